@@ -1,0 +1,26 @@
+import re
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+HERE = Path(__file__).parent
+(VERSION,) = re.findall(r'^__version__ = "(.+)"$', (HERE / "torchcompat/__init__.py").read_text("utf-8"), re.MULTILINE)
+
+setup(
+    name="torchcompat-legacy",
+    version=VERSION,
+    description="Run old PyTorch code on any torch from 1.0 on, and get the numbers it gave then",
+    long_description=(HERE / "README.md").read_text("utf-8"),
+    long_description_content_type="text/markdown",
+    packages=find_packages(include=["torchcompat", "torchcompat.*"]),
+    package_data={"torchcompat": ["py.typed"]},
+    python_requires=">=3.7",
+    # Pre-releases count, so that pip leaves a source build such as 1.0.0a0+5860fa5 in place.
+    install_requires=["torch>=1.0.0.dev0", "packaging", "importlib-metadata"],
+    entry_points={"console_scripts": ["torchcompat = torchcompat.cli:main"]},
+    classifiers=[
+        "Programming Language :: Python :: 3",
+        "Topic :: Scientific/Engineering :: Artificial Intelligence",
+        "Typing :: Typed",
+    ],
+)

@@ -1,0 +1,3 @@
+"""Division, masks and type promotion."""
+
+RECORDS = ()

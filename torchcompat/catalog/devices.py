@@ -1,0 +1,3 @@
+"""Code that expects a GPU."""
+
+RECORDS = ()

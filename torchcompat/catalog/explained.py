@@ -1,0 +1,3 @@
+"""Breaks that are explained and never hidden."""
+
+RECORDS = ()

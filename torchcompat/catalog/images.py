@@ -1,0 +1,3 @@
+"""scipy.misc, scikit-image, Pillow and torchvision."""
+
+RECORDS = ()

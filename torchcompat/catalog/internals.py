@@ -1,0 +1,3 @@
+"""Names that left torch."""
+
+RECORDS = ()

@@ -1,0 +1,3 @@
+"""Layers, losses and autograd."""
+
+RECORDS = ()

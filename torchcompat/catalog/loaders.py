@@ -1,0 +1,3 @@
+"""Data loaders and samplers."""
+
+RECORDS = ()

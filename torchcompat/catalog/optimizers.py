@@ -1,0 +1,3 @@
+"""Optimizers and their schedulers."""
+
+RECORDS = ()

@@ -1,0 +1,3 @@
+"""Files that no longer load."""
+
+RECORDS = ()

@@ -1,0 +1,3 @@
+"""Python and its standard library."""
+
+RECORDS = ()

@@ -1,0 +1,71 @@
+"""The ways in which a break can be found in source and undone at run time.
+
+`use` names an implementation as "module:attribute", so that reading the catalog imports no torch. It is a *stand-in*,
+which takes the old thing's place, or a *wrapper*, called as ``wrapper(original, *args, **kwargs)``. The wrappers of
+several breaks can stack on one name; each calls `original` to reach the next, and in the end the library.
+
+`when` and `edit` serve `check` and `fix`. They never limit `run`, whose wrappers look at the real values.
+"""
+
+from typing import Any, Callable, Optional
+
+When = Callable[[Any], bool]
+Edit = Callable[[Any], Any]
+
+
+class Rule:
+    def __init__(self, target: str, use: str = "", *, when: Optional[When] = None, edit: Optional[Edit] = None) -> None:
+        self.target = target
+        self.use = use
+        self.when = when
+        self.edit = edit
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.target!r})"
+
+
+class Missing(Rule):
+    """A name gone from its module, such as "numpy.int". The stand-in is process-wide and never overwrites."""
+
+
+class MissingModule(Rule):
+    """A module that is gone. It comes back with its `Missing` names, and with those of the module `use`, if any."""
+
+
+class Replaced(Rule):
+    """A module's name that changed or is gone, such as "torch.solve". The project's files get the stand-in."""
+
+
+class Wrapped(Rule):
+    """A module's function that changed, such as "torch.load". The project's files get it inside the wrapper."""
+
+
+class Method(Rule):
+    """A method that changed or is gone, such as "torch.Tensor.view".
+
+    Where the project's files use it, they get ``wrapper(original, self, ...)``; `original` is None if it is gone.
+    A subclass that overrides the method is left alone, up to its call of ``super()``.
+    """
+
+
+class Member(Rule):
+    """A method that the project calls without naming it, such as "torch.nn.BCELoss.forward" or an `__init__`.
+
+    A stand-in class would break `isinstance` and enter pickles, so the real class gets the wrapper, which acts only
+    when the nearest caller outside the class's own library is the project.
+    """
+
+
+class Operator(Rule):
+    """An operator that changed, such as "/", "/=" or "~"; unary minus is "neg".
+
+    The wrapper gets `operator.truediv` or its kin and the operands, and is called only if an operand is a tensor.
+    """
+
+
+class Syntax(Rule):
+    """A form with a rewrite of its own; `runtime.rewrite` lists them."""
+
+
+class Pattern(Rule):
+    """Source that only `check` looks for: each node of the `ast` class named by `target` for which `when` holds."""

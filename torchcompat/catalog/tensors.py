@@ -1,0 +1,3 @@
+"""Making, indexing and viewing tensors."""
+
+RECORDS = ()

@@ -1,0 +1,3 @@
+"""Everyday errors of training loops."""
+
+RECORDS = ()

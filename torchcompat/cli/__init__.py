@@ -1,0 +1,30 @@
+"""The `torchcompat` command. Each subcommand is a module with ``main(arguments) -> exit code``."""
+
+import sys
+from importlib import import_module
+from typing import List, Optional
+
+from torchcompat import __version__
+from torchcompat.cli.usage import Parser
+from torchcompat.errors import UsageError
+
+_COMMANDS = {
+    "run": "run old code unedited, with the behaviour that it was written for",
+    "check": "list the breaks in a project without running it",
+    "fix": "edit a project so that plain python gives the old results",
+    "explain": "explain an error or a shim",
+    "diff": "compare two traces of `run --trace`",
+}
+
+
+def main(arguments: Optional[List[str]] = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    parser = Parser("torchcompat", epilog="\n".join(f"  {name:9}{job}" for name, job in _COMMANDS.items()))
+    parser.add_argument("--version", action="version", version=f"torchcompat {__version__}")
+    parser.add_argument("command", choices=list(_COMMANDS))
+    try:
+        command = import_module(f"{__name__}.{parser.parse_args(arguments[:1]).command}")
+        return int(command.main(arguments[1:]))
+    except UsageError as error:
+        print(f"torchcompat: {error}", file=sys.stderr)
+        return 2

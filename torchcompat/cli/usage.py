@@ -1,0 +1,15 @@
+"""Argument parsing that fails in one line."""
+
+import argparse
+from typing import Any, NoReturn
+
+from torchcompat.errors import UsageError
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, **options: Any) -> None:
+        # No abbreviations: a flag added later must not change what a stored command means.
+        super().__init__(prog, allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see `{self.prog} --help`)")

@@ -1,0 +1,27 @@
+"""How an old behaviour says that it made a difference, without knowing who listens."""
+
+import sys
+import warnings
+from types import FrameType
+from typing import Callable, List, Optional
+
+listeners: List[Callable[[str], None]] = []
+
+
+class InexactWarning(UserWarning):
+    """The old result could not be given back exactly."""
+
+
+def note(break_id: str) -> None:
+    """Say that this call would have failed, or given another result, without the shim."""
+    for listener in listeners:
+        listener(break_id)
+
+
+def warn_inexact(message: str) -> None:
+    """Warn at the nearest line that is neither ours nor torch's."""
+    frame: Optional[FrameType] = sys._getframe()
+    level = 1
+    while frame and str(frame.f_globals.get("__name__")).partition(".")[0] in ("torchcompat", "torch"):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(f"torchcompat: {message}", InexactWarning, stacklevel=level)

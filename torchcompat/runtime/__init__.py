@@ -1,0 +1,1 @@
+"""Running a project with the shims on."""
