@@ -1,0 +1,62 @@
+"""Optimizers: what `zero_grad` leaves behind, and Adam's arguments and formula."""
+
+import math
+from numbers import Real
+from typing import Any, Callable, Dict, List
+
+from torch.nn import Module
+
+from torchcompat import effects
+
+
+def zero_grad(original: Callable[..., None], self: Any, *args: Any, **kwargs: Any) -> None:
+    """`zero_grad` of an optimizer or a module that leaves zeros, unless the caller says otherwise."""
+    if args or kwargs:
+        return original(self, *args, **kwargs)
+    if isinstance(self, Module):
+        parameters = self.parameters()
+    else:
+        parameters = (parameter for group in self.param_groups for parameter in group["params"])
+    if any(parameter.grad is not None for parameter in parameters):
+        effects.note("zero-grad")
+    return original(self, set_to_none=False)
+
+
+def float_betas(original: Callable[..., None], self: Any, *args: Any, **kwargs: Any) -> None:
+    """Adam's `__init__`, taking any real numbers for `betas`."""
+    if "betas" in kwargs:
+        kwargs["betas"] = _as_floats(kwargs["betas"])
+    elif len(args) > 2:
+        args = (*args[:2], _as_floats(args[2]), *args[3:])
+    original(self, *args, **kwargs)
+
+
+def _as_floats(betas: Any) -> Any:
+    if all(isinstance(beta, float) for beta in betas) or not any(isinstance(beta, Real) for beta in betas):
+        return betas
+    effects.note("adam-betas")
+    return tuple(float(beta) for beta in betas)
+
+
+def step_with_old_epsilon(original: Callable[..., Any], self: Any, *args: Any, **kwargs: Any) -> Any:
+    """Adam's `step` up to 1.2, which added `eps` before it corrected the second moment's bias.
+
+    That equals today's step with a larger `eps`, by a factor that depends on how many steps a parameter has had.
+    """
+    groups = self.param_groups
+    self.param_groups = [part for group in groups for part in _with_corrected_epsilon(group, self.state)]
+    try:
+        effects.note("adam-epsilon")
+        return original(self, *args, **kwargs)
+    finally:
+        self.param_groups = groups
+
+
+def _with_corrected_epsilon(group: Dict[str, Any], state: Dict[Any, Any]) -> List[Dict[str, Any]]:
+    by_step: Dict[float, List[Any]] = {}
+    for parameter in group["params"]:
+        by_step.setdefault(float(state.get(parameter, {}).get("step", 0)) + 1, []).append(parameter)
+    return [
+        {**group, "params": parameters, "eps": group["eps"] / math.sqrt(1 - group["betas"][1] ** step)}
+        for step, parameters in by_step.items()
+    ]

@@ -1,0 +1,108 @@
+"""Wrappers that give torch's own schedulers what they had in some release from 1.1 on."""
+
+import inspect
+import math
+import warnings
+from typing import Any, Callable, List, Optional
+
+from torch.optim import lr_scheduler
+
+from torchcompat import effects
+
+Rates = Callable[[Any], List[float]]
+
+
+def closed_form(original: Rates, self: Any) -> List[float]:
+    """`get_lr` of 1.2 and 1.3, which went by the epoch alone."""
+    return _instead_of(original, self, self._get_closed_form_lr(), "scheduler-closed-form")
+
+
+def chained(original: Rates, self: Any) -> List[float]:
+    """`get_lr` of 1.1, which went by the optimizer's present rate even after `step(epoch)`."""
+    rates = [_next_rate(self, group["lr"], base) for group, base in zip(self.optimizer.param_groups, self.base_lrs)]
+    return _instead_of(original, self, rates, "scheduler-chained")
+
+
+def _next_rate(scheduler: Any, rate: float, base: float) -> Any:
+    epoch = scheduler.last_epoch
+    if isinstance(scheduler, lr_scheduler.StepLR):
+        return rate * scheduler.gamma if epoch != 0 and epoch % scheduler.step_size == 0 else rate
+    if isinstance(scheduler, lr_scheduler.MultiStepLR):
+        milestones = scheduler.milestones
+        repeats = milestones[epoch] if isinstance(milestones, dict) else list(milestones).count(epoch)
+        return rate * scheduler.gamma**repeats
+    if epoch == 0:
+        return base
+    if isinstance(scheduler, lr_scheduler.ExponentialLR):
+        return rate * scheduler.gamma
+    floor, half_period = scheduler.eta_min, scheduler.T_max
+    before, now = (1 + math.cos(math.pi * at / half_period) for at in (epoch - 1, epoch))
+    if (epoch - 1) % (2 * half_period) == half_period:  # no ratio leads up from the floor
+        return rate + (base - floor) * now / 2
+    return floor + (rate - floor) * now / before
+
+
+def _instead_of(original: Rates, scheduler: Any, rates: List[float], break_id: str) -> List[float]:
+    if getattr(scheduler, "_get_lr_called_within_step", True):
+        today = original(scheduler)
+    else:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # advice against `get_lr`, which was the right call then
+            today = original(scheduler)
+    if not all(math.isclose(then, now, abs_tol=1e-15) for then, now in zip(rates, today)):
+        effects.note(break_id)
+    return rates
+
+
+def resume_at_epoch(
+    original: Callable[..., None], self: Any, optimizer: Any, last_epoch: int = -1, *args: Any, **kwargs: Any
+) -> None:
+    """The base class's `__init__` of 1.1 to 1.3, which stayed at the `last_epoch` that it was given."""
+    if last_epoch == -1:
+        return original(self, optimizer, last_epoch, *args, **kwargs)
+    effects.note("scheduler-resume-epoch")
+    if not isinstance(self, lr_scheduler.CosineAnnealingWarmRestarts):
+        return original(self, optimizer, last_epoch - 1, *args, **kwargs)
+    original(self, optimizer, -1, *args, **kwargs)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # this step is ours, so its order is no fault of the project's
+        self.step(last_epoch)
+    self.T_cur = last_epoch
+    return None
+
+
+def resume_torch_class_at_epoch(original: Callable[..., None], self: Any, *args: Any, **kwargs: Any) -> None:
+    """The same for `LRScheduler`, the base from 2.0 on. Subclasses of the old base have been seen to already."""
+    if isinstance(self, lr_scheduler._LRScheduler):
+        return original(self, *args, **kwargs)
+    return resume_at_epoch(original, self, *args, **kwargs)
+
+
+def restarts_from_minus_one(original: Callable[..., None], self: Any, *args: Any, **kwargs: Any) -> None:
+    """`CosineAnnealingWarmRestarts.__init__` of 1.1, after which the first `step()` began the first cycle."""
+    original(self, *args, **kwargs)
+    if kwargs.get("last_epoch", args[4] if len(args) > 4 else -1) == -1:
+        self.T_cur = -1
+        effects.note("warm-restarts-numbering")
+
+
+def accept_verbose(original: Callable[..., None], self: Any, *args: Any, **kwargs: Any) -> None:
+    """An `__init__` that takes `verbose`, by name or as the last argument."""
+    parameters = inspect.signature(original).parameters.values()
+    places = sum(parameter.kind is parameter.POSITIONAL_OR_KEYWORD for parameter in parameters) - 1
+    if "verbose" in kwargs:
+        verbose = kwargs.pop("verbose")
+    elif len(args) == places + 1:
+        args, verbose = args[:-1], args[-1]
+    else:
+        return original(self, *args, **kwargs)
+    effects.note("scheduler-verbose")
+    self.verbose = verbose  # a subclass may read it in its first step
+    return original(self, *args, **kwargs)
+
+
+def print_lr(original: None, self: Any, is_verbose: bool, group: Any, lr: float, epoch: Optional[float] = None) -> None:
+    """What a subclass with a `step` of its own called to announce a rate."""
+    effects.note("scheduler-verbose")
+    if is_verbose:
+        print(f"{'' if epoch is None else f'Epoch {epoch}: '}learning rate of group {group} is now {lr:.4e}")
