@@ -1,3 +1,81 @@
 """Layers, losses and autograd."""
 
-RECORDS = ()
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import Member, Wrapped
+
+_LAYERS = "torchcompat.legacy.layers"
+_RESAMPLING = "torchcompat.legacy.resampling"
+
+RECORDS = (
+    Break(
+        id="grid-corners",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.4",
+        summary="`grid_sample` and `affine_grid` no longer align corners by default",
+        explanation=(
+            "The coordinates -1 and 1 were the centres of the corner pixels, and are now their outer edges. A grid "
+            "built for the old meaning samples up to half a pixel off, which blurs every warp and fades its border."
+        ),
+        before="F.grid_sample(image, grid)",
+        after="F.grid_sample(image, grid, align_corners=True)",
+        rules=(
+            Wrapped("torch.nn.functional.grid_sample", f"{_RESAMPLING}:grid_sample"),
+            Wrapped("torch.nn.functional.affine_grid", f"{_RESAMPLING}:affine_grid"),
+        ),
+    ),
+    Break(
+        id="batchnorm-init",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.2",
+        summary="the weight of BatchNorm and InstanceNorm starts at one, not at random",
+        explanation=(
+            "The weight was drawn uniformly from 0 to 1. The draw also advanced the generator, so with the same seed "
+            "every later layer now starts from other numbers too, even if the code sets this weight itself."
+        ),
+        before="norm = nn.BatchNorm2d(64)",
+        after="norm = nn.BatchNorm2d(64)\nnn.init.uniform_(norm.weight)",
+        rules=(
+            Member("torch.nn.modules.batchnorm._BatchNorm.reset_parameters", f"{_LAYERS}:reset_batch_norm"),
+            Member("torch.nn.modules.instancenorm._InstanceNorm.reset_parameters", f"{_LAYERS}:reset_instance_norm"),
+        ),
+    ),
+    Break(
+        id="upsample-corners",
+        kind=Kind.SILENT,
+        library="torch",
+        since="0.4",
+        summary="linear, bilinear and trilinear upsampling no longer aligns corners by default",
+        explanation=(
+            "The corner pixels of input and output were made to coincide. Now the outer edges are, so weights that "
+            "were trained with the old layer see features shifted by up to half an input pixel."
+        ),
+        before='nn.Upsample(scale_factor=2, mode="bilinear")',
+        after='nn.Upsample(scale_factor=2, mode="bilinear", align_corners=True)',
+        rules=(
+            Wrapped("torch.nn.functional.upsample", f"{_RESAMPLING}:aligned_upsample"),
+            Member("torch.nn.Upsample.forward", f"{_RESAMPLING}:aligned_layer"),
+        ),
+        measured=False,
+    ),
+    Break(
+        id="interpolate-scale",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.6",
+        summary="`interpolate` samples by `scale_factor` itself, not by the ratio of the rounded sizes",
+        explanation=(
+            "The factor only chose the output's size, and the input was stretched to fill it. Now the factor places "
+            "the samples too. The results differ wherever size times factor is no whole number."
+        ),
+        before="F.interpolate(image, scale_factor=0.3)",
+        after="F.interpolate(image, scale_factor=0.3, recompute_scale_factor=True)",
+        rules=(
+            Wrapped("torch.nn.functional.interpolate", f"{_RESAMPLING}:scale_from_sizes"),
+            Wrapped("torch.nn.functional.upsample", f"{_RESAMPLING}:scale_from_sizes"),
+            Wrapped("torch.nn.functional.upsample_nearest", f"{_RESAMPLING}:scale_from_sizes"),
+            Member("torch.nn.Upsample.forward", f"{_RESAMPLING}:layer_scale_from_sizes"),
+        ),
+    ),
+)

@@ -1,0 +1,93 @@
+"""Resizing and warping with the sampling positions of old."""
+
+import math
+from typing import Any, Callable, List, Optional
+
+import torch
+
+from torchcompat import effects
+
+Original = Callable[..., Any]
+
+_LINEAR_MODES = ("linear", "bilinear", "trilinear")
+
+
+def grid_sample(
+    original: Original,
+    input: Any,
+    grid: Any,
+    mode: str = "bilinear",
+    padding_mode: str = "zeros",
+    align_corners: Optional[bool] = None,
+) -> Any:
+    if align_corners is None:
+        effects.note("grid-corners")
+        align_corners = True
+    return original(input, grid, mode, padding_mode, align_corners)
+
+
+def affine_grid(original: Original, theta: Any, size: Any, align_corners: Optional[bool] = None) -> Any:
+    if align_corners is not None:
+        return original(theta, size, align_corners)
+    effects.note("grid-corners")
+    for axis, length in enumerate(reversed(size[2:])):
+        if length == 1:  # its only point was at -1 and is now at 0
+            theta = torch.cat([theta[..., :-1], theta[..., -1:] - theta[..., axis : axis + 1]], -1)
+    return original(theta, size, True)
+
+
+def scale_from_sizes(
+    original: Original, input: Any, size: Any = None, scale_factor: Any = None, *args: Any, **kwargs: Any
+) -> Any:
+    """`interpolate` and its aliases, for which a factor only chooses the output's size."""
+    options = dict(zip(("mode", "align_corners", "recompute_scale_factor"), args), **kwargs)
+    rounded = _rounded_size(input, size, scale_factor, options)
+    return original(input, rounded or size, None if rounded else scale_factor, *args, **kwargs)
+
+
+def layer_scale_from_sizes(original: Original, self: Any, input: Any) -> Any:
+    rounded = _rounded_size(input, self.size, self.scale_factor, vars(self))
+    return original(_altered(self, size=rounded, scale_factor=None) if rounded else self, input)
+
+
+def aligned_upsample(
+    original: Original,
+    input: Any,
+    size: Any = None,
+    scale_factor: Any = None,
+    mode: str = "nearest",
+    align_corners: Optional[bool] = None,
+) -> Any:
+    if align_corners is None and mode in _LINEAR_MODES:
+        effects.note("upsample-corners")
+        align_corners = True
+    return original(input, size, scale_factor, mode, align_corners)
+
+
+def aligned_layer(original: Original, self: Any, input: Any) -> Any:
+    if self.align_corners is None and self.mode in _LINEAR_MODES:
+        effects.note("upsample-corners")
+        self = _altered(self, align_corners=True)
+    return original(self, input)
+
+
+def _rounded_size(input: Any, size: Any, scale_factor: Any, options: Any) -> Optional[List[int]]:
+    """The output's size, if sampling by it differs from sampling by the factor."""
+    if size is not None or scale_factor is None or options.get("recompute_scale_factor") is not None:
+        return None
+    if options.get("align_corners") or options.get("mode") == "area":  # these still go by the sizes
+        return None
+    lengths = input.shape[2:]
+    factors = scale_factor if isinstance(scale_factor, (list, tuple)) else [scale_factor] * len(lengths)
+    exact = [int(length) * float(factor) for length, factor in zip(lengths, factors)]
+    if len(factors) != len(lengths) or all(length.is_integer() for length in exact):
+        return None
+    effects.note("interpolate-scale")
+    return [math.floor(length) for length in exact]
+
+
+def _altered(layer: Any, **settings: Any) -> Any:
+    """A copy for one call: the layer itself may be in use by another thread, and may be pickled."""
+    twin = object.__new__(type(layer))
+    vars(twin).update(vars(layer), **settings)
+    return twin
