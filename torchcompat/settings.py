@@ -1,0 +1,185 @@
+"""Which torch a project was written for, and so which shims are on."""
+
+import re
+from pathlib import Path
+from typing import Dict, FrozenSet, Iterable, List, NamedTuple, Optional, Sequence, Set, Tuple
+
+from torchcompat.catalog import BREAKS
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.errors import UsageError
+from torchcompat.source import timeline
+from torchcompat.source.declared import Claim, claims, folders_up, place_of, read_lines
+from torchcompat.source.project import find_root
+from torchcompat.versions import NEWEST_TORCH, at_least, release
+
+_KEYS = ("written-for", "with", "without")
+_USER_ONLY = "trust-pickles"
+_MUCH_LATER = 3  # feature releases, which is about a year
+_UNKNOWN = "can't tell which torch this was written for"
+
+
+class Settings(NamedTuple):
+    root: Path
+    written_for: Optional[str]  # None if nothing says, or if the evidence disagrees on a behaviour that matters
+    origin: str  # the start-up line
+    shims: FrozenSet[str]  # the ids that are on, whatever is installed
+
+
+class _Entry(NamedTuple):
+    value: str
+    place: str
+
+
+def resolve(
+    start: Path, written_for: Optional[str] = None, with_ids: Iterable[str] = (), without_ids: Iterable[str] = ()
+) -> Settings:
+    """The settings for the script or folder `start`. The arguments outrank the project's own files."""
+    root = find_root(start)
+    wanted, unwanted = _switches(_Entry(" ".join(with_ids), "--with"), _Entry(" ".join(without_ids), "--without"))
+    section = _read_section(start, root)
+    absent = _Entry("", "")
+    file_wanted, file_unwanted = _switches(section.get("with", absent), section.get("without", absent))
+    if _USER_ONLY in file_wanted - wanted - unwanted:
+        raise UsageError(f"{section['with'].place}: a project cannot trust its own pickles; only --{_USER_ONLY} can")
+
+    silent = [record for record in BREAKS.values() if record.kind is Kind.SILENT]
+    named = section.get("written-for") if written_for is None else _Entry(str(written_for), "--written-for")
+    libraries = sorted({record.library for record in silent} - {"torch"}) + ([] if named else ["torch"])
+    declared = claims(start, root, libraries)
+    version: Optional[str]
+    if named:
+        version = _checked_version(named)
+        origin = f"written for torch {version} ({named.place})"
+    else:
+        version, origin = _weigh(_about("torch", declared), root)
+
+    shims = {record.id for record in BREAKS.values() if record.kind is Kind.LOUD}
+    if version is None or release(version) < release(NEWEST_TORCH):
+        shims.update(record.id for record in silent if _is_emulated(record, version, declared))
+    return Settings(root, version, origin, frozenset((((shims | file_wanted) - file_unwanted) | wanted) - unwanted))
+
+
+def _is_emulated(record: Break, version: Optional[str], declared: List[List[Claim]]) -> bool:
+    if record.library != "torch":
+        for group in _about(record.library, declared):
+            for pin in group:
+                is_before = release(pin.version) < release(record.since)
+                if pin.relation == "==" or is_before == (pin.relation != ">="):
+                    return is_before
+                if pin.relation == "<" and release(pin.version) == release(record.since):
+                    return True
+    since = record.since if record.library == "torch" else record.torch_since or "0"
+    return version is not None and release(record.written_from) <= release(version) < release(since)
+
+
+def _about(library: str, declared: List[List[Claim]]) -> List[List[Claim]]:
+    groups = ([claim for claim in group if claim.library == library] for group in declared)
+    return [group for group in groups if group]
+
+
+def _weigh(groups: List[List[Claim]], root: Path) -> Tuple[Optional[str], str]:
+    """The version that the claims point to, and the start-up line."""
+    bound: Optional[Claim] = None
+    for rank, group in enumerate(groups):
+        # A lower bound gives way to a version that is named outright, unless it rules that version out.
+        named = [claim for claim in group if claim.relation == "=="]
+        named = [claim for claim in named if not bound or release(claim.version)[:2] >= release(bound.version)[:2]]
+        lower = [claim for claim in group if claim.relation == ">="]
+        if named:
+            first = named[0]
+            rival = _rival(first, named + [claim for claim in lower if release(claim.version) > release(first.version)])
+            if rival:
+                return None, f"{_UNKNOWN}: {_says(first)}, but {_says(rival)}"
+            rival = _rival(first, [claim for later in groups[rank + 1 :] for claim in later if claim.relation == "=="])
+            aside = f", though {_says(rival)}" if rival else ""
+            return first.version, f"written for torch {first.version} ({first.place}){aside}"
+        bound = max([bound, *lower] if bound else lower, key=lambda claim: release(claim.version), default=None)
+    if bound:
+        return _from_lower_bound(bound, root)
+    if groups:
+        cap = groups[0][0]
+        below = cap.relation == "<" and release(cap.version)[2] == 0
+        version = timeline.RELEASES[max(timeline.position(cap.version) - 1, 0)] if below else cap.version
+        return version, f"written for torch {version} or earlier (an upper bound, {cap.place})"
+    return None, f"{_UNKNOWN}: the project names no version"
+
+
+def _from_lower_bound(bound: Claim, root: Path) -> Tuple[Optional[str], str]:
+    sign = timeline.latest_sign(root, after=bound.version)
+    if not sign:
+        return bound.version, f"written for torch >= {bound.version} (a lower bound, {bound.place})"
+    needs = f"{_says(bound)}, but `{sign.spelling}` at {place_of(sign.path, sign.line, root)} needs {sign.version}"
+    if timeline.position(sign.version) - timeline.position(bound.version) >= _MUCH_LATER:
+        return None, f"{_UNKNOWN}: {needs}"
+    return sign.version, f"written for torch >= {sign.version} (a lower bound: {needs})"
+
+
+def _rival(first: Claim, others: Sequence[Claim]) -> Optional[Claim]:
+    """A claim that would give other numbers than `first` does."""
+    silent = [record for record in BREAKS.values() if record.kind is Kind.SILENT]
+    for other in others:
+        if any(_is_emulated(record, first.version, []) != _is_emulated(record, other.version, []) for record in silent):
+            return other
+    return None
+
+
+def _says(claim: Claim) -> str:
+    return f"{claim.place} says {'' if claim.relation == '==' else claim.relation + ' '}{claim.version}"
+
+
+def _checked_version(entry: _Entry) -> str:
+    match = re.fullmatch(r"v?(\d+\.\d+(?:\.\d+)?)(?:\.?(?:post|dev|rc|a|b)\d+)?(?:\+[\w.]+)?", entry.value.strip())
+    if match:
+        version = match.group(1)
+        is_future = release(version) > release(NEWEST_TORCH) and at_least("torch", version)
+        if "{}.{}".format(*release(version)) in timeline.RELEASES or is_future:
+            return version
+    releases = f"0.1 to 0.4, 1.0 to 1.13 and 2.0 to {NEWEST_TORCH}"
+    raise UsageError(f"{entry.place}: {entry.value!r} is not a torch release; they are {releases}")
+
+
+def _switches(on: _Entry, off: _Entry) -> Tuple[Set[str], Set[str]]:
+    wanted, unwanted = _checked_ids(on), _checked_ids(off)
+    for name in sorted(wanted):
+        if name in unwanted:
+            raise UsageError(f"{name} is turned on by {on.place} and off by {off.place}")
+        if BREAKS[name].kind is Kind.EXPLAINED:
+            raise UsageError(f"{on.place}: {name} cannot be emulated; see `torchcompat explain {name}`")
+    return wanted, unwanted
+
+
+def _checked_ids(entry: _Entry) -> Set[str]:
+    names = entry.value.replace(",", " ").split()
+    for name in names:
+        if name not in BREAKS:
+            from difflib import get_close_matches
+
+            hint = "".join(f"; did you mean {close}?" for close in get_close_matches(name, BREAKS, 1))
+            raise UsageError(f"{entry.place}: there is no shim {name!r}{hint}")
+    return set(names)
+
+
+def _read_section(start: Path, root: Path) -> Dict[str, _Entry]:
+    """The nearest `[torchcompat]` section. Read by hand, for line numbers and to be spared others' faults."""
+    for path in (folder / name for folder in folders_up(start, root) for name in ("setup.cfg", "tox.ini")):
+        entries: Dict[str, _Entry] = {}
+        inside, key, depth = False, "", 0
+        for number, line in enumerate(read_lines(path), 1):
+            text = line.partition("#")[0].partition(";")[0].strip()
+            indent = len(line) - len(line.lstrip())
+            if text.startswith("["):
+                inside, key = text.strip("[ ]").lower() == "torchcompat", ""
+            elif inside and text and key and indent > depth:
+                entries[key] = entries[key]._replace(value=f"{entries[key].value} {text}".strip())
+            elif inside and text:
+                place = place_of(path, number, root)
+                name, equals, value = text.replace(":", "=", 1).partition("=")
+                key, depth = name.strip().lower().replace("_", "-"), indent
+                if key not in _KEYS or not equals:
+                    raise UsageError(f"{place}: [torchcompat] takes written-for, with and without, not {text!r}")
+                if key in entries:
+                    raise UsageError(f"{place}: {key} is already set at {entries[key].place}")
+                entries[key] = _Entry(value.strip().strip("\"'"), place)
+        if entries:
+            return entries
+    return {}

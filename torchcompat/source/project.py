@@ -1,0 +1,160 @@
+"""Which files are the project's."""
+
+import os
+import stat
+from pathlib import Path
+from typing import Dict, Iterable, Iterator, List, Sequence, Set, Union
+
+from torchcompat.errors import UsageError
+
+_OWN_PACKAGE = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+_STANDARD_LIBRARY = os.path.dirname(os.path.realpath(os.__file__))
+_LIBRARY_FOLDERS = ("site-packages", "dist-packages", "__pypackages__", ".eggs")
+_NO_SOURCE = (".git", ".hg", ".svn", "__pycache__", ".ipynb_checkpoints", "__MACOSX", "node_modules")
+_LEVELS_ABOVE = 4  # how far above the script's folder an unpacked ZIP may begin
+
+
+class Project:
+    """The files under some roots, less the libraries that are installed there."""
+
+    def __init__(self, roots: Sequence[str]) -> None:
+        self.roots = tuple(os.path.realpath(root) for root in roots)
+        self._answers: Dict[str, bool] = {}
+
+    def contains(self, filename: str) -> bool:
+        try:
+            return self._answers[filename]
+        except KeyError:
+            answer = self._answers[filename] = self._decide(filename)
+            return answer
+
+    def _decide(self, filename: str) -> bool:
+        if not filename or filename.startswith("<"):
+            return False
+        real = os.path.realpath(filename)
+        folders = _ancestry(real)
+        if _OWN_PACKAGE in folders or any(map(_is_torch, folders)):
+            return False
+        if self._is_under_a_root(folders):
+            return True
+        # Code that the project links in, such as a sibling checkout, is its own unless it is an installed library.
+        spelled = os.path.abspath(filename)
+        return spelled != real and self._is_under_a_root(_ancestry(spelled)) and not any(map(_holds_libraries, folders))
+
+    def _is_under_a_root(self, ancestry: List[str]) -> bool:
+        for depth, folder in enumerate(ancestry):
+            if folder in self.roots:
+                return not any(map(_is_environment, ancestry[1:depth]))
+        return False
+
+
+def find_root(path: Path) -> Path:
+    """The top folder of the project that a script or a folder belongs to."""
+    path = Path(os.path.realpath(path))
+    start = path if path.is_dir() else path.parent
+    home = Path(os.path.realpath(os.path.expanduser("~")))
+    folders = []
+    for folder in (start, *start.parents):
+        if folder == home or folder in home.parents or _holds_libraries(str(folder)) or _is_shared(folder):
+            break
+        if os.path.exists(folder / ".git"):  # a file in submodules and worktrees
+            return folder
+        folders.append(folder)
+    return next(filter(_is_top_folder, reversed(folders[: _LEVELS_ABOVE + 1])), start)
+
+
+def find_named_root(name: str) -> Path:
+    """The folder `name`, or else the place of the installed package of that name, which is not imported."""
+    from importlib.util import find_spec
+
+    if os.path.isdir(name):
+        return Path(os.path.realpath(name))
+    package, *inner = name.replace("-", "_").split(".")
+    if package in ("torch", "torchcompat"):
+        raise UsageError(f"--root {name}: {package} always keeps today's behaviour")
+    try:
+        spec = find_spec(package) if all(part.isidentifier() for part in (package, *inner)) else None
+    except ValueError:
+        spec = None
+    if spec:
+        for place in spec.submodule_search_locations or [spec.origin or ""]:
+            found = os.path.join(place, *inner)
+            if os.path.exists(found):
+                return Path(os.path.realpath(found))
+    raise UsageError(f"--root {name}: there is no such folder or installed package")
+
+
+def python_files(paths: Iterable[Union[str, Path]]) -> Iterator[Path]:
+    """Each file that is named, and the Python files under each folder, once and in a stable order."""
+    seen = set()
+    for path in map(Path, paths):
+        for file in _walk(path, _ignored_by_git(path)) if path.is_dir() else [path]:
+            real = os.path.realpath(file)
+            if real not in seen:
+                seen.add(real)
+                yield file
+
+
+def _walk(folder: Path, ignored: Set[Path]) -> Iterator[Path]:
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError:
+        return
+    # No link is followed: what lies inside is reached by its own name, and what lies outside is not the project's.
+    for entry in entries:
+        if entry.is_dir(follow_symlinks=False):
+            path = folder / entry.name
+            if not (entry.name in _NO_SOURCE or path in ignored or _is_environment(entry.path)):
+                yield from _walk(path, _ignored_by_git(path) if os.path.exists(path / ".git") else ignored)
+        elif entry.name.endswith(".py") and entry.is_file(follow_symlinks=False) and folder / entry.name not in ignored:
+            yield folder / entry.name
+
+
+def _ignored_by_git(folder: Path) -> Set[Path]:
+    if not any(os.path.exists(os.path.join(above, ".git")) for above in _ancestry(os.path.realpath(folder))):
+        return set()
+    import subprocess
+
+    # A repository's own configuration could name a program as its file monitor.
+    command = ["git", "-c", "core.fsmonitor=", "ls-files", "-z", "-o", "--ignored", "--exclude-standard", "--directory"]
+    # Inside a git hook these describe the hook's repository, relative to its top folder.
+    environment = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_INDEX_FILE")}
+    try:
+        listed = subprocess.run(command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
+    except OSError:
+        return set()
+    return {folder / os.fsdecode(name) for name in listed.stdout.split(b"\0") if name}
+
+
+def _ancestry(path: str) -> List[str]:
+    """`path` and each folder above it, nearest first."""
+    chain = [path]
+    while os.path.dirname(chain[-1]) != chain[-1]:
+        chain.append(os.path.dirname(chain[-1]))
+    return chain
+
+
+def _holds_libraries(folder: str) -> bool:
+    return os.path.basename(folder) in _LIBRARY_FOLDERS or folder == _STANDARD_LIBRARY
+
+
+def _is_environment(folder: str) -> bool:
+    marks = ("pyvenv.cfg", "conda-meta", "bin/activate_this.py")  # the last is all that an old virtualenv has
+    return _holds_libraries(folder) or any(os.path.exists(os.path.join(folder, mark)) for mark in marks)
+
+
+def _is_torch(folder: str) -> bool:
+    return os.path.basename(folder) == "torch" and os.path.exists(os.path.join(folder, "_torch_docs.py"))
+
+
+def _is_shared(folder: Path) -> bool:
+    """Whether this is a folder such as /tmp, where a README belongs to anyone."""
+    return folder == folder.parent or (os.path.exists(folder) and bool(folder.stat().st_mode & stat.S_ISVTX))
+
+
+def _is_top_folder(folder: Path) -> bool:
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return False
+    return any(name == "setup.py" or name.lower().startswith(("readme", "requirements")) for name in names)

@@ -1,0 +1,144 @@
+"""The ways in which people write "this library, in that version"."""
+
+import re
+from typing import Iterator, List, NamedTuple, Sequence, Tuple
+
+from torchcompat.source.timeline import is_torch_release
+
+_NAMES = {"torch": r"(?:py-?)?torch(?:-cpu|-gpu)?", "scikit-image": r"scikit[-_]image"}
+
+_NUMBER = r"(\d+(?:\.\d+){0,2})(\.[x*])?(?:\.?(?:post|dev|rc|a|b)\d+)?(?:\+[a-z0-9][a-z0-9.]*)?"
+_OPERATOR = r"(===?|~=|>\s?=|=>|<\s?=|!=|[=><^~])"
+# What may stand between a name and its version: `torch = {version = "==1.4"}`, `pytorch:1.4`, `PyTorch (ver. 1.4)`.
+_FILLER = r"""(?:[\s_:"'({|-]|\[[a-z,]+\]|=\s*(?=["'{])|version|ver\b\.?|release|with\b|is\b)*"""
+_FIRST = rf"{_FILLER}{_OPERATOR}?\s*v?\.?{_NUMBER}"
+_NEXT = rf"\s*(,|/|&|-|~|\bto\b|,?\s*\band\b|,?\s*\bor\b)\s*{_OPERATOR}?\s*v?{_NUMBER}"
+_OPEN_END = (
+    r"\+|[\s(,]*(?:or|and|&)\s+(?:any\s+|a\s+)?(?:higher|later|above|newer|greater|up\b|more recent)"
+    r"|\s*[\u53ca\u6216]?\u4ee5\u4e0a"  # "or above" in Chinese
+)
+_CLOSED_END = r"[\s(,]*(?:or|and)\s+(?:lower|earlier|below|older)"
+# A clause that speaks of a version which this code is not for.
+_ELSEWHERE = (
+    r"\b(?:not|never|cannot)\s+(?:\w+\s+){0,2}(?:support|work|compatible|tested|run\b|use\b)"
+    r"|n't\s+(?:\w+\s+)?(?:support|work|run\b|use\b)"
+    r"|no longer|incompatible|unsupported|\bdrop(?:ped|s)?\s+(?:the\s+)?support|also available|\bif you\b"
+    r"|(?<!master )(?<!main )(?<!this )(?<!current )\bbranch|\b(?:ported|migrated|upgraded|updated) from"
+)
+_PLAIN = {
+    "&gt;": ">",
+    "&lt;": "<",
+    "&ge;": ">=",
+    "&nbsp;": " ",
+    "%3e": ">",
+    "%3d": "=",
+    "%2b": "+",
+    "%20": " ",
+    "\u2265": ">=",
+    "\u2267": ">=",
+    "\u2264": "<=",
+    "\u2013": "-",
+    "\u2014": "-",
+    "\u2019": "'",
+    "\\": "",
+    "`": "",
+}
+
+
+class Mention(NamedTuple):
+    library: str
+    relation: str  # "==", ">=", "<=" or "<"
+    version: str
+    line: int
+
+
+def in_requirement(lines: Sequence[str], libraries: Sequence[str]) -> Iterator[Mention]:
+    """The versions in a file for pip, conda, setuptools or Docker."""
+    for library in libraries:
+        word = library.lower().partition("-")[0]
+        for number, line in enumerate(lines, 1):
+            if word in line.lower():
+                text = _plain(line).partition("#")[0]
+                for relation, version in _versions_of(library, text, in_prose=False):
+                    yield Mention(library, relation, version, number)
+
+
+def in_prose(lines: Sequence[str], libraries: Sequence[str]) -> Iterator[Mention]:
+    """The versions of torch in a README. What it says of other libraries is no pin."""
+    if "torch" not in libraries:
+        return
+    for number, line in enumerate(lines, 1):
+        if "torch" not in line.lower():
+            continue
+        text = _without_markup(line)
+        if text.rstrip().endswith("torch") and not text.startswith("#") and number < len(lines):
+            following = _without_markup(lines[number]).lstrip()
+            if re.match(r"[v>=( ]*\d+\.\d", following):  # the line was wrapped between name and version
+                text += " " + following
+        for clause in re.split(r"(?<!\bver)(?<!\bv)[.;!?]\s|\bbut\b", text):
+            found = _versions_of("torch", clause, in_prose=True) if "torch" in clause else []
+            if found and not re.search(_ELSEWHERE, clause):
+                for relation, version in found:
+                    yield Mention("torch", relation, version, number)
+
+
+def _plain(line: str) -> str:
+    if not line.isascii():
+        import unicodedata
+
+        line = unicodedata.normalize("NFKC", line)  # full-width punctuation, no-break spaces
+    line = line.lower()
+    for spelled, plain in _PLAIN.items():
+        line = line.replace(spelled, plain)
+    return line
+
+
+def _without_markup(line: str) -> str:
+    # Of addresses only badges and wheels say anything: the rest are other repos' names and versions of manuals.
+    def address(match: "re.Match[str]") -> str:
+        last = match.group().rpartition("/")[2]
+        return f" {last}" if "/badge/" in match.group() or ".whl" in last else ""
+
+    text = re.sub(r"\]\([^)\s]*\)|<?https?://[^\s)]*|</?[a-z]+>", address, _plain(line))
+    return re.sub(r"(?<!\.)\*+|[\[\]]|(?<![a-z0-9])_+", "", text)
+
+
+def _versions_of(library: str, text: str, in_prose: bool) -> List[Tuple[str, str]]:
+    name = _NAMES.get(library, re.escape(library.lower()))
+    found = []
+    for mention in re.finditer(rf"(?<![a-z0-9_.])(?<![a-z0-9]-){name}", text):
+        match = re.compile(_FIRST).match(text, mention.end())
+        if not match:
+            continue
+        terms = [match.groups()]
+        end = match.end()
+        while True:
+            match = re.compile(_NEXT).match(text, end)
+            if not match or not (match.group(2) or (in_prose and is_torch_release(match.group(3)))):
+                break
+            terms.append(match.groups()[1:])
+            end = match.end()
+        for operator, version, wildcard in terms:
+            if "." not in version and not wildcard and (in_prose or not operator):
+                continue
+            relation = _relation((operator or "").replace(" ", ""), version)
+            if relation == "==" and in_prose:
+                if re.compile(_OPEN_END).match(text, end) or text[: mention.start()].rstrip().endswith("at least"):
+                    relation = ">="
+                elif re.compile(_CLOSED_END).match(text, end):
+                    relation = "<="
+            version = version if "." in version else f"{version}.0"
+            if relation and (library != "torch" or is_torch_release(version)):
+                found.append((relation, version))
+    return found
+
+
+def _relation(operator: str, version: str) -> str:
+    if operator in ("<", "<="):
+        return operator
+    if operator == "!=":
+        return ""
+    # `1.x` and `~=1.4` allow every later 1.*, while `~=1.4.0` allows only 1.4.*.
+    if operator in (">", ">=", "=>", "^") or "." not in version or (operator == "~=" and version.count(".") == 1):
+        return ">="
+    return "=="
