@@ -4,13 +4,37 @@
 which takes the old thing's place, or a *wrapper*, called as ``wrapper(original, *args, **kwargs)``. The wrappers of
 several breaks can stack on one name; each calls `original` to reach the next, and in the end the library.
 
-`when` and `edit` serve `check` and `fix`. They never limit `run`, whose wrappers look at the real values.
+`when` and `edit` serve `check` and `fix`. They never limit `run`, whose wrappers look at the real values. Without
+`when`, every use of a name is a finding, and no use of a method or operator is. Without `edit`, `fix` sends the place
+through `torchcompat.old`.
 """
 
-from typing import Any, Callable, Optional
+from typing import TYPE_CHECKING, Callable, Optional
 
-When = Callable[[Any], bool]
-Edit = Callable[[Any], Any]
+if TYPE_CHECKING:
+    from torchcompat.source.site import Site
+
+When = Callable[["Site"], object]  # true if the source shows that the break is likely at this place
+
+
+class Edit:
+    """Plain code that gives exactly the old result, on old and new releases alike, wherever `when` holds."""
+
+    def __init__(self, text: str, *, when: Optional[When] = None) -> None:
+        self.text = text
+        self.when = when
+
+
+class Rename(Edit):
+    """The name's new dotted name, such as "collections.abc.Iterable" or "builtins.int"; or a method's new name."""
+
+
+class AddArgument(Edit):
+    """One more argument for the call, such as "align_corners=True"."""
+
+
+class Template(Edit):
+    """What replaces ``x.name()`` or ``x.name[0]``, with {} for `x`: "next({})"."""
 
 
 class Rule:
@@ -56,6 +80,10 @@ class Member(Rule):
     """
 
 
+class Setting(Rule):
+    """A default of the whole process that changed. `use` is called with the module `target` once that is imported."""
+
+
 class Operator(Rule):
     """An operator that changed, such as "/", "/=" or "~"; unary minus is "neg".
 
@@ -68,4 +96,4 @@ class Syntax(Rule):
 
 
 class Pattern(Rule):
-    """Source that only `check` looks for: each node of the `ast` class named by `target` for which `when` holds."""
+    """Source that only `check` looks for: a dotted name, a ".method", or a class of `ast` such as "Compare"."""

@@ -1,0 +1,55 @@
+"""The scripts of matrix/cases, and how their output is compared."""
+
+import math
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+FOLDER = Path(__file__).resolve().parent.parent / "matrix" / "cases"
+TOLERANCE = 2e-4  # cases print four decimals, and releases round differently in the last
+
+_DECIMAL = re.compile(r"(-?\d+\.\d+(?:e[-+]?\d+)?|-?\d+e[-+]\d+)")
+
+
+class Case(NamedTuple):
+    script: Path
+
+    @property
+    def id(self):
+        return self.script.parent.name
+
+    @property
+    def written_for(self):
+        return re.match(r"# written for torch (\S+)\n", self.script.read_text("utf-8")).group(1)
+
+    @property
+    def flags(self):
+        extra = re.search(r"^# run with: (.+)$", self.script.read_text("utf-8"), re.MULTILINE)
+        return ["--written-for", self.written_for, *(extra.group(1).split() if extra else ())]
+
+    @property
+    def expected(self):
+        return self.script.with_suffix(".out").read_text("utf-8")
+
+    def __str__(self):
+        return f"{self.id}/{self.script.stem}"
+
+
+def cases_of(break_id):
+    return [Case(script) for script in sorted((FOLDER / break_id).glob("*.py"))]
+
+
+def differences(printed, expected):
+    """The pairs of lines that differ by more than rounding."""
+    printed, expected = printed.splitlines(), expected.splitlines()
+    found = [(ours, theirs) for ours, theirs in zip(printed, expected) if not _agree(ours, theirs)]
+    if len(printed) != len(expected):
+        found.append((f"{len(printed)} lines", f"{len(expected)} lines"))
+    return found
+
+
+def _agree(ours, theirs):
+    ours, theirs = _DECIMAL.split(ours), _DECIMAL.split(theirs)
+    return ours[::2] == theirs[::2] and all(
+        math.isclose(float(a), float(b), rel_tol=TOLERANCE, abs_tol=TOLERANCE) for a, b in zip(ours[1::2], theirs[1::2])
+    )

@@ -1,0 +1,70 @@
+"""Hold every record of the catalog to its cases, on the releases that are installed."""
+
+import json
+import re
+
+import pytest
+
+from tests.cases import FOLDER, cases_of, differences
+from torchcompat import versions
+from torchcompat.catalog import BREAKS
+from torchcompat.catalog.record import Kind
+
+EMULATED = [record.id for record in BREAKS.values() if record.kind is not Kind.EXPLAINED]
+EXPLAINED = [record.id for record in BREAKS.values() if record.kind is Kind.EXPLAINED and cases_of(record.id)]
+
+
+def runnable_cases(record):
+    """The promise runs forwards: code written for a later torch than this one is not expected to work."""
+    cases = cases_of(record.id)
+    assert cases, f"{record.id} has no case"
+    runnable = [case for case in cases if versions.at_least("torch", case.written_for)]
+    if not runnable:
+        pytest.skip("every case was written for a later torch")
+    return runnable
+
+
+def is_explained(record, run):
+    return any(re.search(error, run.stderr) for error in record.errors)
+
+
+def test_every_case_has_a_record():
+    assert {script.parent.name for script in FOLDER.glob("*/*.py")} <= set(BREAKS)
+
+
+@pytest.mark.parametrize("shim", EMULATED)
+def test_shim_gives_back_what_the_old_release_printed(shim, zygote, tmp_path_factory):
+    record = BREAKS[shim]
+    broken, reported = [], set()
+    for case in runnable_cases(record):
+        report = tmp_path_factory.mktemp("report") / "report.json"
+        run = zygote.run(*case.flags, "--report", report, case.script, cwd=tmp_path_factory.mktemp("with"))
+        assert run.returncode == 0, f"{case}\n{run.stderr}"
+        assert not differences(run.stdout, case.expected), case
+        reported.update(effect["id"] for effect in json.loads(report.read_text())["effects"])
+
+        flags = [flag for flag in case.flags if flag != f"--{shim}"]
+        run = zygote.run(*flags, "--without", shim, "--quiet", case.script, cwd=tmp_path_factory.mktemp("without"))
+        if run.returncode:
+            assert is_explained(record, run), f"{case} dies of an error that the record lacks\n{run.stderr}"
+        if run.returncode or differences(run.stdout, case.expected):
+            broken.append(str(case))
+
+    if versions.at_least(record.library, record.since):
+        assert broken, f"no case shows the break, so it came after {record.since}"
+        assert shim in reported
+    else:
+        assert not broken, f"the break came before {record.since}"
+
+
+@pytest.mark.parametrize("shim", EXPLAINED)
+def test_explained_break_is_not_hidden(shim, zygote, tmp_path):
+    record = BREAKS[shim]
+    broken = []
+    for case in runnable_cases(record):
+        run = zygote.run(*case.flags, "--quiet", case.script, cwd=tmp_path)
+        if run.returncode:
+            assert is_explained(record, run), f"{case} dies of an error that the record lacks\n{run.stderr}"
+        if run.returncode or (case.script.with_suffix(".out").exists() and differences(run.stdout, case.expected)):
+            broken.append(str(case))
+    assert bool(broken) == versions.at_least(record.library, record.since), broken

@@ -1,0 +1,1 @@
+"""On PYTHONPATH during a run, for the sake of its `sitecustomize`."""

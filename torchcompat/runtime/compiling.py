@@ -1,0 +1,93 @@
+"""Compiling the project's files with the rewrites. The result is never cached, so it enters no `.pyc`."""
+
+import ast
+import sys
+from importlib.machinery import SourceFileLoader
+from importlib.util import decode_source
+from types import CodeType, ModuleType
+from typing import Any, Optional
+
+from torchcompat.runtime.importing import when_imported
+from torchcompat.runtime.journal import Journal
+from torchcompat.runtime.rewrite import Rewriter, Targets
+from torchcompat.source.parsing import ASYNC_KEYWORD, parse
+from torchcompat.source.project import Project
+
+_TOOK_ASYNC = ("cuda", "to", "type", "copy_")
+# A sum of a thousand terms is a thousand nodes deep, and Python compiles it.
+_RECURSION_LIMIT = 20_000
+
+
+class Compiler:
+    def __init__(self, targets: Targets, project: Project, journal: Journal) -> None:
+        self._targets = targets
+        self._project = project
+        self._journal = journal
+
+    def install(self) -> None:
+        # On the loader and not in a finder, which `spec_from_file_location` and `imp.load_source` go around.
+        plain_get_code = SourceFileLoader.get_code
+
+        def get_code(loader: SourceFileLoader, name: str) -> Optional[CodeType]:
+            path = loader.get_filename(name)
+            if self._project.contains(path):
+                return self.compile_source(loader.get_data(path), path)
+            return plain_get_code(loader, name)
+
+        SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
+        when_imported("runpy", self._reach_run_path)
+
+    def _reach_run_path(self, runpy: ModuleType) -> None:
+        """`runpy.run_path` is how a spawned worker runs the main script again."""
+        plain = runpy._get_code_from_file
+
+        def get_code_from_file(*arguments: str) -> Any:
+            path = arguments[-1]
+            if path.endswith(".pyc") or not self._project.contains(path):
+                return plain(*arguments)
+            code = self.compile_file(path)
+            return (code, path) if len(arguments) == 2 else code  # Python 3.12 dropped an argument and a result
+
+        vars(runpy)["_get_code_from_file"] = get_code_from_file
+
+    def compile_file(self, path: str, rewrite: bool = True) -> CodeType:
+        with open(path, "rb") as file:
+            return self.compile_source(file.read(), path, rewrite)
+
+    def compile_source(self, source: bytes, path: str, rewrite: bool = True) -> CodeType:
+        try:
+            tree = ast.parse(source, path)
+        except SyntaxError:
+            if "async=" not in self._targets.forms or b"async" not in source:
+                raise
+            tree = None
+        if tree is None:
+            tree = parse(decode_source(source), path)
+            self._restore_async(tree, path)
+        return self.compile_tree(tree, path, rewrite)
+
+    def compile_tree(self, tree: Any, path: str, rewrite: bool = True) -> CodeType:
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+        try:
+            tree = self.rewrite(tree) if rewrite else tree
+            mode = "eval" if isinstance(tree, ast.Expression) else "exec"
+            return compile(tree, path, mode, dont_inherit=True)  # type: ignore[no-any-return]
+        finally:
+            sys.setrecursionlimit(limit)
+
+    def rewrite(self, tree: ast.AST) -> ast.AST:
+        return Rewriter(tree, self._targets).visit(tree)  # type: ignore[no-any-return]
+
+    def _restore_async(self, tree: ast.AST, path: str) -> None:
+        """Give torch's argument its new name, and any other `async` its old one: only the parser refuses that."""
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in _TOOK_ASYNC:
+                for keyword in node.keywords:
+                    if keyword.arg == ASYNC_KEYWORD:
+                        keyword.arg = "non_blocking"
+                        self._journal.add("async-keyword", path, keyword.value.lineno)
+            for field in ("id", "arg", "attr", "name", "asname"):
+                if getattr(node, field, None) == ASYNC_KEYWORD:
+                    setattr(node, field, "async")
+                    self._journal.add("async-keyword", path, getattr(node, "lineno", 1))

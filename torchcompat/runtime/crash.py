@@ -1,0 +1,73 @@
+"""What the user sees when the script dies: its own traceback, then what the catalog knows of the error."""
+
+import os
+import sys
+from types import TracebackType
+from typing import Any, List, Optional, Set
+
+from torchcompat.runtime.plan import Plan
+from torchcompat.source.project import Project
+
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__))) + os.sep
+_MAIN_SCRIPT_RUNNER = os.path.join(_PACKAGE, "runtime", "script.py")
+
+
+def install(plan: Plan, project: Project) -> None:
+    previous = sys.excepthook
+
+    def excepthook(kind: Any, error: BaseException, traceback: Optional[TracebackType]) -> None:
+        if not os.environ.get("TORCHCOMPAT_FULL_TRACEBACK"):
+            _hide_our_frames(error, set())
+            traceback = error.__traceback__
+        previous(kind, error, traceback)
+        if not plan.quiet:
+            _explain(error, plan, project)
+
+    sys.excepthook = excepthook
+
+
+def _entries(traceback: Optional[TracebackType]) -> List[TracebackType]:
+    entries = []
+    while traceback:
+        entries.append(traceback)
+        traceback = traceback.tb_next
+    return entries
+
+
+def _hide_our_frames(error: Optional[BaseException], seen: Set[int]) -> None:
+    if error is None or id(error) in seen:
+        return
+    seen.add(id(error))
+    kept: List[TracebackType] = []
+    for entry in _entries(error.__traceback__):
+        file = entry.tb_frame.f_code.co_filename
+        if file == _MAIN_SCRIPT_RUNNER:
+            kept.clear()  # what came before is runpy, which plain Python would not have used
+        elif not file.startswith((_PACKAGE, "<frozen importlib")) and not _is_our_parser(entry, error):
+            kept.append(entry)
+    traceback = None
+    for entry in reversed(kept):
+        traceback = TracebackType(traceback, entry.tb_frame, entry.tb_lasti, entry.tb_lineno)
+    error.__traceback__ = traceback
+    _hide_our_frames(error.__cause__, seen)
+    _hide_our_frames(error.__context__, seen)
+
+
+def _is_our_parser(entry: TracebackType, error: BaseException) -> bool:
+    caller = entry.tb_frame.f_back
+    is_parser = isinstance(error, SyntaxError) and entry.tb_frame.f_globals.get("__name__") == "ast"
+    return is_parser and (caller is None or caller.f_code.co_filename.startswith(_PACKAGE))
+
+
+def _explain(error: BaseException, plan: Plan, project: Project) -> None:
+    from torchcompat import explaining
+
+    places = [
+        f"{entry.tb_frame.f_code.co_filename}:{entry.tb_lineno}"
+        for entry in _entries(error.__traceback__)
+        if project.contains(entry.tb_frame.f_code.co_filename)
+    ]
+    for record in explaining.recognise(f"{type(error).__name__}: {error}"):
+        where = f" at {places[-1]}" if places else ""
+        text = explaining.describe(record, is_on=record.id in plan.shims)
+        print(f"\ntorchcompat: this error{where} is known.\n{text}", file=sys.stderr)

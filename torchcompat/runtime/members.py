@@ -1,0 +1,78 @@
+"""Constructors and `forward` methods, which the project calls without naming them.
+
+The real class gets the wrapper, so that `isinstance` and pickles stay as they are, and the wrapper asks who called.
+"""
+
+import functools
+import os
+import sys
+from types import FrameType, FunctionType, ModuleType
+from typing import Any, Callable, Dict, List, Optional
+
+from torchcompat.runtime.importing import when_imported
+from torchcompat.runtime.shim import Shim, implementations, stack
+from torchcompat.source.project import Project
+
+_STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
+
+
+def install(shims: List[Shim], project: Project) -> None:
+    by_target: Dict[str, List[Shim]] = {}
+    for shim in shims:
+        by_target.setdefault(shim.rule.target, []).append(shim)
+    for target, stacked in by_target.items():
+        when_imported(target.rsplit(".", 2)[0], functools.partial(_patch, stacked, project))
+
+
+def _patch(shims: List[Shim], project: Project, module: ModuleType) -> None:
+    path, class_name, name = shims[0].rule.target.rsplit(".", 2)
+    cls: Any = getattr(module, class_name, None)
+    if cls is None or not hasattr(cls, name):
+        return
+    library = path.partition(".")[0]
+    original = getattr(cls, name) if name in vars(cls) else _inherited(cls, name)
+
+    @functools.lru_cache(maxsize=None)
+    def wrapped() -> Callable[..., Any]:
+        return stack(implementations(shims), original)
+
+    def choose() -> Any:
+        return wrapped() if _is_called_by(project, library) else original
+
+    def member(*args: Any, **kwargs: Any) -> Any:
+        return choose()(*args, **kwargs)
+
+    # TorchScript reads the source of `__wrapped__`, but resolves its names in the globals of the outer function.
+    today = getattr(cls, name)
+    patched = FunctionType(member.__code__, getattr(today, "__globals__", {}), name, None, member.__closure__)
+    functools.update_wrapper(patched, today)
+    is_static = isinstance(vars(cls).get(name), (staticmethod, classmethod)) or name == "__new__"
+    setattr(cls, name, staticmethod(patched) if is_static else patched)
+
+
+def _inherited(cls: Any, name: str) -> Callable[..., Any]:
+    def call_next(self: Any, *args: Any, **kwargs: Any) -> Any:
+        method = getattr(super(cls, self), name)
+        return method(self, *args, **kwargs) if name == "__new__" else method(*args, **kwargs)
+
+    return call_next
+
+
+def _is_called_by(project: Project, library: str) -> bool:
+    """Whether the nearest caller with a will of its own is the project. torch and Python only pass calls on."""
+    frame: Optional[FrameType] = sys._getframe(3)
+    while frame:
+        file = frame.f_code.co_filename
+        if project.contains(file):
+            return True
+        package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        if package not in (library, "torch", "torchcompat") and not _only_passes_on(file):
+            return False
+        frame = frame.f_back
+    return True  # a thread or a worker that torch started for the project
+
+
+def _only_passes_on(file: str) -> bool:
+    if file.startswith("<"):  # an import is a library acting for itself; "<string>" starts a spawned worker
+        return not file.startswith("<frozen importlib")
+    return file.startswith(_STANDARD_LIBRARY) and "-packages" not in file[len(_STANDARD_LIBRARY) :]

@@ -1,0 +1,84 @@
+"""From a user's options to a plan, for `run` and `install` alike."""
+
+import os
+import sys
+from pathlib import Path
+from typing import FrozenSet, NamedTuple, Optional, Sequence
+
+from torchcompat import settings
+from torchcompat.catalog import BREAKS
+from torchcompat.errors import UsageError
+from torchcompat.runtime.plan import Plan
+from torchcompat.source.project import find_named_root, python_files
+
+
+class Options(NamedTuple):
+    written_for: Optional[str] = None
+    roots: Sequence[str] = ()
+    with_: Sequence[str] = ()
+    without: Sequence[str] = ()
+    cpu: bool = False
+    trust_pickles: bool = False
+    report: Optional[str] = None
+    quiet: bool = False
+    seed: Optional[int] = None
+    trace: Optional[str] = None
+    steps: Optional[int] = None
+
+
+def make_plan(start: Path, options: Options) -> Plan:
+    """Check the options, and announce the run. `start` is the script, or the folder that stands for it."""
+    if options.steps is not None and options.steps < 1:
+        raise UsageError(f"--steps must be 1 or more, not {options.steps}")
+    if options.seed is not None and not 0 <= options.seed < 2**32:
+        raise UsageError(f"--seed must be from 0 to {2**32 - 1}, not {options.seed}")
+    flagged = [shim for shim, is_on in (("cpu", options.cpu), ("trust-pickles", options.trust_pickles)) if is_on]
+    found = settings.resolve(start, options.written_for, [*options.with_, *flagged], options.without)
+    roots = [found.root, *(find_named_root(os.fspath(name)) for name in options.roots)]
+    report, trace = _output_path("--report", options.report), _output_path("--trace", options.trace)
+    if not options.quiet:
+        print(f"torchcompat: {found.origin}", file=sys.stderr)
+        if found.written_for is None:
+            _name_exposure(roots, found.shims | frozenset(options.without))
+    return Plan(
+        roots=[str(root) for root in roots],
+        shims=sorted(found.shims),
+        written_for=found.written_for,
+        journal=_new_journal(),
+        owner=os.getpid(),
+        report=report,
+        quiet=options.quiet,
+        seed=options.seed,
+        trace=trace,
+        steps=options.steps,
+    )
+
+
+def _output_path(flag: str, path: Optional[str]) -> Optional[str]:
+    """Refuse now what could only fail after hours of training."""
+    if path is None:
+        return None
+    full = os.path.abspath(path)
+    if full.endswith(".py"):  # `--report main.py args` with the file's name forgotten
+        raise UsageError(f"{flag} would overwrite the Python file {path}")
+    if os.path.isdir(full) or not os.access(full if os.path.exists(full) else os.path.dirname(full), os.W_OK):
+        raise UsageError(f"{flag}: cannot write to {path}")
+    return full
+
+
+def _name_exposure(roots: Sequence[Path], decided: FrozenSet[str]) -> None:
+    from torchcompat.findings import exposure
+
+    exposed = {shim: place for shim, place in exposure(python_files(roots)).items() if shim not in decided}
+    if exposed:
+        lines = [f"  {shim} ({place}): {BREAKS[shim].summary}" for shim, place in exposed.items()]
+        heading = "torchcompat: these silent changes may alter the results; set --written-for VERSION to undo them"
+        print(heading, *lines, sep="\n", file=sys.stderr)
+
+
+def _new_journal() -> str:
+    import tempfile
+
+    descriptor, path = tempfile.mkstemp(prefix="torchcompat-", suffix=".jsonl")
+    os.close(descriptor)
+    return path

@@ -1,0 +1,238 @@
+"""Rewriting a project's syntax tree so that it consults `helpers.Helpers`, here called H.
+
+====================  =====================================  =================
+written               runs as                                a rule's target
+====================  =====================================  =================
+``F.grid_sample``     ``H.swap("grid_sample", F.grid_sample)``
+``x.view``            ``H.receiver("view", x).view``
+``a / b``             ``H.truediv(a, b)()``                  "/"
+``x[0]``              ``H.subject(form, x)[0]``              "data[0]"
+``x.numpy()[0]``      ``H.subject(form, x).numpy()[0]``      "numpy()[0]"
+``x.data.resize_``    ``H.subject(form, x).data.resize_``    "data.resize_"
+``for row in x``      ``for row in H.subject(form, x)``      "for"
+``a, b = x``          ``a, b = H.subject(form, x, 2)``       "unpack"
+``x.cuda(async=a)``   ``x.cuda(non_blocking=a)``             "async="
+====================  =====================================  =================
+
+Each operand is evaluated once and in Python's order, and each new node takes the position of the one that it replaces.
+"""
+
+import ast
+from typing import Any, FrozenSet, List, NamedTuple
+
+from torchcompat.runtime.compilers import is_compiler
+from torchcompat.runtime.inference import FileNames, Proof, Scope, literal
+from torchcompat.runtime.operators import FUNCTION_NAMES
+
+# A builtin, so that no module's namespace gains a name; the trailing underscores keep classes from mangling it.
+HELPERS = "__torchcompat__"
+
+_SIGNS = {
+    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"},
+    **{ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^", ast.Invert: "~", ast.USub: "neg"},
+}
+_RESHAPING = {"resize_", "resize_as_", "set_", "squeeze_", "unsqueeze_", "t_", "transpose_"}
+_NOT_EVALUATED = {"annotation", "returns", "pattern", "type_params"}  # or, in a pattern, not as expressions
+
+
+class Targets(NamedTuple):
+    names: FrozenSet[str]
+    methods: FrozenSet[str]
+    forms: FrozenSet[str]
+
+
+class Rewriter(ast.NodeTransformer):
+    def __init__(self, tree: ast.AST, targets: Targets) -> None:
+        self._targets = targets
+        self._file = FileNames(tree)
+        self._scope = Scope(self._file, tree if isinstance(tree, ast.Module) else None)
+        self._sees_any_name = self._file.has_star_import or isinstance(tree, ast.Expression)
+
+    def visit(self, node: ast.AST) -> Any:
+        # Not the base class's: on a constant it looks for deprecated methods, which costs more than all the rest.
+        return getattr(self, f"_{type(node).__name__}", self.generic_visit)(node)
+
+    def generic_visit(self, node: Any) -> Any:
+        for field in node._fields:
+            value = getattr(node, field, None)
+            if isinstance(value, ast.AST):
+                if field not in _NOT_EVALUATED:
+                    setattr(node, field, self.visit(value))
+            elif type(value) is list and field not in _NOT_EVALUATED:
+                setattr(node, field, self._visit_all(value))
+        return node
+
+    def _visit_all(self, nodes: List[Any]) -> List[Any]:
+        visited: List[Any] = []
+        for node in nodes:
+            result = self.visit(node) if isinstance(node, ast.AST) else node
+            visited.extend(result if type(result) is list else [result])
+        return visited
+
+    # Scopes
+
+    def _FunctionDef(self, node: Any) -> ast.AST:
+        decorators = getattr(node, "decorator_list", ())
+        if any(is_compiler(getattr(decorator, "func", decorator), self._file.imported) for decorator in decorators):
+            return node
+        outer, body = self._scope, node.body
+        inner = Scope(self._file, None if isinstance(node, ast.ClassDef) else node)
+        node.body = []
+        self.generic_visit(node)  # decorators, defaults and bases belong to the outer scope
+        self._scope = inner
+        node.body = self._visit_all(body) if isinstance(body, list) else self.visit(body)
+        self._scope = outer
+        return node  # type: ignore[no-any-return]
+
+    _AsyncFunctionDef = _ClassDef = _Lambda = _FunctionDef
+
+    # Names and methods
+
+    def _Attribute(self, node: ast.Attribute) -> ast.AST:
+        node.value = self.visit(node.value)
+        if not isinstance(node.ctx, ast.Load):
+            return node
+        if node.attr in _RESHAPING and isinstance(node.value, ast.Attribute) and node.value.attr == "data":
+            node.value.value = self._subject("data.resize_", node.value.value)
+        if node.attr in self._targets.methods:
+            node.value = _helper("receiver", node.value, node.attr, node.value)
+        return _helper("swap", node, node.attr, node) if node.attr in self._targets.names else node
+
+    def _Name(self, node: ast.Name) -> ast.AST:
+        is_imported = self._sees_any_name or node.id in self._file.imported
+        if node.id in self._targets.names and is_imported and isinstance(node.ctx, ast.Load):
+            return _helper("swap", node, node.id, node)
+        return node
+
+    def _ImportFrom(self, node: ast.ImportFrom) -> List[ast.AST]:
+        statements: List[ast.AST] = [node]
+        for alias in node.names:
+            if alias.name == "*" and not node.level:
+                statements.append(_at(node, ast.Expr(_helper("after_star_import", node, node.module))))
+            elif alias.asname not in (None, alias.name) and alias.name in self._targets.names:
+                # Other files may import the alias, and they cannot know what it stands for.
+                value = _helper("swap", node, alias.name, _at(node, ast.Name(str(alias.asname), ast.Load())))
+                statements.append(_at(node, ast.Assign([_at(node, ast.Name(str(alias.asname), ast.Store()))], value)))
+        return statements
+
+    def _Call(self, node: ast.Call) -> ast.AST:
+        called = node.func.id if isinstance(node.func, ast.Name) and node.func.id not in self._file.bound else ""
+        compiles = is_compiler(node.func, self._file.imported)
+        is_lookup = isinstance(node.func, ast.Attribute) and node.func.attr == "get" and _is_namespace(node.func.value)
+        self.generic_visit(node)
+        if called == "getattr":
+            node.func = _at(node.func, ast.Attribute(_at(node, ast.Name(HELPERS, ast.Load())), "getattr", ast.Load()))
+        elif is_lookup:
+            return _helper("swap_by_own_name", node, node)
+        elif node.args and not isinstance(node.args[0], ast.Starred):
+            if called in ("eval", "exec") and len(node.args) == 1:  # given globals of its own, it may lack builtins
+                node.args[0] = _helper("compile_text", node, node.args[0], called)
+            elif compiles:
+                node.args[0] = _helper("as_written", node, node.args[0])
+        return node
+
+    def _Compare(self, node: ast.Compare) -> ast.AST:
+        names = {getattr(side, "attr", getattr(side, "id", "")) for side in (node.left, *node.comparators)}
+        self.generic_visit(node)
+        if names & self._targets.names and all(isinstance(op, (ast.Is, ast.IsNot)) for op in node.ops):
+            node.left = _helper("unwrapped", node.left, node.left)
+            node.comparators = [_helper("unwrapped", side, side) for side in node.comparators]
+        return node
+
+    # Operators
+
+    def _BinOp(self, node: ast.BinOp) -> ast.AST:
+        sign = _SIGNS.get(type(node.op), "")
+        is_changed = self._may_be_changed(sign, node.left, node.right)
+        node.left, node.right = self.visit(node.left), self.visit(node.right)
+        return _operation(sign, node, node.left, node.right) if is_changed else node
+
+    def _UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
+        sign = _SIGNS.get(type(node.op), "")
+        is_changed = self._may_be_changed(sign, node.operand)
+        node.operand = self.visit(node.operand)
+        return _operation(sign, node, node.operand) if is_changed else node
+
+    def _AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        sign, target = _SIGNS.get(type(node.op), "") + "=", node.target
+        is_changed = self._may_be_changed(sign, target, node.value)
+        self.generic_visit(node)
+        if is_changed and isinstance(target, ast.Name):
+            before = _at(target, ast.Name(target.id, ast.Load()))
+            return _at(node, ast.Assign([target], _operation(sign, node, before, node.value)))
+        if is_changed and not isinstance(target, ast.Name):
+            target.value = _helper("Target", target, target.value, _helper(FUNCTION_NAMES[sign], target).func)
+        return node
+
+    def _may_be_changed(self, sign: str, *operands: ast.AST) -> bool:
+        if sign not in self._targets.forms:
+            return False
+        proofs = [self._scope.proof(operand) for operand in operands]
+        return None in proofs and Proof.NO_NUMBER not in proofs
+
+    # Indexing, iterating and unpacking
+
+    def _Subscript(self, node: ast.Subscript) -> ast.AST:
+        if not isinstance(node.ctx, ast.Load):
+            return self.generic_visit(node)  # type: ignore[no-any-return]
+        value = node.value
+        if _is_namespace(value):
+            return _helper("swap_by_own_name", node, self.generic_visit(node))
+        index = literal(node.slice.value if type(node.slice).__name__ == "Index" else node.slice)  # type: ignore[attr-defined]
+        is_first = type(index) is int and index == 0 and getattr(value, "attr", "") != "shape"
+        if is_first and isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute):
+            if value.func.attr == "numpy":
+                value.func.value = self._subject("numpy()[0]", value.func.value)
+            is_first = value.func.attr not in ("numpy", "size")
+        self.generic_visit(node)
+        if is_first:
+            node.value = self._subject("data[0]", node.value)
+        return node
+
+    def _For(self, node: Any) -> ast.AST:
+        called = getattr(getattr(node.iter, "func", None), "id", "")
+        self.generic_visit(node)
+        if called in ("enumerate", "zip") and called not in self._file.bound:
+            node.iter.args = [self._subject("for", argument) for argument in node.iter.args]
+        else:
+            node.iter = self._subject("for", node.iter)
+        return node  # type: ignore[no-any-return]
+
+    _comprehension = _For
+
+    def _Assign(self, node: ast.Assign) -> ast.AST:
+        self.generic_visit(node)
+        if len(node.targets) == 1 and isinstance(node.targets[0], (ast.Tuple, ast.List)):
+            parts = node.targets[0].elts
+            count = None if any(isinstance(part, ast.Starred) for part in parts) else len(parts)
+            node.value = self._subject("unpack", node.value, count)
+        return node
+
+    def _subject(self, form: str, node: ast.expr, *details: Any) -> ast.expr:
+        if form not in self._targets.forms or isinstance(node, ast.Starred) or self._scope.proof(node):
+            return node
+        return _helper("subject", node, form, node, *details)
+
+
+def _is_namespace(node: ast.AST) -> bool:
+    """Whether `node` is ``module.__dict__``, ``vars(module)`` or ``globals()``."""
+    if isinstance(node, ast.Call):
+        return getattr(node.func, "id", "") in ("vars", "globals", "locals")
+    return getattr(node, "attr", "") == "__dict__"
+
+
+def _at(place: ast.AST, node: Any) -> Any:
+    return ast.copy_location(node, place)
+
+
+def _helper(name: str, place: ast.AST, *arguments: Any) -> Any:
+    function = _at(place, ast.Attribute(_at(place, ast.Name(HELPERS, ast.Load())), name, ast.Load()))
+    # Python gives a method call the line on which its attribute ends; this keeps that the first line.
+    function.end_lineno = function.lineno
+    function.end_col_offset = function.col_offset + len(name)
+    nodes = [value if isinstance(value, ast.expr) else _at(place, ast.Constant(value)) for value in arguments]
+    return _at(place, ast.Call(function, nodes, []))
+
+
+def _operation(sign: str, place: ast.AST, *operands: ast.AST) -> Any:
+    return _at(place, ast.Call(_helper(FUNCTION_NAMES[sign], place, *operands), [], []))

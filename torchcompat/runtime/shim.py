@@ -1,0 +1,52 @@
+"""A rule of the catalog as the runtime holds it."""
+
+import functools
+from importlib import import_module
+from typing import Any, Callable, Iterable, List, NamedTuple, Type
+
+from torchcompat import versions
+from torchcompat.catalog import BREAKS
+from torchcompat.catalog.record import Break
+from torchcompat.catalog.rules import Rule
+
+_at_least = functools.lru_cache(maxsize=None)(versions.at_least)
+
+
+class Shim(NamedTuple):
+    record: Break
+    rule: Rule
+
+    @property
+    def parent(self) -> str:
+        """The dotted name of the module or class that holds the target."""
+        return self.rule.target.rpartition(".")[0]
+
+    @property
+    def name(self) -> str:
+        return self.rule.target.rpartition(".")[2]
+
+    def is_needed(self) -> bool:
+        """Whether the installed library has the new behaviour. Ask late: an imported library answers quickly."""
+        return _at_least(self.record.library, self.record.since)
+
+    def implementation(self) -> Any:
+        module, _, attribute = self.rule.use.partition(":")
+        return functools.reduce(getattr, filter(None, attribute.split(".")), import_module(module))
+
+
+def select(ids: Iterable[str], *kinds: Type[Rule]) -> List[Shim]:
+    """The shims of these records whose rules are of these kinds, in the catalog's order."""
+    wanted = set(ids)
+    records = (record for record in BREAKS.values() if record.id in wanted)
+    return [Shim(record, rule) for record in records for rule in record.rules if isinstance(rule, kinds)]
+
+
+def stack(wrappers: List[Any], original: Any) -> Callable[..., Any]:
+    """`original` inside `wrappers`, the first of which is the outermost."""
+    for wrapper in reversed(wrappers):
+        original = functools.partial(wrapper, original)
+    return original  # type: ignore[no-any-return]
+
+
+def implementations(shims: Iterable[Shim]) -> List[Any]:
+    return [shim.implementation() for shim in shims if shim.is_needed()]
