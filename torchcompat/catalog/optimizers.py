@@ -215,4 +215,16 @@ RECORDS = (
         ),
         errors=(r"betas must be either both floats or both Tensors",),
     ),
+    Break(
+        id="adagrad-state",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.3",
+        summary="an Adagrad state saved up to 1.2 lacks eps, so the next step fails",
+        explanation="Adagrad's eps was the constant 1e-10. It became a setting, which older checkpoints don't have.",
+        before="optimizer.load_state_dict(state)",
+        after='optimizer.load_state_dict(state)\noptimizer.param_groups[0].setdefault("eps", 1e-10)',
+        rules=(Member("torch.optim.Adagrad.load_state_dict", "torchcompat.legacy.optimizers:load_adagrad_state"),),
+        errors=(r"KeyError: 'eps'",),
+    ),
 )

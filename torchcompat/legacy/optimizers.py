@@ -1,4 +1,4 @@
-"""Optimizers: what `zero_grad` leaves behind, and Adam's arguments and formula."""
+"""Optimizers: what `zero_grad` leaves behind, Adam's arguments and formula, and old saved states."""
 
 import math
 from numbers import Real
@@ -44,6 +44,8 @@ def step_with_old_epsilon(original: Callable[..., Any], self: Any, *args: Any, *
     That equals today's step with a larger `eps`, by a factor that depends on how many steps a parameter has had.
     """
     groups = self.param_groups
+    if any(isinstance(group, _Corrected) for group in groups):  # AdamW may inherit its step, and be wrapped twice
+        return original(self, *args, **kwargs)
     self.param_groups = [part for group in groups for part in _with_corrected_epsilon(group, self.state)]
     try:
         effects.note("adam-epsilon")
@@ -52,11 +54,24 @@ def step_with_old_epsilon(original: Callable[..., Any], self: Any, *args: Any, *
         self.param_groups = groups
 
 
-def _with_corrected_epsilon(group: Dict[str, Any], state: Dict[Any, Any]) -> List[Dict[str, Any]]:
+class _Corrected(Dict[str, Any]):
+    """The parameters of one group that have had the same number of steps."""
+
+
+def _with_corrected_epsilon(group: Dict[str, Any], state: Dict[Any, Any]) -> List[_Corrected]:
     by_step: Dict[float, List[Any]] = {}
     for parameter in group["params"]:
         by_step.setdefault(float(state.get(parameter, {}).get("step", 0)) + 1, []).append(parameter)
     return [
-        {**group, "params": parameters, "eps": group["eps"] / math.sqrt(1 - group["betas"][1] ** step)}
+        _Corrected(group, params=parameters, eps=group["eps"] / math.sqrt(1 - group["betas"][1] ** step))
         for step, parameters in by_step.items()
     ]
+
+
+def load_adagrad_state(original: Callable[..., None], self: Any, *args: Any, **kwargs: Any) -> None:
+    """Adagrad's `load_state_dict`, for a state saved before `eps` was a setting."""
+    original(self, *args, **kwargs)
+    for group in self.param_groups:
+        if "eps" not in group:
+            group["eps"] = 1e-10  # the constant in the old formula
+            effects.note("adagrad-state")

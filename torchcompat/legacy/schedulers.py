@@ -61,7 +61,7 @@ class _LRScheduler(lr_scheduler._LRScheduler, metaclass=abc.ABCMeta):
         return state
 
     def load_state_dict(self, state_dict: Dict[str, Any]) -> None:
-        vars(self).update(state_dict)
+        self.__dict__.update(state_dict)
 
 
 class StepLR(_LRScheduler):
