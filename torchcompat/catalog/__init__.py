@@ -19,6 +19,7 @@ _TOPICS = (
     "pickles",
     "arrays",
     "images",
+    "vision",
     "python",
     "explained",
 )

@@ -1,3 +1,229 @@
 """numpy."""
 
-RECORDS = ()
+from typing import Tuple
+
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import Method, Missing, MissingModule, Rule, Wrapped
+
+_ARRAYS = "torchcompat.legacy.arrays"
+
+_BUILTINS = {
+    **{name: name for name in ("bool", "complex", "float", "int", "object", "str")},
+    "long": "int",
+    "unicode": "str",
+}
+_RENAMED_IN_2 = {
+    "numpy:inf": "Inf Infinity PINF infty",
+    "numpy:nan": "NAN NaN",
+    "numpy:bool_": "bool8",
+    "numpy:bytes_": "bytes0 string_",
+    "numpy:str_": "str0 unicode_",
+    "numpy:intp": "int0",
+    "numpy:uintp": "uint0",
+    "numpy:float64": "float_",
+    "numpy:longdouble": "longfloat",
+    "numpy:complex64": "singlecomplex",
+    "numpy:complex128": "cfloat complex_",
+    "numpy:clongdouble": "clongfloat longcomplex",
+    "numpy:object_": "object0",
+    "numpy:void": "void0",
+    "numpy:all": "alltrue",
+    "numpy:any": "sometrue",
+    "numpy:prod": "product",
+    "numpy:cumprod": "cumproduct",
+    "numpy:round": "round_",
+    "numpy:asmatrix": "mat",
+    "numpy:pad": "lib.pad",
+    "numpy.lib.npyio:DataSource": "DataSource",
+    "ast:literal_eval": "safe_eval",
+}
+_EXCEPTIONS = "AxisError ComplexWarning ModuleDeprecationWarning RankWarning TooHardError VisibleDeprecationWarning"
+_REWRITTEN_FOR_2 = "NINF NZERO PZERO asfarray cast issubsctype math msort obj2sctype sctypes"
+_PRIVATE_MODULES = "arraypad arraysetops function_base histograms index_tricks nanfunctions polynomial shape_base"
+_PRIVATE_MODULES += " twodim_base type_check ufunclike utils"
+# The functions that lists of uneven lengths were commonly given to.
+_MAKING_ARRAYS = "array asanyarray asarray ascontiguousarray copy append delete ndim shape size"
+_MAKING_ARRAYS += " random.choice random.permutation"
+
+
+def _wrapped(names: str, wrapper: str) -> Tuple[Rule, ...]:
+    return tuple(Wrapped(f"numpy.{name}", f"{_ARRAYS}:{wrapper}") for name in names.split())
+
+
+def _gone(*names: str) -> Tuple[str, ...]:
+    """The errors for names that left numpy's top level."""
+    name = "(" + "|".join(names) + ")"
+    return (
+        rf"module 'numpy' has no attribute '{name}'",
+        rf"cannot import name '{name}' from 'numpy'",
+        rf"`np\.{name}` was removed",
+    )
+
+
+RECORDS = (
+    Break(
+        id="numpy-aliases",
+        kind=Kind.LOUD,
+        library="numpy",
+        since="1.24",
+        summary="`np.int`, `np.float`, `np.object` and their kin are gone",
+        explanation="They were other names for Python's own types, so `np.float` is `float`, which as a dtype means "
+        "float64. Replacing it with `np.float32` changes results.",
+        before="cells = corners.astype(np.int)",
+        after="cells = corners.astype(int)",
+        rules=(
+            *(Missing(f"numpy.{old}", f"builtins:{new}") for old, new in _BUILTINS.items()),
+            Missing("numpy.typeDict", "numpy:sctypeDict"),
+            Missing("numpy.warnings", f"{_ARRAYS}:warnings"),
+        ),
+        errors=_gone(*_BUILTINS, "typeDict", "warnings"),
+    ),
+    Break(
+        id="numpy-2-names",
+        kind=Kind.LOUD,
+        library="numpy",
+        since="2.0",
+        summary="`np.Inf`, `np.NaN`, `np.float_`, `np.product` and other second names are gone",
+        explanation="numpy 2 kept one name for each constant, type and function, moved its exceptions to "
+        "`numpy.exceptions`, and made most modules of `numpy.lib` private.",
+        before="best = np.Inf",
+        after="best = np.inf",
+        rules=(
+            *(Missing(f"numpy.{old}", new) for new, names in _RENAMED_IN_2.items() for old in names.split()),
+            *(Missing(f"numpy.{name}", f"numpy.exceptions:{name}") for name in _EXCEPTIONS.split()),
+            *(Missing(f"numpy.{name}", f"{_ARRAYS}:{name}") for name in _REWRITTEN_FOR_2.split()),
+            *(MissingModule(f"numpy.lib.{name}", f"numpy.lib._{name}_impl") for name in _PRIVATE_MODULES.split()),
+        ),
+        errors=(
+            *_gone(*" ".join((*_RENAMED_IN_2.values(), _EXCEPTIONS, _REWRITTEN_FOR_2)).split()),
+            r"module 'numpy\.lib' has no attribute 'pad'",
+            r"No module named 'numpy\.lib\.\w+'",
+        ),
+    ),
+    Break(
+        id="numpy-functions",
+        kind=Kind.LOUD,
+        library="numpy",
+        since="1.18",
+        summary="`np.asscalar`, `np.trapz`, `np.in1d` and other functions are gone",
+        explanation="They went one by one: `rank` in 1.18, `loads` in 1.22, `asscalar` and `alen` in 1.23, `trapz` and "
+        "`in1d` in 2.4, `row_stack` and `chararray` in 2.5.",
+        before="area = np.asscalar(np.trapz(precision, recall))",
+        after="area = np.trapezoid(precision, recall).item()",
+        rules=(
+            Missing("numpy.rank", "numpy:ndim"),
+            Missing("numpy.loads", "pickle:loads"),
+            Missing("numpy.trapz", "numpy:trapezoid"),
+            Missing("numpy.row_stack", "numpy:vstack"),
+            Missing("numpy.chararray", "numpy.char:chararray"),
+            *(Missing(f"numpy.{name}", f"{_ARRAYS}:{name}") for name in ("alen", "asscalar", "in1d")),
+        ),
+        errors=_gone("rank", "loads", "trapz", "row_stack", "chararray", "alen", "asscalar", "in1d"),
+    ),
+    Break(
+        id="numpy-methods",
+        kind=Kind.LOUD,
+        library="numpy",
+        since="2.0",
+        summary="arrays have no `ptp`, `itemset` or `newbyteorder`",
+        explanation="numpy 2 left these to `np.ptp`, to indexing, and to the dtype's own `newbyteorder`.",
+        before="spread = depth.ptp()",
+        after="spread = np.ptp(depth)",
+        rules=tuple(
+            Method(f"numpy.ndarray.{name}", f"{_ARRAYS}:{name}") for name in ("ptp", "itemset", "newbyteorder")
+        ),
+        errors=(
+            r"`(ptp|itemset|newbyteorder)` was removed from the ndarray class",
+            r"'numpy\.ndarray' object has no attribute '(ptp|itemset|newbyteorder)'",
+        ),
+    ),
+    Break(
+        id="numpy-bytes",
+        kind=Kind.LOUD,
+        library="numpy",
+        since="2.3",
+        summary="`tostring` and the binary mode of `np.fromstring` are gone",
+        explanation="`tobytes` is the same as `tostring`. `np.frombuffer` differs from `fromstring` in sharing the "
+        "buffer's memory, so its result is read-only unless it is copied.",
+        before="pixels = np.fromstring(image.tostring(), np.uint8)",
+        after="pixels = np.frombuffer(image.tobytes(), np.uint8).copy()",
+        rules=(
+            Method("numpy.ndarray.tostring", f"{_ARRAYS}:tostring"),
+            Method("numpy.generic.tostring", f"{_ARRAYS}:tostring"),
+            Wrapped("numpy.fromstring", f"{_ARRAYS}:fromstring"),
+        ),
+        errors=(r"'numpy\.\w+' object has no attribute 'tostring'", r"The binary mode of fromstring is removed"),
+    ),
+    Break(
+        id="numpy-float-count",
+        kind=Kind.LOUD,
+        library="numpy",
+        since="1.18",
+        summary="`np.linspace` refuses a float as the number of points",
+        explanation="`linspace`, `logspace` and `geomspace` truncated `num`, so the result of a division or of "
+        "`np.round` could be passed as it was.",
+        before="steps = np.linspace(0.5, 0.95, np.round(0.45 / 0.05) + 1)",
+        after="steps = np.linspace(0.5, 0.95, int(np.round(0.45 / 0.05) + 1))",
+        rules=_wrapped("linspace logspace geomspace", "with_float_count"),
+        errors=(
+            r"cannot be safely interpreted as an integer",
+            r"'(numpy\.)?float\d*' object cannot be interpreted as an integer",
+        ),
+    ),
+    Break(
+        id="numpy-ragged",
+        kind=Kind.LOUD,
+        library="numpy",
+        since="1.24",
+        summary="lists of uneven lengths no longer become arrays of objects",
+        explanation="`np.array`, `np.save` and others fell back to `dtype=object` for a list of images of several "
+        "sizes, or of sentences of several lengths. Now that has to be asked for.",
+        before="np.save(path, images)",
+        after="np.save(path, np.array(images, dtype=object))",
+        rules=(*_wrapped(_MAKING_ARRAYS, "with_ragged"), *_wrapped("save savez savez_compressed", "save_ragged")),
+        errors=(r"The requested array has an inhomogeneous shape",),
+    ),
+    Break(
+        id="numpy-copy-false",
+        kind=Kind.LOUD,
+        library="numpy",
+        since="2.0",
+        summary="`np.array(x, copy=False)` raises where it needs a copy",
+        explanation="`copy=False` meant to copy only if needed. It now means never.",
+        before="pixels = np.array(image, np.int32, copy=False)",
+        after="pixels = np.asarray(image, np.int32)",
+        rules=_wrapped("array", "copy_if_needed"),
+        errors=(r"Unable to avoid copy while creating an array",),
+    ),
+    Break(
+        id="numpy-stack-iterable",
+        kind=Kind.LOUD,
+        library="numpy",
+        since="1.25",
+        summary="`np.stack` and its kin refuse generators",
+        explanation="They took any iterable, such as a generator, a `map` or a dictionary's values.",
+        before="batch = np.vstack(read(name) for name in names)",
+        after="batch = np.vstack([read(name) for name in names])",
+        rules=_wrapped("stack hstack vstack dstack column_stack", "stack_iterable"),
+        errors=(r'arrays to stack must be passed as a "sequence" type',),
+    ),
+    Break(
+        id="numpy-keywords",
+        kind=Kind.LOUD,
+        library="numpy",
+        since="1.24",
+        summary="numpy's keywords `normed`, `newshape` and `interpolation` are gone",
+        explanation="The histograms' `normed` is `density` from 1.24. From 2.4 `reshape`'s `newshape` is `shape`, and "
+        "the quantiles' `interpolation` is `method`.",
+        before="heights, edges = np.histogram(errors, normed=True)",
+        after="heights, edges = np.histogram(errors, density=True)",
+        rules=(
+            *_wrapped("histogram", "histogram"),
+            *_wrapped("histogram2d histogramdd reshape", "with_old_keywords"),
+            *_wrapped("percentile quantile nanpercentile nanquantile", "with_old_keywords"),
+        ),
+        errors=(
+            r"(histogram\w*|reshape|\w+tile)\(\) got an unexpected keyword argument '(normed|newshape|interpolation)'",
+        ),
+    ),
+)

@@ -1,0 +1,95 @@
+"""`torch.load` of the files that it used to read."""
+
+import contextlib
+import os
+import pickle
+import tarfile
+from typing import Any, Callable
+
+from torchcompat import effects, versions
+from torchcompat.legacy import plain_data
+from torchcompat.legacy.refusals import UnsafePickleError, bookmark, naming, opened
+
+
+def load(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:
+    """Read plain data that torch's own short list leaves out."""
+    rewind = bookmark(f)
+    try:
+        return original(f, *args, **kwargs)
+    except (pickle.UnpicklingError, RuntimeError) as error:
+        if not _refused_by_default(error, *args, **kwargs):
+            raise
+        is_script = "TorchScript archive" in str(error)
+    rewind()
+    with naming(f):
+        if is_script:  # torch would hand it to `jit.load`, past any unpickler
+            raise UnsafePickleError("a TorchScript program")
+        loaded = load_plain(original, f, *args[:1], **kwargs)
+    effects.note("torch-load")
+    return loaded
+
+
+def load_trusted(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:
+    rewind = bookmark(f)
+    try:
+        return original(f, *args, **kwargs)
+    except (pickle.UnpicklingError, RuntimeError) as error:
+        if not _refused_by_default(error, *args, **kwargs):
+            raise
+    rewind()
+    effects.note("trust-pickles")
+    return original(f, *args, **{**kwargs, "weights_only": False})
+
+
+def load_python2(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:
+    """Python 2 kept raw bytes in `str`. Latin-1 maps each to one character, and numpy maps them back."""
+    rewind = bookmark(f)
+    try:
+        return original(f, *args, **kwargs)
+    except UnicodeDecodeError:
+        if "encoding" in kwargs or "pickle_module" in kwargs or len(args) > 1:
+            raise
+    rewind()
+    if versions.at_least("torch", "1.1"):
+        loaded = original(f, *args, encoding="latin1", **kwargs)
+    else:  # it takes no options for the unpickler
+        loaded = original(f, *args, pickle_module=_Latin1Pickle, **kwargs)
+    effects.note("python2-checkpoints")
+    return loaded
+
+
+def load_plain(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:
+    """Load through the allow-list, whatever the installed torch does by default."""
+    _refuse_links(f)
+    if versions.at_least("torch", "1.13"):
+        kwargs["weights_only"] = False
+    return original(f, *args, **{**kwargs, "pickle_module": plain_data})
+
+
+def _refused_by_default(
+    error: Exception, map_location: Any = None, pickle_module: Any = None, *, weights_only: Any = None, **_: Any
+) -> bool:
+    """Whether `error` comes of `weights_only`, and nobody asked for that."""
+    forced = os.environ.get("TORCH_FORCE_WEIGHTS_ONLY_LOAD", "").lower() in ("1", "y", "yes", "true")
+    if forced or weights_only is not None or pickle_module is not None:
+        return False
+    return isinstance(error, UnsafePickleError) or "weights_only" in str(error)
+
+
+def _refuse_links(f: Any) -> None:
+    """The oldest checkpoints are tar archives, which torch unpacks on disk."""
+    rewind = bookmark(f)
+    with opened(f) as stream, contextlib.suppress(tarfile.TarError), tarfile.open(fileobj=stream, mode="r:") as archive:
+        if not all(member.isfile() for member in archive):
+            raise UnsafePickleError("a link or a device in a tar archive")
+    rewind()
+
+
+class _Latin1Pickle:
+    @staticmethod
+    def Unpickler(file: Any) -> pickle.Unpickler:
+        return pickle.Unpickler(file, encoding="latin1")
+
+    @staticmethod
+    def load(file: Any) -> Any:
+        return pickle.load(file, encoding="latin1")
