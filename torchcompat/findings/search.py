@@ -1,0 +1,112 @@
+"""The findings in one file."""
+
+import ast
+import re
+from typing import AbstractSet, Dict, Iterable, List, Optional, Tuple
+
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import Member, Method, Missing, MissingModule, Operator, Replaced, Rule, Syntax, Wrapped
+from torchcompat.findings.finding import Finding
+from torchcompat.findings.places import places
+from torchcompat.source.inference import Inference
+from torchcompat.source.names import OLD, Names
+from torchcompat.source.parsing import async_names
+from torchcompat.source.reading import Source
+from torchcompat.source.scopes import literal
+from torchcompat.source.site import Site
+
+_IGNORE = re.compile(r"#.*?\btorchcompat:\s*ignore\b\s*(?:\[([^\]]*)\])?")
+
+
+class Search:
+    def __init__(self, source: Source, ids: AbstractSet[str]) -> None:
+        self.source = source
+        self.ids = ids
+        self.names = Names(source.scopes)
+        self.inference = Inference(self.names)
+        self.old_call = self._old_call() if "torchcompat" in source.text else None
+        self.kept = {literal(argument) for argument in self.old_call.args} if self.old_call else set()
+
+    def findings(self) -> List[Finding]:
+        """What the source makes likely, in order, less what is ignored or already fixed."""
+        return self._open(place for place in places(self.inference) if place[0].id in self.ids and _is_likely(*place))
+
+    def candidates(self, break_id: str) -> List[Finding]:
+        """Every place where a break could have shown in a run, fixed or not."""
+        return [self._finding(*place) for place in places(self.inference) if place[0].id == break_id]
+
+    def is_settled(self, finding: Finding) -> bool:
+        if self.is_ignored(finding.record.id, finding.line):
+            return True
+        return finding.record.id in self.kept and (finding.is_process_wide or self.is_wrapped(finding))
+
+    def is_ignored(self, break_id: str, line: int) -> bool:
+        comment = _IGNORE.search("".join(self.source.lines[line - 1 : line]))
+        return comment is not None and (comment.group(1) is None or break_id in re.split(r"[\s,]+", comment.group(1)))
+
+    def is_wrapped(self, finding: Finding) -> bool:
+        """Whether the place already goes through the file's `old`."""
+        site, node = finding.site, finding.site.node
+        if isinstance(finding.rule, (Operator, Syntax)):
+            return isinstance(node, ast.Call) and self.names.old_method(node) == "syntax"
+        if site.name and self.names.inside_old(site.parent) is node:
+            return True
+        definition = self.inference.definition(node) if isinstance(node, ast.Name) and site.name else node
+        return bool(self.names.inside_old(definition.value if isinstance(definition, ast.Attribute) else definition))
+
+    def _open(self, found: Iterable[Tuple[Break, Rule, Site]]) -> List[Finding]:
+        unique: Dict[Tuple[ast.AST, str], Finding] = {}
+        for record, rule, site in found:
+            finding = self._finding(record, rule, site)
+            if not self.is_settled(finding):
+                unique.setdefault((site.node, record.id), finding)
+        return sorted(unique.values(), key=lambda finding: finding[:2])
+
+    def _finding(self, record: Break, rule: Rule, site: Site) -> Finding:
+        line, column = self._position(site.node)
+        return Finding(line, column + 1, record, rule, site)
+
+    def _position(self, node: ast.AST) -> Tuple[int, int]:
+        if isinstance(node, ast.keyword):  # it has no position before Python 3.9
+            value = self._position(node.value)
+            return max((place for place in async_names(self.source.text) if place < value), default=value)
+        if isinstance(node, ast.alias):  # nor has this before 3.10
+            node = self.source.scopes.parents[node]
+        line = max(1, min(getattr(node, "lineno", 1), len(self.source.lines)))
+        return line, self.source.column(line, max(0, getattr(node, "col_offset", 0)))
+
+    def _old_call(self) -> Optional[ast.Call]:
+        for statement in self.source.scopes.tree.body:
+            made = statement.value if isinstance(statement, ast.Assign) else None
+            if isinstance(made, ast.Call) and self.names.of(made.func) == OLD:
+                return made
+        return None
+
+
+def _is_likely(record: Break, rule: Rule, site: Site) -> bool:
+    if isinstance(rule, (Replaced, Wrapped)) and site.name == rule.target.rpartition(".")[0]:  # getattr(module, name)
+        return isinstance(rule, Replaced) and record.kind is Kind.SILENT and site.name.count(".") > 1
+    if rule.when and not (isinstance(site.node, ast.alias) and isinstance(rule, (Missing, MissingModule, Replaced))):
+        if not rule.when(site):
+            return False
+    elif isinstance(rule, (Method, Operator, Syntax)):
+        return rule.target == "async="
+    if _only_names_a_type(site) and (isinstance(rule, Member) or record.kind is Kind.SILENT):
+        return isinstance(rule, Replaced)
+    return record.kind is Kind.SILENT or not site.name or not site.is_guarded
+
+
+def _only_names_a_type(site: Site) -> bool:
+    inner = site.node
+    for outer in site.scopes.ancestors(site.node):
+        if inner is getattr(outer, "annotation", None) or inner is getattr(outer, "returns", None):
+            return True
+        if isinstance(outer, ast.Call):
+            return (
+                site.names.of(outer.func) in ("builtins.isinstance", "builtins.issubclass")
+                and inner is not outer.args[0]
+            )
+        if not isinstance(outer, (ast.Tuple, ast.Subscript)):
+            return isinstance(outer, ast.Compare) and bool(site.name)
+        inner = outer
+    return False

@@ -1,0 +1,1 @@
+"""Editing a project so that plain Python gives the old results."""

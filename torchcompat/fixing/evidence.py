@@ -1,0 +1,43 @@
+"""What the report of a `run` says about each file."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import Dict, List, Optional, Set, Tuple
+
+from torchcompat.catalog import BREAKS
+from torchcompat.catalog.record import Kind
+from torchcompat.errors import UsageError
+from torchcompat.runtime import report
+
+
+class Evidence:
+    def __init__(self, path: str) -> None:
+        contents = report.read(path)
+        self.written_for: Optional[str] = contents["written_for"]
+        self.placeless: Set[str] = set()  # the shims that took effect where no line of the project was running
+        self._root = Path(contents["root"])
+        self._digests: Dict[str, str] = contents["files"]
+        self._effects: Dict[str, List[Tuple[str, int]]] = {}
+        for effect in contents["effects"]:
+            name, file, line = effect["id"], effect["file"], effect["line"]
+            if not (isinstance(name, str) and isinstance(file, str) and isinstance(line, int)):
+                raise UsageError(f"{path} is not a report of `torchcompat run --report`")
+            if name not in BREAKS:
+                raise UsageError(f"{path} names the shim {name!r}, which this torchcompat lacks; upgrade it")
+            # `--cpu` and `--trust-pickles` are choices for one run, and nothing to write into a project.
+            if BREAKS[name].kind in (Kind.SILENT, Kind.LOUD):
+                if file:
+                    self._effects.setdefault(file, []).append((name, line))
+                else:
+                    self.placeless.add(name)
+
+    def effects_in(self, path: Path, root: Path, data: bytes) -> Optional[List[Tuple[str, int]]]:
+        """Each id and line for a file with these bytes; None if the report is of another state of the file."""
+        real = os.path.realpath(path)
+        # The project may have been moved or copied since.
+        names = (Path(os.path.relpath(real, base)).as_posix() for base in (self._root, root))
+        name = next((name for name in (*names, real) if name in self._effects), None)
+        if name is None:
+            return []
+        return self._effects[name] if self._digests.get(name) == hashlib.sha256(data).hexdigest() else None

@@ -1,0 +1,152 @@
+"""From one file's bytes to its fixed bytes."""
+
+import ast
+from typing import AbstractSet, Dict, List, NamedTuple, Sequence, Set, Tuple
+
+from torchcompat.catalog import BREAKS
+from torchcompat.catalog.rules import Member, Missing, MissingModule, Operator, Syntax
+from torchcompat.findings.finding import Finding
+from torchcompat.findings.search import Search
+from torchcompat.fixing.imports import Imports
+from torchcompat.fixing.marking import mark
+from torchcompat.fixing.plain import PlainEdits
+from torchcompat.source.editing import Editor
+from torchcompat.source.reading import Source, Unreadable
+
+_MOST_ROUNDS = 5
+
+
+class Left(NamedTuple):
+    """What `fix` left for a person."""
+
+    line: int
+    id: str
+    reason: str
+
+
+class Fixed(NamedTuple):
+    source: Source
+    ids: List[str]  # one for each place that was dealt with
+    left: List[Left]
+
+
+class Unfixable(Exception):
+    """The edits would not give a sound file."""
+
+
+def fix(source: Source, ids: AbstractSet[str], effects: Sequence[Tuple[str, int]] = ()) -> Fixed:
+    """Edit what `check` finds of the breaks `ids`, and each break that took effect at a line in a run."""
+    done: List[str] = []
+    unplaced: List[Left] = []
+    # An edit can bring another break into view: a renamed class may have changed too.
+    for _ in range(_MOST_ROUNDS):
+        this = _Round(source, ids)
+        unplaced += this.add_effects(effects)
+        this.edit()
+        if not this.editor.changes:
+            return Fixed(source, done, sorted({*this.left, *unplaced}))
+        data = this.editor.result()
+        if data is None:
+            raise Unfixable("its edits can't be made without touching other bytes")
+        try:
+            source = Source(data)
+        except Unreadable as error:
+            raise Unfixable(f"the result would not parse (line {error.line}: {error.cause})") from None
+        unplaced = [left._replace(line=this.editor.new_line(left.line)) for left in unplaced]
+        done += this.done
+        effects = ()
+    raise Unfixable("its edits do not come to an end")
+
+
+class _Round:
+    def __init__(self, source: Source, ids: AbstractSet[str]) -> None:
+        self.search = Search(source, ids)
+        self.editor = Editor(source)
+        self.imports = Imports(self.editor, self.search)
+        self.findings = self.search.findings()
+        self.done: List[str] = []
+        self.left: List[Left] = []
+
+    def add_effects(self, effects: Sequence[Tuple[str, int]]) -> List[Left]:
+        unplaced = []
+        candidates = {break_id: self.search.candidates(break_id) for break_id in dict(effects)}
+        known = {(finding.site.node, finding.record.id) for finding in self.findings}
+        for break_id, line in effects:
+            if self.search.is_ignored(break_id, line):
+                continue
+            chosen = _at_line(candidates[break_id], line)
+            is_process_wide = any(isinstance(rule, (Member, Missing, MissingModule)) for rule in BREAKS[break_id].rules)
+            if not chosen and is_process_wide:
+                if break_id not in self.search.kept:
+                    self.imports.keep(break_id, line)
+                    self.done.append(break_id)
+            elif not chosen and break_id not in self.search.kept:
+                # A function that was put into a variable takes effect where the variable is called.
+                chosen = [found for found in candidates[break_id] if found.site.name and not found.site.call]
+                if not chosen and not any(found.record.id == break_id for found in self.findings):
+                    unplaced.append(Left(line, break_id, "it took effect in a call that does not name it"))
+            for finding in chosen:
+                if (finding.site.node, break_id) not in known and not self.search.is_settled(finding):
+                    known.add((finding.site.node, break_id))
+                    self.findings.append(finding)
+        return unplaced
+
+    def edit(self) -> None:
+        by_node: Dict[ast.AST, List[Finding]] = {}
+        for finding in self.findings:
+            reason = self._why_not(finding)
+            if reason:
+                self.left.append(Left(finding.line, finding.record.id, reason))
+            else:
+                by_node.setdefault(finding.site.node, []).append(finding)
+        plain = PlainEdits(self.editor, self.imports, [found for group in by_node.values() for found in group])
+        for group in by_node.values():
+            self._edit_node(group, plain)
+        self.imports.write()
+
+    def _edit_node(self, group: List[Finding], plain: PlainEdits) -> None:
+        # One plain edit a round: what is still wrong with the place afterwards is found again.
+        edited = next((finding for finding in group if plain.apply(finding)), None)
+        if edited:
+            self.done.append(edited.record.id)
+            if edited.site.name:
+                return
+        marked: Set[str] = set()
+        for finding in group:
+            if finding is edited:
+                continue
+            if finding.obstacle:
+                self.left.append(Left(finding.line, finding.record.id, finding.obstacle))
+                continue
+            self.imports.keep(finding.record.id, finding.line)
+            self.done.append(finding.record.id)
+            form = finding.rule.target if isinstance(finding.rule, Syntax) else ""
+            if not (finding.is_process_wide or form in marked or self.search.is_wrapped(finding)):
+                marked.add(form)
+                mark(self.editor, finding, self.imports.old)
+
+    def _why_not(self, finding: Finding) -> str:
+        if not finding.fix_can:
+            return (
+                finding.obstacle or f"only `run` handles it in this form; see `torchcompat explain {finding.record.id}`"
+            )
+        if not (finding.is_process_wide and not finding.edit) and not self.editor.is_placed_right(finding.site.node):
+            return "it is inside an f-string; move it out"
+        return ""
+
+
+def _at_line(candidates: List[Finding], line: int) -> List[Finding]:
+    """The places that Python would give this line number. Which line of a long expression that is varies."""
+    scored = []
+    for finding in candidates:
+        site = finding.site
+        if isinstance(finding.rule, Operator) and all(site.inference.of(node).plain for node in site.operand_nodes):
+            continue
+        node = site.parent if isinstance(site.node, (ast.alias, ast.keyword)) else site.call or site.node
+        first, last = getattr(node, "lineno", finding.line), getattr(node, "end_lineno", finding.line)
+        if isinstance(finding.rule, Syntax) and isinstance(site.parent, (ast.Assign, ast.For)):
+            first = site.parent.lineno
+        if first <= line <= last:
+            scored.append((line in (first, getattr(site.node, "end_lineno", first)) or first == last, finding))
+    exact = [finding for is_exact, finding in scored if is_exact]
+    return exact or [finding for _, finding in scored]

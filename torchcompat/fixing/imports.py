@@ -1,0 +1,171 @@
+"""The edits to a file's imports, and its `old = Old(...)` line."""
+
+import ast
+import itertools
+import re
+from typing import Dict, Iterable, List, Optional, Set
+
+from torchcompat.findings.search import Search
+from torchcompat.source.editing import Editor
+from torchcompat.source.scopes import bound_name, literal
+
+_WIDTH = 100
+_IMPORTS = (ast.Import, ast.ImportFrom)
+_OLD_IMPORT = "from torchcompat.old import Old"
+
+
+class Imports:
+    def __init__(self, editor: Editor, search: Search) -> None:
+        self._editor = editor
+        self._search = search
+        self._scopes = search.source.scopes
+        self._moved: Dict[ast.AST, Dict[ast.alias, str]] = {}
+        self._added: Set[str] = set()
+        self._kept: Set[str] = set()
+        self._first_use = len(search.source.lines) + 1
+        self._taken = {name.id for name in self._scopes.nodes(ast.Name)}
+        self._taken.update(map(bound_name, self._scopes.nodes(ast.alias)))
+        self._taken.update(parameter.arg for parameter in self._scopes.nodes(ast.arg))
+        self._taken.update(node.name for kind in (ast.FunctionDef, ast.ClassDef) for node in self._scopes.by_type[kind])
+        self.old = self._name_for_old()
+
+    def is_free(self, name: str) -> bool:
+        return name not in self._taken
+
+    def add(self, statement: str, line: int) -> None:
+        """Have a statement run before `line`."""
+        self._added.add(statement)
+        self._first_use = min(self._first_use, line)
+
+    def keep(self, break_id: str, line: int) -> None:
+        """Have the file's `Old` hold a break, from before `line`."""
+        self._kept.add(break_id)
+        self._first_use = min(self._first_use, line)
+
+    def move(self, alias: ast.alias, dotted: str) -> None:
+        """Have an import take its name from another place."""
+        self._moved.setdefault(self._scopes.parents[alias], {})[alias] = dotted
+
+    def add_after_star(self, alias: ast.alias, statement: str) -> None:
+        star = self._scopes.parents[alias]
+        end = self._editor.span(star)[1]
+        change = self._separator(star) + statement
+        if not any(made.start == end and made.text == change for made in self._editor.changes):
+            self._editor.replace(end, end, change)
+
+    def write(self) -> None:
+        for statement, moved in self._moved.items():
+            assert isinstance(statement, _IMPORTS)
+            self._rewrite(statement, statement.names, moved)
+        present = {self._editor.spelling(node) for node in self._leading_imports() if node.lineno < self._first_use}
+        lines = sorted(self._added - present, key=lambda line: (line.startswith("from"), line))
+        if self._kept:
+            lines += self._old_lines()
+        if lines:
+            self._insert(lines)
+
+    def _name_for_old(self) -> str:
+        made = self._search.old_call
+        if made:
+            return str(self._scopes.parents[made].targets[0].id)  # type: ignore[attr-defined]
+        # A star import could bring another file's `old`, but never a name with an underscore.
+        names = ("old", "_old", "_old_", "_old__") if not self._search.names.starred else ("_old", "_old_", "_old__")
+        return next(filter(self.is_free, names), names[-1])
+
+    def _old_lines(self) -> List[str]:
+        made = self._search.old_call
+        ids = [f'"{name}"' for name in sorted(self._kept | self._search.kept)]
+        if len(", ".join(ids)) + len(f"{self.old} = Old()") > _WIDTH:
+            arguments = ["(", *(f"    {name}," for name in ids), ")"]
+        else:
+            arguments = [f"({', '.join(ids)})"]
+        if made and made.lineno < self._first_use:
+            if not self._kept <= self._search.kept:
+                start, end = self._editor.span(made.func)[1], self._editor.span(made)[1]
+                self._editor.replace(start, end, self._editor.newline.join(arguments))
+            return []
+        if made:
+            self._remove_old_lines(made)
+        if made or self.is_free("Old"):
+            return [_OLD_IMPORT, "", f"{self.old} = Old{arguments[0]}", *arguments[1:]]
+        return ["import torchcompat.old", "", f"{self.old} = torchcompat.old.Old{arguments[0]}", *arguments[1:]]
+
+    def _remove_old_lines(self, made: ast.Call) -> None:
+        editor = self._editor
+        start, end = editor.span(self._scopes.parents[made])
+        imported = re.search(rf"{_OLD_IMPORT}\s*\Z", editor.text[:start])
+        line_end = len(editor.newline) if editor.text.startswith(editor.newline, end) else 0
+        editor.replace(imported.start() if imported else start, end + line_end, "")
+
+    def _leading_imports(self) -> List[ast.stmt]:
+        return list(itertools.takewhile(lambda node: isinstance(node, _IMPORTS), self._after_preamble()))
+
+    def _after_preamble(self) -> List[ast.stmt]:
+        def is_preamble(node: ast.stmt) -> bool:
+            is_docstring = isinstance(node, ast.Expr) and isinstance(literal(node.value), str)
+            return is_docstring or getattr(node, "module", "") == "__future__"
+
+        return list(itertools.dropwhile(is_preamble, self._scopes.tree.body))
+
+    def _insert(self, lines: List[str]) -> None:
+        """After the imports at the top, or before the first statement that needs the lines."""
+        editor = self._editor
+        last: Optional[ast.stmt] = None
+        for node in self._after_preamble():
+            if _last_line(node) >= self._first_use or not (isinstance(node, _IMPORTS) or _is_setting(node)):
+                break
+            last = node if isinstance(node, _IMPORTS) else last
+        made = self._search.old_call
+        if last and made and made.lineno >= self._first_use and editor.spelling(last) == _OLD_IMPORT:
+            last = None
+        following = self._scopes.tree.body[self._scopes.tree.body.index(last) + 1 :][:1] if last else []
+        if last and not any(node.lineno == _last_line(last) for node in following):
+            position = editor.line_start(_last_line(last) + 1)
+        else:
+            first = self._after_preamble()[0]
+            line = min(node.lineno for node in (first, *getattr(first, "decorator_list", ())))
+            position = editor.span(first)[0] if first.col_offset else editor.line_start(line)
+        is_followed_closely = self._kept and editor.text[position : position + 1].strip()
+        editor.replace(
+            position, position, editor.newline.join([*lines, "", ""] if is_followed_closely else [*lines, ""])
+        )
+
+    def _rewrite(self, statement: ast.stmt, aliases: List[ast.alias], moved: Dict[ast.alias, str]) -> None:
+        editor = self._editor
+        start, end = editor.span(statement)
+        homes = {dotted.rpartition(".")[0] for dotted in moved.values()}
+        keeps_names = all(dotted.endswith(f".{alias.name}") for alias, dotted in moved.items())
+        module = re.compile(r"from[\s\\]+([\w.]+)").match(editor.text, start)
+        if module and len(moved) == len(aliases) and len(homes) == 1 and keeps_names:
+            editor.replace(*module.span(1), homes.pop())
+            return
+        groups: Dict[str, List[str]] = {}
+        for alias in aliases:
+            home, name = getattr(statement, "module", ""), alias.name
+            if alias in moved:
+                home, _, name = moved[alias].rpartition(".")
+            bound = alias.asname or alias.name
+            groups.setdefault(home, []).append(name if name == bound else f"{name} as {bound}")
+        lines = [
+            f"from {home} import {', '.join(names)}" if home else f"import {', '.join(names)}"
+            for home, names in groups.items()
+        ]
+        comments = re.findall(r"#[^\r\n]*", editor.text[start:end])
+        separator = self._separator(statement)
+        editor.replace(start, end, separator.join([*comments, *lines]))
+
+    def _separator(self, statement: ast.AST) -> str:
+        """What goes between a statement and one more beside it."""
+        editor = self._editor
+        indent = editor.text[editor.line_start(getattr(statement, "lineno", 1)) : editor.span(statement)[0]]
+        return "; " if indent.strip() else editor.newline + indent
+
+
+def _last_line(node: ast.AST) -> int:
+    return int(getattr(node, "end_lineno", 0))
+
+
+def _is_setting(node: ast.stmt) -> bool:
+    """Whether this is such a line between imports as ``matplotlib.use("Agg")``."""
+    called: Iterable[ast.AST] = ast.walk(node.value) if isinstance(node, ast.Expr) else ()
+    return any(getattr(inner, "attr", "") in ("use", "path", "filterwarnings", "switch_backend") for inner in called)

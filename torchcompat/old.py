@@ -1,0 +1,149 @@
+"""Old behaviour under plain `python`, for the code that `torchcompat fix` writes.
+
+A file names the behaviours that it keeps, and marks the places that need them::
+
+    from torchcompat.old import Old
+
+    old = Old("zero-grad", "grid-corners", "integer-division")
+
+    old(optimizer).zero_grad()
+    warped = old(F).grid_sample(image, grid)
+    rows = old.truediv(indices, width)
+
+Each gives the same result on every torch. Importing this module imports no torch and changes nothing.
+"""
+
+import operator
+import os
+import sys
+from collections import ChainMap
+from pathlib import Path
+from types import BuiltinFunctionType, FunctionType, ModuleType
+from typing import Any, Callable, Iterable, Set
+
+from torchcompat.catalog import BREAKS, rules
+from torchcompat.catalog.record import Kind
+from torchcompat.runtime import members
+from torchcompat.runtime.importing import when_imported
+from torchcompat.runtime.methods import ChangedMethods
+from torchcompat.runtime.missing import MissingNames
+from torchcompat.runtime.names import ChangedNames, unwrapped
+from torchcompat.runtime.operators import FUNCTION_NAMES, ChangedSyntax
+from torchcompat.runtime.shim import select
+from torchcompat.source.project import Project, find_root
+
+__all__ = ["Old"]
+
+
+def _operator(sign: str) -> Callable[..., Any]:
+    def operate(self: "Old", *operands: Any) -> Any:
+        if sign not in self._syntax.forms:
+            return getattr(operator, f"__{FUNCTION_NAMES[sign]}__")(*operands)
+        return self._syntax.operation(sign)(*operands)()
+
+    operate.__doc__ = f"What the operator `{sign}` gave."
+    return operate
+
+
+class Old:
+    """The old behaviour of the breaks with these ids; `torchcompat explain` lists them.
+
+    Names that are gone come back for the whole process, and changed constructors and `forward` methods behave as they
+    did when the project calls them. All else changes only where the object is used.
+    """
+
+    def __init__(self, *ids: str) -> None:
+        for name in ids:
+            if name not in BREAKS:
+                raise ValueError(f"there is no shim {name!r}; a later torchcompat may have it")
+            if BREAKS[name].kind is Kind.EXPLAINED:
+                raise ValueError(f"{name} cannot be emulated; see `torchcompat explain {name}`")
+        # `run` does not look inside this object, so its shims are applied here, once, along with the file's own.
+        running = _shims_of_run()
+        _process.restore(set(ids) - running, sys._getframe(1).f_globals.get("__file__") or os.curdir)
+        wanted = {*ids, *running}
+        self._names = ChangedNames(select(wanted, rules.Replaced, rules.Wrapped), _process.served)
+        self._methods = ChangedMethods(select(wanted, rules.Method))
+        self._syntax = ChangedSyntax(select(wanted, rules.Operator, rules.Syntax))
+        when_imported("torch", self._syntax.meet)
+
+    def __call__(self, value: Any) -> Any:
+        """A function or class as it was; for a module or any other object, a view whose attributes are as they were."""
+        value = unwrapped(value)
+        if not isinstance(value, (type, FunctionType, BuiltinFunctionType)):
+            return _View(self, value)
+        for name in self._names.names:
+            swapped = self._names.swap(name, value)
+            if swapped is not value:
+                return swapped
+        return value
+
+    def syntax(self, form: str, value: Any, *details: Any) -> Any:
+        """What the construct `form`, such as "for" or "data[0]", is to work on in place of `value`."""
+        return self._syntax.subject(form, value, *details) if form in self._syntax.forms else value
+
+    add, iadd = _operator("+"), _operator("+=")
+    sub, isub = _operator("-"), _operator("-=")
+    mul, imul = _operator("*"), _operator("*=")
+    truediv, itruediv = _operator("/"), _operator("/=")
+    floordiv, ifloordiv = _operator("//"), _operator("//=")
+    mod, imod = _operator("%"), _operator("%=")
+    pow, ipow = _operator("**"), _operator("**=")
+    and_, iand = _operator("&"), _operator("&=")
+    or_, ior = _operator("|"), _operator("|=")
+    xor, ixor = _operator("^"), _operator("^=")
+    invert, neg = _operator("~"), _operator("neg")
+
+    def _attribute(self, holder: Any, name: str) -> Any:
+        if name in self._methods.names and not isinstance(holder, ModuleType):
+            holder = self._methods.receiver(name, holder)
+        value = getattr(holder, name)
+        return self._names.swap(name, value) if name in self._names.names else value
+
+
+class _View:
+    __slots__ = ("parts",)
+
+    def __init__(self, old: Old, holder: Any) -> None:
+        self.parts = old, holder
+
+    def __getattribute__(self, name: str) -> Any:
+        old, holder = object.__getattribute__(self, "parts")
+        return old._attribute(holder, name)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return object.__getattribute__(self, "parts")[1](*args, **kwargs)
+
+
+class _GrowingProject(Project):
+    def add(self, root: Path) -> None:
+        super().__init__([*self.roots, str(root)])
+
+
+class _Process:
+    """What the `Old` objects of all files share."""
+
+    def __init__(self) -> None:
+        self.project = _GrowingProject([])
+        self.served: Any = ChainMap()
+        self._restored: Set[str] = set()
+
+    def restore(self, ids: Iterable[str], file: str) -> None:
+        if not self.project.contains(file):
+            self.project.add(find_root(Path(file)))
+        new = set(ids) - self._restored
+        self._restored |= new
+        gone = select(new, rules.Missing, rules.MissingModule, rules.Replaced)
+        if gone:
+            missing = MissingNames(gone, self.project)
+            missing.install()
+            self.served.maps.append(missing.served)
+        members.install(select(new, rules.Member), self.project)
+
+
+def _shims_of_run() -> Set[str]:
+    plan = getattr(sys.modules.get("torchcompat.runtime.activation"), "active", None)
+    return set(plan.shims) if plan else set()
+
+
+_process = _Process()

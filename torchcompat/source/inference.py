@@ -1,0 +1,160 @@
+"""Guessing values from the source, so that an operator is reported only where its break is likely."""
+
+import ast
+from typing import Dict, List, Optional, Tuple
+
+from torchcompat.source import value as known
+from torchcompat.source.names import Names
+from torchcompat.source.results import Results
+from torchcompat.source.scopes import index_of, literal
+from torchcompat.source.value import LONG, MASK, PLAIN, REAL_NUMBER, TENSOR, UNKNOWN, WHOLE_NUMBER, Value
+
+_DEEPEST = 60
+_ORDERINGS = (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_DISPLAYS = (ast.List, ast.Tuple, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp, ast.JoinedStr)
+
+
+class Inference:
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self.scopes = names.scopes
+        self._results = Results(names, self.of)
+        self._known: Dict[ast.AST, Value] = {}
+        self._fields: Optional[Dict[Tuple[Optional[ast.AST], str], List[ast.AST]]] = None
+        self._depth = 0
+
+    def of(self, node: Optional[ast.AST]) -> Value:
+        if node is None:
+            return UNKNOWN
+        if node not in self._known:
+            if self._depth > _DEEPEST:
+                return UNKNOWN
+            self._known[node] = UNKNOWN  # for a value that depends on itself
+            self._depth += 1
+            self._known[node] = self._infer(node)
+            self._depth -= 1
+        return self._known[node]
+
+    def definition(self, node: Optional[ast.AST]) -> Optional[ast.AST]:
+        """The expression that a variable or a field of `self` was last given; else `node` itself."""
+        if isinstance(node, ast.Name):
+            return self.names.assigned(self.scopes.binding(node)) or node
+        if isinstance(node, ast.Attribute):
+            return next(filter(None, map(self.names.assigned, self._assignments_to(node))), node)
+        return node
+
+    def _infer(self, node: ast.AST) -> Value:
+        if isinstance(node, ast.Name):
+            return self._bound(self.scopes.binding(node))
+        if isinstance(node, ast.Call):
+            inner = self.names.inside_old(node)
+            return self.of(inner) if inner else self._results.of(node)
+        if isinstance(node, ast.Attribute):
+            return self._attribute(node)
+        if isinstance(node, ast.BinOp):
+            return _combined(node.op, self.of(node.left), self.of(node.right))
+        if isinstance(node, ast.Subscript):
+            return self._item(node)
+        if isinstance(node, ast.UnaryOp):
+            return PLAIN if isinstance(node.op, ast.Not) else self.of(node.operand)._replace(made_by="")
+        if isinstance(node, ast.Compare):
+            left, right = self.of(node.left), self.of(node.comparators[0])
+            if len(node.ops) == 1 and isinstance(node.ops[0], _ORDERINGS) and (left.tensor or right.tensor):
+                is_with_none = literal(node.comparators[0]) is None
+                return PLAIN if is_with_none else _broadcast(left, right).as_type(MASK)
+            return UNKNOWN
+        constant = literal(node)
+        if isinstance(constant, (int, float)):
+            return REAL_NUMBER if isinstance(constant, float) else WHOLE_NUMBER
+        return PLAIN if isinstance(constant, (str, bytes)) or isinstance(node, _DISPLAYS) else UNKNOWN
+
+    def _bound(self, target: Optional[ast.AST]) -> Value:
+        if isinstance(target, ast.arg):
+            return TENSOR if self.names.of(target.annotation) == "torch.Tensor" else UNKNOWN
+        owner = self.scopes.parents.get(target) if isinstance(target, ast.expr) else None
+        if isinstance(owner, ast.AugAssign):
+            before = self.of(target) if isinstance(target, ast.Name) else UNKNOWN
+            after = _combined(owner.op, before, self.of(owner.value))
+            return before if before.tensor or before.array else after
+        if isinstance(owner, (ast.For, ast.comprehension)):
+            return WHOLE_NUMBER if self.of(owner.iter).made_by == "builtins.range" else UNKNOWN
+        if isinstance(owner, ast.withitem):
+            return self.of(owner.context_expr)
+        if isinstance(owner, (ast.Tuple, ast.List)) and isinstance(target, ast.expr):
+            whole, position = self.names.assigned(owner), owner.elts.index(target)
+            if isinstance(whole, (ast.Tuple, ast.List)) and len(whole.elts) == len(owner.elts):
+                return self.of(whole.elts[position])
+            return self._part(whole, position if len(owner.elts) == 2 else None)
+        return self.of(self.names.assigned(target))
+
+    def _part(self, whole: Optional[ast.AST], position: object) -> Value:
+        """One of the things that a call gave together: values and indices, or sizes."""
+        made_by = self.of(whole).made_by
+        if made_by in (".size", ".shape"):
+            return WHOLE_NUMBER
+        operation = made_by.rpartition(".")[2]
+        if made_by in (f".{operation}", f"torch.{operation}") and operation in known.VALUES_AND_INDICES:
+            return LONG if position in (1, -1) else TENSOR if position == 0 else UNKNOWN
+        return UNKNOWN
+
+    def _attribute(self, node: ast.Attribute) -> Value:
+        owner = self.of(node.value)
+        if node.attr == "shape":
+            return Value(plain=True, made_by=".shape")
+        if node.attr in ("values", "indices"):
+            return self._part(node.value, int(node.attr == "indices"))
+        if node.attr in ("data", "T") and owner.tensor:
+            return owner._replace(strided=owner.strided or node.attr == "T")
+        values = {self._bound(target) for target in self._assignments_to(node)}
+        if len({value._replace(made_by="") for value in values}) == 1:
+            return max(values)
+        return UNKNOWN
+
+    def _assignments_to(self, node: ast.Attribute) -> List[ast.AST]:
+        if not _is_field(node):
+            return []
+        if self._fields is None:
+            self._fields = {}
+            for target in self.scopes.nodes(ast.Attribute):
+                is_target = isinstance(target.ctx, ast.Store) and _is_field(target)
+                if is_target and literal(self.names.assigned(target)) is not None:
+                    key = self.scopes.enclosing(target, ast.ClassDef), target.attr
+                    self._fields.setdefault(key, []).append(target)
+        return self._fields.get((self.scopes.enclosing(node, ast.ClassDef), node.attr), [])
+
+    def _item(self, node: ast.Subscript) -> Value:
+        whole, index = self.of(node.value), index_of(node)
+        if not whole.tensor:
+            return known.ARRAY if whole.array else self._part(node.value, literal(index))
+        is_slice = isinstance(index, ast.Slice)
+        return whole.resized()._replace(strided=whole.strided and is_slice, made_by="")
+
+
+def _is_field(node: ast.Attribute) -> bool:
+    return isinstance(node.value, ast.Name) and node.value.id == "self"
+
+
+def _broadcast(left: Value, right: Value) -> Value:
+    many = left.many or right.many
+    scalar = all(side.scalar or side.plain for side in (left, right))
+    return Value(tensor=True, many=many, scalar=scalar, strided=left.strided)
+
+
+def _combined(operator: ast.operator, left: Value, right: Value) -> Value:
+    if left.plain and right.plain:
+        if left.floating or right.floating or isinstance(operator, ast.Div):
+            return REAL_NUMBER
+        return WHOLE_NUMBER if left.integer and right.integer else PLAIN
+    if not (left.tensor or right.tensor):
+        return known.ARRAY if left.array or right.array else UNKNOWN
+    if isinstance(operator, ast.Mod) and left.plain and not (left.integer or left.floating):
+        return PLAIN  # a format string
+    result = _broadcast(left, right)
+    if left.floating or right.floating:
+        return result.as_type(known.FLOAT)
+    tensor, other = (left, right) if left.tensor else (right, left)
+    if other.integer or other.mask or isinstance(operator, (ast.BitAnd, ast.BitOr, ast.BitXor, ast.Mod)):
+        return result.as_type(
+            other if other.integer_tensor and tensor.mask else tensor if tensor != TENSOR else UNKNOWN
+        )
+    return result

@@ -1,0 +1,112 @@
+"""Which library name, such as "torch.nn.functional.grid_sample", an expression stands for."""
+
+import ast
+import re
+from typing import Dict, List, Optional
+
+from torchcompat.source.scopes import Scopes
+
+OLD = "torchcompat.old.Old"
+
+_LONGEST_ALIAS_CHAIN = 50
+# What `from common import *` is taken to bring.
+_CUSTOMARY = {
+    "torch": "torch",
+    "nn": "torch.nn",
+    "F": "torch.nn.functional",
+    "optim": "torch.optim",
+    "lr_scheduler": "torch.optim.lr_scheduler",
+    "Variable": "torch.autograd.Variable",
+    "DataLoader": "torch.utils.data.DataLoader",
+    "torchvision": "torchvision",
+    "transforms": "torchvision.transforms",
+    "np": "numpy",
+    "Image": "PIL.Image",
+}
+# Packages that re-export the names of their own modules.
+_INNER_MODULE = (
+    r"^(torch\.nn)\.modules(?:\.[a-z_]+)?(?=\.[A-Z])"
+    r"|^(torch\.(?:optim|autograd|utils\.data))\.(?!lr_scheduler)[a-z]+(?=\.[A-Z][a-z]|\.[A-Z]{3}\w*$|\.SGD)"
+    r"|^(torch)\.(?:functional|serialization)(?=\.)"
+    r"|^(torch\.nn\.utils\.rnn|torchvision\.transforms)\.transforms(?=\.)"
+)
+
+
+def public_name(dotted: str) -> str:
+    """One spelling for a name that has several: "torch.nn.modules.loss.BCELoss" is "torch.nn.BCELoss"."""
+    return re.sub(_INNER_MODULE, r"\1\2\3\4", dotted)
+
+
+class Names:
+    def __init__(self, scopes: Scopes) -> None:
+        self.scopes = scopes
+        self.starred: List[ast.alias] = [alias for alias in scopes.nodes(ast.alias) if alias.name == "*"]
+        self._known: Dict[ast.AST, str] = {}
+        self._receivers: Optional[Dict[Optional[ast.AST], List[ast.expr]]] = None
+
+    def of(self, node: Optional[ast.AST], depth: int = 0) -> str:
+        """The dotted name of `node`, or "". A name that the file never binds counts as one of `builtins`."""
+        if node is None or depth > _LONGEST_ALIAS_CHAIN:
+            return ""
+        if node not in self._known:
+            self._known[node] = self._resolve(node, depth + 1)
+        return self._known[node]
+
+    def public(self, node: Optional[ast.AST]) -> str:
+        return public_name(self.of(node))
+
+    def imported(self, alias: ast.alias) -> str:
+        """What an import names: "a.b" for ``import a.b`` and for ``from a import b``."""
+        statement = self.scopes.parents[alias]
+        if isinstance(statement, ast.ImportFrom):
+            return "" if statement.level else f"{statement.module}.{alias.name}"
+        return alias.name
+
+    def assigned(self, target: Optional[ast.AST]) -> Optional[ast.expr]:
+        """The right side of ``target = ...``."""
+        statement = self.scopes.parents.get(target) if isinstance(target, ast.expr) else None
+        return statement.value if isinstance(statement, (ast.Assign, ast.AnnAssign)) else None
+
+    def given_to(self, definition: ast.AST) -> List[ast.expr]:
+        """Each `f` of ``f(definition)``, and for a class of ``f(Definition())``."""
+        if self._receivers is None:
+            self._receivers = {}
+            for call in self.scopes.nodes(ast.Call):
+                first = call.args[0] if call.args else None
+                first = first.func if isinstance(first, ast.Call) else first
+                if isinstance(first, ast.Name):
+                    self._receivers.setdefault(self.scopes.binding(first), []).append(call.func)
+        return self._receivers.get(definition, [])
+
+    def is_old(self, node: Optional[ast.AST]) -> bool:
+        """Whether `node` names the `Old` object of a file that was fixed."""
+        if not (isinstance(node, ast.Name) and node.id.strip("_") == "old"):
+            return False
+        made = self.assigned(self.scopes.binding(node))
+        return isinstance(made, ast.Call) and self.of(made.func) == OLD
+
+    def inside_old(self, node: Optional[ast.AST]) -> Optional[ast.expr]:
+        """The `x` of ``old(x)`` or of ``old.syntax(form, x)``."""
+        if not (isinstance(node, ast.Call) and node.args):
+            return None
+        if self.old_method(node) == "syntax" and len(node.args) > 1:
+            return node.args[1]
+        return node.args[0] if self.is_old(node.func) else None
+
+    def old_method(self, call: ast.Call) -> str:
+        """The `m` of ``old.m(...)``, or ""."""
+        return call.func.attr if isinstance(call.func, ast.Attribute) and self.is_old(call.func.value) else ""
+
+    def _resolve(self, node: ast.AST, depth: int) -> str:
+        if isinstance(node, ast.Attribute):
+            owner = self.of(node.value, depth)
+            return f"{owner}.{node.attr}" if owner else ""
+        if isinstance(node, ast.Name):
+            binding = self.scopes.binding(node)
+            if isinstance(binding, ast.alias):
+                is_plain_import = isinstance(self.scopes.parents[binding], ast.Import) and not binding.asname
+                return node.id if is_plain_import else self.imported(binding)
+            if binding is None:
+                return (self.starred and _CUSTOMARY.get(node.id)) or f"builtins.{node.id}"
+            return self.of(self.assigned(binding), depth)
+        return self.of(self.inside_old(node), depth)

@@ -1,0 +1,127 @@
+"""From a file's bytes to its text and tree, or to the reason why not."""
+
+import ast
+import io
+import re
+import sys
+import tokenize
+import warnings
+from pathlib import Path
+from typing import List
+
+from torchcompat.source.parsing import parse
+from torchcompat.source.scopes import MAX_DEPTH, Scopes
+
+MAX_BYTES = 8_000_000
+
+_TOO_DEEP = f"nested too deeply (the limit is {MAX_DEPTH} levels, or Python's own on brackets and blocks)"
+_CHAINING = "+-*/%&|^@<>.(["
+_SAFE_CHAIN = 20_000
+_PYTHON_2 = re.compile(
+    r"""(^|:)\s*(print|exec)\s+[\w"'>]|^\s*except\s.*,\s*\w+\s*:|^\s*raise\s+[\w.]+\s*,"""
+    r"""|<>|`.+`|\bur["']|\b\d+L\b|(?<![\w.])0\d+\b|\blambda\s*\("""
+)
+
+
+class Unreadable(Exception):
+    """A file that can't be read as Python source."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(line, cause)
+        self.line = line
+        self.cause = cause
+
+
+class Source:
+    """One file, decoded and parsed. Its lines keep their endings."""
+
+    def __init__(self, data: bytes) -> None:
+        if len(data) > MAX_BYTES:
+            raise Unreadable(1, f"larger than the limit of {MAX_BYTES // 1_000_000} MB")
+        self.data = data
+        self.encoding = _encoding(data)
+        self.text = _decode(data, self.encoding)
+        self.lines: List[str] = io.StringIO(self.text, newline="").readlines()
+        try:
+            self.scopes = Scopes(self._parse())
+        except (RecursionError, MemoryError):  # the second is how the parser says that its stack is full
+            raise Unreadable(1, _TOO_DEEP) from None
+
+    def column(self, line: int, offset: int) -> int:
+        """The index in its line of the character that `ast` places at `offset`, which counts UTF-8 bytes."""
+        return len(self.lines[line - 1].encode()[:offset].decode(errors="ignore"))
+
+    def _parse(self) -> ast.Module:
+        if sys.version_info < (3, 11) and _has_endless_chain(self.text):
+            raise RecursionError  # these releases would overflow the C stack
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # about escapes in the project's strings
+                return parse(self.text, "<source>")
+        except SyntaxError as error:
+            line = error.lineno or 1
+            if "too many" in error.msg:
+                raise Unreadable(line, _TOO_DEEP) from None
+            old = not isinstance(error, IndentationError) and _PYTHON_2.search("".join(self.lines[line - 1 : line]))
+            raise Unreadable(line, f"Python 2 syntax: {error.msg}" if old else error.msg) from None
+
+
+def read(path: Path) -> Source:
+    try:
+        with path.open("rb") as file:
+            return Source(file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise Unreadable(1, error.strerror or str(error)) from None
+
+
+def _encoding(data: bytes) -> str:
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise Unreadable(1, "saved as UTF-16, which Python does not read; save it as UTF-8")
+    # The line that declares an encoding may itself hold text in it, which `tokenize` refuses and Python does not.
+    head = [line if line.startswith(b"\xef\xbb\xbf") else _ascii(line) for line in data.splitlines(True)[:2]]
+    try:
+        return tokenize.detect_encoding(iter(head).__next__)[0]
+    except SyntaxError as error:
+        raise Unreadable(1, error.msg) from None
+
+
+def _ascii(line: bytes) -> bytes:
+    return line.decode("ascii", "replace").encode("ascii", "replace")
+
+
+def _decode(data: bytes, encoding: str) -> str:
+    if b"\0" in data:
+        raise Unreadable(_line_at(data, data.index(b"\0")), "holds a null byte")
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        cause = f"not valid {encoding}; name the file's encoding on its first line, as in `# coding: gbk`"
+        raise Unreadable(_line_at(error.object, error.start), cause) from None
+    except (LookupError, UnicodeError):
+        raise Unreadable(1, f"{encoding} is no encoding for source files") from None
+
+
+def _line_at(data: bytes, offset: int) -> int:
+    return len((data[:offset] + b".").splitlines())
+
+
+def _has_endless_chain(text: str) -> bool:
+    """Whether some expression, such as ``1 + 1 + ...``, is far too deep to be handed to the parser."""
+    if sum(map(text.count, _CHAINING)) < _SAFE_CHAIN:
+        return False
+    chains = [0]  # one count for each open bracket
+    try:
+        for token in tokenize.generate_tokens(io.StringIO(text, newline=None).readline):
+            if token.type == tokenize.NEWLINE or token.string == ",":
+                chains[-1] = 0
+            elif token.type == tokenize.OP:
+                if token.string in "([{":
+                    chains.append(0)
+                elif token.string in ")]}" and len(chains) > 1:
+                    chains.pop()
+                chains[-1] += 1
+                if chains[-1] > _SAFE_CHAIN:
+                    return True
+    except (tokenize.TokenError, SyntaxError):
+        pass  # the parser words it better
+    return False

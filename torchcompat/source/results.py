@@ -1,0 +1,186 @@
+"""What a call is likely to return."""
+
+import ast
+from typing import Any, Callable, Optional, Sequence
+
+from torchcompat.source import value as known
+from torchcompat.source.names import Names
+from torchcompat.source.scopes import literal
+from torchcompat.source.value import DTYPES, FLOAT, LONG, MASK, TENSOR, UNKNOWN, Value
+
+_BUILTINS = {"len": known.WHOLE_NUMBER, "int": known.WHOLE_NUMBER, "float": known.REAL_NUMBER}
+_CONTAINERS = ("list", "tuple", "dict", "set", "str", "sorted", "range", "bool")
+_MAKES_ARRAYS = (
+    "array",
+    "asarray",
+    "zeros",
+    "ones",
+    "empty",
+    "full",
+    "zeros_like",
+    "ones_like",
+    "concatenate",
+    "stack",
+)
+_KEEPS_IMAGE = ("convert", "crop", "resize", "rotate", "transpose", "copy", "filter")
+
+
+class Results:
+    def __init__(self, names: Names, infer: Callable[[Optional[ast.AST]], Value]) -> None:
+        self._names = names
+        self._infer = infer
+
+    def of(self, call: ast.Call) -> Value:
+        name = self._names.public(call.func)
+        module, _, function = name.rpartition(".")
+        first = call.args[0] if call.args else None
+        if name == "builtins.iter":
+            return Value(made_by=f"iter({self._infer(first).made_by})")
+        if name == "torch.autograd.Variable":
+            return self._infer(first)._replace(tensor=True, plain=False, array=False)
+        if module == "builtins":
+            result = known.PLAIN if function in _CONTAINERS else _BUILTINS.get(function, UNKNOWN)
+        elif module == "numpy":
+            result = known.ARRAY if function in _MAKES_ARRAYS else UNKNOWN
+        elif module in ("torch", "torch.cuda"):
+            result = self._made(function, call) or self._operation(function, self._first_tensor(first), call, 1)
+        elif module == "torch.nn.functional":
+            result = self._functional(function, call)
+        elif isinstance(call.func, ast.Attribute) and (not name or name.startswith("builtins.")):
+            return self._method(call.func.attr, self._infer(call.func.value), call)
+        else:
+            result = self._called_object(self._infer(call.func))
+        return self._with_dtype(result, call)._replace(made_by=name)
+
+    def _called_object(self, function: Value) -> Value:
+        is_loss = function.made_by.startswith("torch.nn.") and function.made_by.endswith("Loss")
+        return FLOAT._replace(scalar=True) if is_loss else UNKNOWN
+
+    def _functional(self, function: str, call: ast.Call) -> Value:
+        if function.endswith("_loss") or "cross_entropy" in function:
+            return FLOAT._replace(scalar=not any(word.arg in ("reduce", "reduction") for word in call.keywords))
+        if function in known.REAL_FUNCTIONS and call.args:
+            return FLOAT._replace(many=self._infer(call.args[0]).many)
+        return TENSOR
+
+    def _first_tensor(self, first: Optional[ast.AST]) -> Value:
+        if isinstance(first, (ast.List, ast.Tuple)) and first.elts:
+            first = first.elts[0]
+        value = self._infer(first)
+        return value if value.tensor else TENSOR
+
+    def _made(self, function: str, call: ast.Call) -> Optional[Value]:
+        """The result of one of torch's constructors; None if `function` is none."""
+        first = call.args[0] if call.args else None
+        if function.endswith("Tensor"):
+            dtype = DTYPES.get(function[: -len("Tensor")].lower() or "float", TENSOR)
+            return dtype._replace(many=len(_leaves(first)) > 1 if _is_display(first) else _is_large(call.args))
+        if function in ("tensor", "as_tensor"):
+            leaves = _leaves(first)
+            numbers = [type(literal(leaf)) for leaf in leaves]
+            dtype = FLOAT if float in numbers else LONG if set(numbers) == {int} else TENSOR
+            return dtype._replace(many=len(leaves) > 1)
+        if function in known.FILLED:
+            return FLOAT._replace(many=_is_large(call.args))
+        if function == "arange":
+            are_whole = all(self._infer(argument).integer for argument in call.args)
+            return (LONG if are_whole else TENSOR)._replace(many=len(call.args) == 1 and _is_large(call.args))
+        if function in ("zeros_like", "ones_like"):
+            return self._first_tensor(first)._replace(strided=False)
+        return TENSOR if function in ("from_numpy", "full", "linspace", "where") else None
+
+    def _method(self, method: str, receiver: Value, call: ast.Call) -> Value:
+        if receiver.made_by.startswith("PIL.Image.") and method in _KEEPS_IMAGE:
+            return receiver
+        if method in ("cuda", "cpu", "to") and receiver.made_by.startswith("torch.nn.") and not receiver.tensor:
+            return receiver
+        if method == "numpy" or (receiver.array and method in ("astype", "reshape", "copy", "transpose")):
+            return known.ARRAY
+        if method in ("item", "tolist"):
+            return known.PLAIN
+        is_tensors = method in known.ONLY_ON_TENSORS or _has_tensor_arguments(method, call)
+        if receiver.tensor or (is_tensors and not (receiver.array or receiver.plain)):
+            result = self._operation(method, receiver._replace(tensor=True), call, 0)
+        elif method in known.SIZES or method in known.VALUES_AND_INDICES:
+            result = UNKNOWN if receiver.array or receiver.plain else self._operation(method, TENSOR, call, 0)
+            result = UNKNOWN if result.tensor else result  # numpy has `max` too, but gives no pair
+        else:
+            called = self._called_object(self._infer(call.func))
+            return called if called.tensor else Value(made_by=f".{method}")
+        return self._with_dtype(result, call)._replace(made_by=f".{method}")
+
+    def _operation(self, name: str, tensor: Value, call: ast.Call, skipped: int) -> Value:
+        """The result of ``tensor.name(...)``, or with one argument skipped of ``torch.name(tensor, ...)``."""
+        arguments = call.args[skipped:]
+        has_dim = bool(arguments) or any(word.arg in ("dim", "axis") for word in call.keywords)
+        if name in known.COMPARISONS:
+            return tensor.as_type(MASK)
+        if name in DTYPES:
+            return tensor.as_type(DTYPES[name])
+        if name in ("to", "type", "type_as"):
+            return self._converted(tensor, arguments)
+        if name in known.UNCHANGED:
+            return tensor
+        if name in known.RESHAPES or name in known.SAME_TYPE:
+            return tensor.reshaped()
+        if name in known.STRIDES:
+            return tensor._replace(strided=True, scalar=False)
+        if name in known.SELECTIONS:
+            return tensor.resized()
+        if name in known.REAL_FUNCTIONS:
+            return tensor.as_type(FLOAT)._replace(strided=False)
+        if name in known.INDICES:
+            return LONG
+        if name in known.SIZES:
+            return known.PLAIN if name == "size" and not has_dim else known.WHOLE_NUMBER
+        if name in ("max", "min") and arguments and self._infer(arguments[0]).tensor:
+            return tensor.reshaped()
+        if name in known.VALUES_AND_INDICES and (has_dim or name not in known.REDUCTIONS):
+            return UNKNOWN  # a pair
+        if name in known.REDUCTIONS:
+            is_count = name in ("sum", "prod") and (tensor.mask or tensor.integer)
+            dtype = LONG if is_count else FLOAT if name in ("mean", "std", "var", "norm") else tensor.resized()
+            return dtype._replace(scalar=not has_dim)
+        return TENSOR if name in ("div", "mul", "pow", "new", "new_zeros", "new_ones", "floor", "round") else UNKNOWN
+
+    def _converted(self, tensor: Value, arguments: Sequence[ast.expr]) -> Value:
+        for argument in arguments:
+            dtype = self._dtype(argument) or self._infer(argument)
+            if dtype.tensor:
+                return tensor.as_type(dtype)
+        # `x.to(device)` keeps the dtype; `x.to(other)` may not.
+        is_moved = all("device" in ast.dump(argument) or "cuda" in ast.dump(argument) for argument in arguments)
+        return tensor if is_moved else tensor.as_type(UNKNOWN)
+
+    def _dtype(self, node: ast.expr) -> Optional[Value]:
+        name: Any = self._names.of(node) or literal(node)
+        if not (isinstance(name, str) and name.startswith("torch.")):
+            return None
+        return DTYPES.get(name.rpartition(".")[2].replace("Tensor", "").lower())
+
+    def _with_dtype(self, result: Value, call: ast.Call) -> Value:
+        for word in call.keywords:
+            if result.tensor and word.arg in ("dtype", "out", None):
+                return result.as_type(self._dtype(word.value) or UNKNOWN)
+        return result
+
+
+def _has_tensor_arguments(method: str, call: ast.Call) -> bool:
+    """Whether a method that numpy shares is called as only torch's can be."""
+    is_axis_swap = method == "transpose" and len(call.args) == 2 and literal(call.args[0]) is not ...
+    return is_axis_swap or any(word.arg in ("dim", "keepdim") for word in call.keywords)
+
+
+def _is_display(node: Optional[ast.AST]) -> bool:
+    return isinstance(node, (ast.List, ast.Tuple))
+
+
+def _leaves(node: Optional[ast.AST]) -> Sequence[Optional[ast.AST]]:
+    if isinstance(node, (ast.List, ast.Tuple)):
+        return [leaf for element in node.elts for leaf in _leaves(element)]
+    return [node]
+
+
+def _is_large(sizes: Sequence[ast.expr]) -> bool:
+    constants = [literal(leaf) for size in sizes for leaf in _leaves(size)]
+    return 0 not in constants and any(isinstance(constant, int) and constant > 1 for constant in constants)
