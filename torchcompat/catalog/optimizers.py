@@ -138,6 +138,7 @@ RECORDS = (
         before='ReduceLROnPlateau(optimizer, "min", 0.5, 3, True)',
         after='ReduceLROnPlateau(optimizer, "min", 0.5, 3)',
         rules=(Member(f"{_SCHEDULERS}.ReduceLROnPlateau.__init__", "torchcompat.legacy.plateau:verbose_fifth"),),
+        errors=(r'"threshold mode " \+ threshold_mode', r"'threshold mode ' \+ threshold_mode"),
     ),
     # Last of those that wrap a scheduler's __init__: it reads the real signature.
     Break(

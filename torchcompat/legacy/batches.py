@@ -69,7 +69,7 @@ class _Walk:
             return
         for key, item in items.items():
             if not (item is None or _is_array(item) or children(item) is not None):
-                raise _error(_below(path, key), f"a {type(item).__name__} has no batch dimension", _NAME_IT)
+                raise _error(_below(path, key), f"this {type(item).__name__} has no batch dimension", _NAME_IT)
 
 
 class _Join(_Walk):
@@ -134,7 +134,7 @@ class _Split(_Walk):
         items = children(value)
         if items is None:
             if not path:
-                raise _error(path, f"a {type(value).__name__} has no batch dimension")
+                raise _error(path, f"this {type(value).__name__} has no batch dimension")
             return [value] * len(self.cuts)
         self.check_items(value, items, path)
         pieces = {key: self.visit(item, _below(path, key)) for key, item in items.items()}

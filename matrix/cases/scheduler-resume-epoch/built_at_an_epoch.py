@@ -12,7 +12,7 @@ MAKERS = [
     lambda opt, epoch: lrs.StepLR(opt, 2, 0.5, epoch),
     lambda opt, epoch: lrs.ExponentialLR(opt, 0.8, last_epoch=epoch),
     lambda opt, epoch: lrs.LambdaLR(opt, lambda epoch: 0.9**epoch, epoch),
-    lambda opt, epoch: lrs.CyclicLR(opt, 10.0, 100.0, 4, cycle_momentum=False, last_epoch=epoch),
+    lambda opt, epoch: lrs.CyclicLR(opt, 100.0, 200.0, 4, cycle_momentum=False, last_epoch=epoch),
     lambda opt, epoch: lrs.CosineAnnealingWarmRestarts(opt, 3, 2, last_epoch=epoch),
     Poly,
 ]

@@ -1,0 +1,82 @@
+"""Train on labelled and unlabelled batches in two gloo ranks over loopback. Writes rank0.json and rank1.json."""
+
+import json
+import multiprocessing
+import os
+import sys
+from pathlib import Path
+
+import torch
+import torch.distributed
+from torch.utils.checkpoint import checkpoint
+
+from torchcompat.tensors import concat_batches, split_batch
+from torchcompat.versions import at_least
+
+RANKS = 2
+
+
+class Net(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        torch.manual_seed(0)
+        self.stem, self.body = torch.nn.Linear(3, 4), torch.nn.Linear(4, 2)
+
+    def forward(self, inputs):
+        features = self.stem(inputs).tanh()
+        if not at_least("torch", "1.2"):  # the DDP of these releases can't average a checkpointed model at all
+            return {"scores": self.body(features), "levels": [features]}
+        # A checkpointed layer gets its gradient once for each forward pass, and DDP accepts only one.
+        options = {"use_reentrant": True} if at_least("torch", "1.11") else {}
+        return {"scores": checkpoint(self.body, features, **options), "levels": [features]}
+
+
+def batches(rank):
+    return torch.arange(15.0).view(5, 3).add(rank).sin().split([2, 3])
+
+
+def loss_of(labelled, unlabelled):
+    unlabelled["scores"] /= 0.5
+    return sum(part["scores"].pow(2).mean() + part["levels"][0].mean() for part in (labelled, unlabelled))
+
+
+def gradients(model):
+    return [value for parameter in model.parameters() for value in parameter.grad.view(-1).tolist()]
+
+
+def in_one_process():
+    model = Net()
+    for rank in range(RANKS):
+        (loss_of(*map(model, batches(rank))) / RANKS).backward()
+    return gradients(model)
+
+
+def train(rank, finished):
+    torch.distributed.init_process_group("gloo", init_method=Path("store").resolve().as_uri(), rank=rank, world_size=2)
+    parallel = torch.nn.parallel
+    distribute = parallel.DistributedDataParallel if at_least("torch", "1.2") else parallel.DistributedDataParallelCPU
+    model = distribute(Net())
+    for _ in range(2):  # DDP reports some faults only in the next step
+        model.zero_grad()
+        joined, sizes = concat_batches(*batches(rank))
+        loss_of(*split_batch(model(joined), sizes)).backward()
+    result = {"joined": gradients(model), "one process": in_one_process(), "error": None}
+    model = distribute(Net())
+    try:
+        loss_of(*map(model, batches(rank))).backward()
+    except RuntimeError as error:
+        result["error"] = str(error)
+    Path(f"rank{rank}.json").write_text(json.dumps(result))
+    finished.wait(60)
+    os._exit(0)  # after that error the process group can't be shut down in order
+
+
+if __name__ == "__main__":
+    os.environ["GLOO_SOCKET_IFNAME"] = "lo0" if sys.platform == "darwin" else "lo"
+    context = multiprocessing.get_context("fork")
+    barrier = context.Barrier(RANKS)
+    ranks = [context.Process(target=train, args=(rank, barrier), daemon=True) for rank in range(RANKS)]
+    for process in ranks:
+        process.start()
+    for process in ranks:
+        process.join(90)
