@@ -1,7 +1,7 @@
 """Data loaders and samplers."""
 
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Member, Method, Missing, MissingModule, Replaced, Wrapped
+from torchcompat.catalog.rules import Member, Method, Missing, MissingModule, Replaced, Setting, Wrapped
 
 _DATA = "torch.utils.data"
 _FACE = "torchcompat.dataloader"
@@ -223,5 +223,25 @@ RECORDS = (
             Member(f"{_DATA}.DataLoader.__init__", f"{_LEGACY}.collating:new_loader_cutting"),
         ),
         errors=(r"each element in list of batch should be of equal size",),
+    ),
+    Break(
+        id="fork-default",
+        kind=Kind.SILENT,  # today's code may count on a fork server, to use CUDA in its children for one
+        library="Python",
+        since="3.14",
+        torch_since="2.9",
+        summary="on Linux, child processes start from a fork server, not as forks",
+        explanation=(
+            "Workers no longer inherit the main process's globals and random states. They import the script again, "
+            "so it needs a `__main__` guard, and the dataset with its transforms has to be pickled."
+        ),
+        before="import multiprocessing",
+        after='import multiprocessing\n\nmultiprocessing.set_start_method("fork")',
+        rules=(Setting("multiprocessing.context", f"{_LEGACY}.start_method:default_to_fork"),),
+        errors=(
+            r"An attempt has been made to start a new process before the\s+current process has finished",
+            r"Can't (?:pickle|get) local object",
+            r"Can't pickle <function <lambda>",
+        ),
     ),
 )
