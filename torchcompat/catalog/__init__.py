@@ -13,6 +13,7 @@ _TOPICS = (
     "tensors",
     "training",
     "layers",
+    "losses",
     "numerics",
     "internals",
     "devices",

@@ -1,4 +1,4 @@
-"""Layers, losses and autograd."""
+"""Layers and autograd."""
 
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Member, Wrapped
@@ -77,5 +77,62 @@ RECORDS = (
             Wrapped("torch.nn.functional.upsample_nearest", f"{_RESAMPLING}:scale_from_sizes"),
             Member("torch.nn.Upsample.forward", f"{_RESAMPLING}:layer_scale_from_sizes"),
         ),
+    ),
+    Break(
+        id="dropout-training",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.0",
+        summary="`F.dropout` with no `training` drops elements; it used to do nothing",
+        explanation=(
+            "The default was `training=False`, so a model that left it out was trained and tested with no dropout. "
+            "Now the same call drops elements, after `eval()` too."
+        ),
+        before="F.dropout(x, 0.5)",
+        after="F.dropout(x, 0.5, training=False)",
+        rules=tuple(Wrapped(f"torch.nn.functional.dropout{form}", f"{_LAYERS}:dropout") for form in ("", "2d", "3d")),
+        measured=False,
+    ),
+    Break(
+        id="legacy-function",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.5",
+        summary="an `autograd.Function` can no longer be made and called like a layer",
+        explanation=(
+            "`forward` and `backward` were ordinary methods, and settings went to the constructor. Now they are "
+            "static and take a context, and settings go to `apply`, with a gradient of None for each."
+        ),
+        before="y = Reverse(gain)(x)",
+        after="y = Reverse.apply(x, gain)  # with static forward(ctx, x, gain) and backward(ctx, grad)",
+        rules=(Member("torch.autograd.Function.__call__", "torchcompat.legacy.autograd:call_instance"),),
+        errors=(r"Legacy autograd function with non-static forward method",),
+    ),
+    Break(
+        id="convnd-padding-mode",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.1",
+        summary="`_ConvNd.__init__` needs `padding_mode`",
+        explanation="Custom convolutions, such as those with spectral norm, often extend this private base class.",
+        before="super().__init__(inputs, outputs, kernel, stride, padding, dilation, False, (0, 0), groups, bias)",
+        after=(
+            'super().__init__(inputs, outputs, kernel, stride, padding, dilation, False, (0, 0), groups, bias, "zeros")'
+        ),
+        rules=(Member("torch.nn.modules.conv._ConvNd.__init__", f"{_LAYERS}:init_convolution"),),
+        errors=(r"missing 1 required positional argument: 'padding_mode'",),
+    ),
+    Break(
+        id="packed-lengths",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.7",
+        summary="`pack_padded_sequence` refuses lengths that are on the GPU",
+        explanation="It copied them to the CPU by itself, and now leaves that to the caller.",
+        before="pack_padded_sequence(batch, lengths)",
+        after="pack_padded_sequence(batch, lengths.cpu())",
+        rules=(Wrapped("torch.nn.utils.rnn.pack_padded_sequence", f"{_LAYERS}:pack_padded_sequence"),),
+        errors=(r"'lengths' argument should be a 1D CPU int64 tensor",),
+        measured=False,
     ),
 )

@@ -9,6 +9,8 @@ from torchcompat import effects
 
 Original = Callable[..., Any]
 
+_ARGUMENTS_BEFORE_PADDING_MODE = 10
+
 
 def reset_batch_norm(original: Original, self: Any) -> None:
     original(self)
@@ -22,3 +24,24 @@ def reset_instance_norm(original: Original, self: Any) -> None:
         original(self)
     else:
         reset_batch_norm(original, self)
+
+
+def init_convolution(original: Original, self: Any, *args: Any, **kwargs: Any) -> None:
+    if len(args) <= _ARGUMENTS_BEFORE_PADDING_MODE and "padding_mode" not in kwargs:
+        effects.note("convnd-padding-mode")
+        kwargs["padding_mode"] = "zeros"
+    original(self, *args, **kwargs)
+
+
+def dropout(original: Original, input: Any, p: float = 0.5, *args: Any, **kwargs: Any) -> Any:
+    if not args and "training" not in kwargs:
+        effects.note("dropout-training")
+        kwargs["training"] = False
+    return original(input, p, *args, **kwargs)
+
+
+def pack_padded_sequence(original: Original, input: Any, lengths: Any, *args: Any, **kwargs: Any) -> Any:
+    if getattr(lengths, "is_cuda", False):
+        effects.note("packed-lengths")
+        lengths = lengths.cpu()
+    return original(input, lengths, *args, **kwargs)

@@ -4,10 +4,10 @@ from torch._six import PY2, PY3, FileNotFoundError, exec_, imap, inf, nan, raise
 
 
 class Registered(type):
-    names = []
+    names = ()
 
     def __init__(cls, name, bases, body):
-        Registered.names.append(name)
+        Registered.names += (name,)
 
 
 class Table(with_metaclass(Registered, dict)):

@@ -1,0 +1,28 @@
+# written for torch 1.0
+import numpy as np
+import torch
+
+random = np.random.RandomState(0)
+
+
+def draw(*shape):
+    return torch.from_numpy(random.randn(*shape)).to(dtype)
+
+
+def show(label, *tensors):
+    """Shapes, types, and sums with weights that tell every position apart."""
+    for tensor in tensors:
+        flat = tensor.detach().double().reshape(-1).numpy()
+        sums = ["%.4f" % flat.dot(wave(np.arange(1, len(flat) + 1))) for wave in (np.sin, np.cos)]
+        label += " %s %s %s" % (list(tensor.shape), str(tensor.dtype)[6:], " ".join(sums))
+    print(label)
+
+
+def gradients(output, *inputs):
+    return torch.autograd.grad((output * draw(*output.shape)).sum(), inputs)
+
+
+for dtype, shape in [(torch.float32, (2, 2)), (torch.float64, (5, 5)), (torch.float64, (2, 3, 3))]:
+    A = (draw(*shape) + 9 * torch.eye(shape[-1], dtype=dtype)).requires_grad_()
+    for factor in [torch.cholesky(A), A.cholesky(upper=True)]:
+        show("cholesky", factor, *gradients(factor, A))

@@ -1,0 +1,29 @@
+# written for torch 1.0
+import numpy as np
+import torch
+
+random = np.random.RandomState(0)
+
+
+def draw(*shape):
+    return torch.from_numpy(random.randn(*shape)).to(dtype)
+
+
+def show(label, *tensors):
+    """Shapes, types, and sums with weights that tell every position apart."""
+    for tensor in tensors:
+        flat = tensor.detach().double().reshape(-1).numpy()
+        sums = ["%.4f" % flat.dot(wave(np.arange(1, len(flat) + 1))) for wave in (np.sin, np.cos)]
+        label += " %s %s %s" % (list(tensor.shape), str(tensor.dtype)[6:], " ".join(sums))
+    print(label)
+
+
+def gradients(output, *inputs):
+    return torch.autograd.grad((output * draw(*output.shape)).sum(), inputs)
+
+
+for dtype in (torch.float32, torch.float64):  # noqa: B007 (`draw` reads it)
+    for rows, columns in [(1, 1), (3, 3), (7, 3), (2, 5)]:
+        A = draw(rows, columns)
+        show("matrix", *torch.gels(draw(rows, 2), A))
+        show("vector", *draw(rows).gels(A))
