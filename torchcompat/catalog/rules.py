@@ -5,8 +5,8 @@ which takes the old thing's place, or a *wrapper*, called as ``wrapper(original,
 several breaks can stack on one name; each calls `original` to reach the next, and in the end the library.
 
 `when` and `edit` serve `check` and `fix`. They never limit `run`, whose wrappers look at the real values. Without
-`when`, every use of a name is a finding, and no use of a method or operator is. Without `edit`, `fix` sends the place
-through `torchcompat.old`.
+`when`, `check` reports each use of a name that is gone, replaced or silently changed, and nothing else. Without `edit`,
+`fix` sends the place through `torchcompat.old`.
 """
 
 from typing import TYPE_CHECKING, Callable, Optional
@@ -30,7 +30,7 @@ class Rename(Edit):
 
 
 class AddArgument(Edit):
-    """One more argument for the call, such as "align_corners=True"."""
+    """One more argument for the call, such as "align_corners=True" or "resample=PIL.Image.NEAREST"."""
 
 
 class Template(Edit):

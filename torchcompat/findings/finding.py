@@ -13,10 +13,13 @@ from torchcompat.catalog.rules import (
     Pattern,
     Replaced,
     Rule,
+    Setting,
     Syntax,
     Wrapped,
 )
 from torchcompat.source.site import Site
+
+PROCESS_WIDE = (Member, Missing, MissingModule, Setting)
 
 
 class Finding(NamedTuple):
@@ -30,8 +33,8 @@ class Finding(NamedTuple):
     def is_process_wide(self) -> bool:
         """Whether the old behaviour is put into the library itself, so that this place needs no edit."""
         if isinstance(self.rule, Pattern):
-            return any(isinstance(rule, (Member, Missing)) for rule in self.record.rules)
-        return isinstance(self.rule, (Member, Missing, MissingModule)) or isinstance(self.site.node, ast.alias)
+            return any(isinstance(rule, PROCESS_WIDE) for rule in self.record.rules)
+        return isinstance(self.rule, PROCESS_WIDE) or isinstance(self.site.node, ast.alias)
 
     @property
     def is_async(self) -> bool:

@@ -3,7 +3,7 @@
 import ast
 import functools
 from collections import defaultdict
-from typing import DefaultDict, Iterator, List, Set, Tuple, Union
+from typing import AbstractSet, DefaultDict, FrozenSet, Iterator, List, Set, Tuple, Union
 
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Break, Kind
@@ -38,14 +38,14 @@ Place = Tuple[Break, Rule, Site]
 class _Index:
     """The catalog's rules, by what is looked up for each node."""
 
-    def __init__(self) -> None:
+    def __init__(self, ids: FrozenSet[str]) -> None:
         self.names: DefaultDict[str, List[Entry]] = defaultdict(list)
         self.modules: DefaultDict[str, List[Entry]] = defaultdict(list)
         self.methods: DefaultDict[str, List[Entry]] = defaultdict(list)
         self.forms: DefaultDict[str, List[Entry]] = defaultdict(list)
         self.node_types: DefaultDict[type, List[Entry]] = defaultdict(list)
         for record in BREAKS.values():
-            for rule in record.rules:
+            for rule in record.rules if record.id in ids else ():
                 self._list_for(rule).append((record, rule))
                 if isinstance(rule, (Replaced, Wrapped)):
                     self.modules[rule.target.rpartition(".")[0]].append((record, rule))
@@ -62,12 +62,12 @@ class _Index:
         return self.names[public_name(owner if isinstance(rule, Member) else rule.target)]
 
 
-_index = functools.lru_cache(maxsize=None)(_Index)
+_index = functools.lru_cache(maxsize=64)(_Index)
 
 
-def places(inference: Inference) -> Iterator[Place]:
+def places(inference: Inference, ids: AbstractSet[str]) -> Iterator[Place]:
     for search in (_imports, _attributes, _variables, _operators, _forms):
-        for entries, site in search(inference, _index()):
+        for entries, site in search(inference, _index(frozenset(ids))):
             for record, rule in entries:
                 yield record, rule, site
 

@@ -5,7 +5,7 @@ import re
 from typing import AbstractSet, Dict, Iterable, List, Optional, Tuple
 
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Member, Method, Missing, MissingModule, Operator, Replaced, Rule, Syntax, Wrapped
+from torchcompat.catalog.rules import Member, Method, Operator, Replaced, Rule, Setting, Syntax, Wrapped
 from torchcompat.findings.finding import Finding
 from torchcompat.findings.places import places
 from torchcompat.source.inference import Inference
@@ -29,11 +29,11 @@ class Search:
 
     def findings(self) -> List[Finding]:
         """What the source makes likely, in order, less what is ignored or already fixed."""
-        return self._open(place for place in places(self.inference) if place[0].id in self.ids and _is_likely(*place))
+        return self._open(place for place in places(self.inference, self.ids) if _is_likely(*place))
 
     def candidates(self, break_id: str) -> List[Finding]:
         """Every place where a break could have shown in a run, fixed or not."""
-        return [self._finding(*place) for place in places(self.inference) if place[0].id == break_id]
+        return [self._finding(*place) for place in places(self.inference, {break_id})]
 
     def is_settled(self, finding: Finding) -> bool:
         if self.is_ignored(finding.record.id, finding.line):
@@ -60,7 +60,9 @@ class Search:
             finding = self._finding(record, rule, site)
             if not self.is_settled(finding):
                 unique.setdefault((site.node, record.id), finding)
-        return sorted(unique.values(), key=lambda finding: finding[:2])
+        # Of `torch._six` and `torch._six.inf`, the second is the finding.
+        inner = {(node.value, name) for node, name in unique if isinstance(node, ast.Attribute) and self.names.of(node)}
+        return sorted((finding for key, finding in unique.items() if key not in inner), key=lambda finding: finding[:2])
 
     def _finding(self, record: Break, rule: Rule, site: Site) -> Finding:
         line, column = self._position(site.node)
@@ -86,14 +88,17 @@ class Search:
 def _is_likely(record: Break, rule: Rule, site: Site) -> bool:
     if isinstance(rule, (Replaced, Wrapped)) and site.name == rule.target.rpartition(".")[0]:  # getattr(module, name)
         return isinstance(rule, Replaced) and record.kind is Kind.SILENT and site.name.count(".") > 1
-    if rule.when and not (isinstance(site.node, ast.alias) and isinstance(rule, (Missing, MissingModule, Replaced))):
-        if not rule.when(site):
-            return False
-    elif isinstance(rule, (Method, Operator, Syntax)):
-        return rule.target == "async="
+    if not (rule.when(site) if rule.when else _is_found_by_name(record, rule)):
+        return False
     if _only_names_a_type(site) and (isinstance(rule, Member) or record.kind is Kind.SILENT):
         return isinstance(rule, Replaced)
     return record.kind is Kind.SILENT or not site.name or not site.is_guarded
+
+
+def _is_found_by_name(record: Break, rule: Rule) -> bool:
+    if isinstance(rule, (Wrapped, Member)):
+        return record.kind is Kind.SILENT
+    return rule.target == "async=" or not isinstance(rule, (Method, Operator, Syntax, Setting))
 
 
 def _only_names_a_type(site: Site) -> bool:

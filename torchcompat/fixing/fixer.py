@@ -4,8 +4,8 @@ import ast
 from typing import AbstractSet, Dict, List, NamedTuple, Sequence, Set, Tuple
 
 from torchcompat.catalog import BREAKS
-from torchcompat.catalog.rules import Member, Missing, MissingModule, Operator, Syntax
-from torchcompat.findings.finding import Finding
+from torchcompat.catalog.rules import Operator, Syntax
+from torchcompat.findings.finding import PROCESS_WIDE, Finding
 from torchcompat.findings.search import Search
 from torchcompat.fixing.imports import Imports
 from torchcompat.fixing.marking import mark
@@ -75,7 +75,7 @@ class _Round:
             if self.search.is_ignored(break_id, line):
                 continue
             chosen = _at_line(candidates[break_id], line)
-            is_process_wide = any(isinstance(rule, (Member, Missing, MissingModule)) for rule in BREAKS[break_id].rules)
+            is_process_wide = any(isinstance(rule, PROCESS_WIDE) for rule in BREAKS[break_id].rules)
             if not chosen and is_process_wide:
                 if break_id not in self.search.kept:
                     self.imports.keep(break_id, line)

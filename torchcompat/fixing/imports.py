@@ -5,6 +5,7 @@ import itertools
 import re
 from typing import Dict, Iterable, List, Optional, Set
 
+from torchcompat.catalog.rules import MissingModule
 from torchcompat.findings.search import Search
 from torchcompat.source.editing import Editor
 from torchcompat.source.scopes import bound_name, literal
@@ -39,8 +40,10 @@ class Imports:
 
     def keep(self, break_id: str, line: int) -> None:
         """Have the file's `Old` hold a break, from before `line`."""
+        found = self._search.candidates(break_id) if break_id not in self._kept else []
+        gone = [place.line for place in found if isinstance(place.rule, MissingModule) and not place.edit]
         self._kept.add(break_id)
-        self._first_use = min(self._first_use, line)
+        self._first_use = min(self._first_use, line, *gone)
 
     def move(self, alias: ast.alias, dotted: str) -> None:
         """Have an import take its name from another place."""

@@ -104,6 +104,14 @@ class PlainEdits:
     def _add_argument(self, site: Site, argument: str) -> bool:
         editor, call = self._editor, site.call
         assert call is not None
+        keyword, _, value = argument.partition("=")
+        module, _, name = value.rpartition(".")
+        if module[:1].isalpha():  # a library's constant, to be spelled as the file spells that library
+            aliases = [alias for alias in site.scopes.nodes(ast.alias) if site.names.imported(alias) == module]
+            aliases = [alias for alias in aliases if site.scopes.parents[alias] in site.scopes.tree.body]
+            if not aliases:
+                return False
+            argument = f"{keyword}={aliases[0].asname or aliases[0].name}.{name}"
         values = [*call.args, *(word.value for word in call.keywords)]
         closing = editor.span(call)[1] - 1
         if not values:

@@ -92,6 +92,8 @@ class Inference:
         made_by = self.of(whole).made_by
         if made_by in (".size", ".shape"):
             return WHOLE_NUMBER
+        if made_by in (".chunk", "torch.chunk", "torch.split"):
+            return Value(tensor=True, piece=True)
         operation = made_by.rpartition(".")[2]
         if made_by in (f".{operation}", f"torch.{operation}") and operation in known.VALUES_AND_INDICES:
             return LONG if position in (1, -1) else TENSOR if position == 0 else UNKNOWN
@@ -107,7 +109,7 @@ class Inference:
             return owner._replace(strided=owner.strided or node.attr == "T")
         values = {self._bound(target) for target in self._assignments_to(node)}
         if len({value._replace(made_by="") for value in values}) == 1:
-            return max(values)
+            return next(iter(values)) if len(values) == 1 else next(iter(values))._replace(made_by="")
         return UNKNOWN
 
     def _assignments_to(self, node: ast.Attribute) -> List[ast.AST]:
@@ -126,8 +128,8 @@ class Inference:
         whole, index = self.of(node.value), index_of(node)
         if not whole.tensor:
             return known.ARRAY if whole.array else self._part(node.value, literal(index))
-        is_slice = isinstance(index, ast.Slice)
-        return whole.resized()._replace(strided=whole.strided and is_slice, made_by="")
+        is_slice, is_row = isinstance(index, ast.Slice), isinstance(literal(index), int)
+        return whole.resized()._replace(strided=whole.strided and is_slice, many=is_row and whole.wide, made_by="")
 
 
 def _is_field(node: ast.Attribute) -> bool:
@@ -135,9 +137,11 @@ def _is_field(node: ast.Attribute) -> bool:
 
 
 def _broadcast(left: Value, right: Value) -> Value:
-    many = left.many or right.many
-    scalar = all(side.scalar or side.plain for side in (left, right))
-    return Value(tensor=True, many=many, scalar=scalar, strided=left.strided)
+    ranks = [0 if side.plain else side.rank for side in (left, right)]
+    rank = None if None in ranks else max(rank or 0 for rank in ranks)
+    return Value(
+        tensor=True, many=left.many or right.many, wide=left.wide or right.wide, rank=rank, strided=left.strided
+    )
 
 
 def _combined(operator: ast.operator, left: Value, right: Value) -> Value:

@@ -42,6 +42,7 @@ class Names:
         self.scopes = scopes
         self.starred: List[ast.alias] = [alias for alias in scopes.nodes(ast.alias) if alias.name == "*"]
         self._known: Dict[ast.AST, str] = {}
+        self._spellings: Optional[Dict[str, List[ast.AST]]] = None
         self._receivers: Optional[Dict[Optional[ast.AST], List[ast.expr]]] = None
 
     def of(self, node: Optional[ast.AST], depth: int = 0) -> str:
@@ -66,6 +67,20 @@ class Names:
         """The right side of ``target = ...``."""
         statement = self.scopes.parents.get(target) if isinstance(target, ast.expr) else None
         return statement.value if isinstance(statement, (ast.Assign, ast.AnnAssign)) else None
+
+    def spelled(self, identifier: str) -> List[ast.AST]:
+        """The variables, attributes, functions and imports that go by `identifier`."""
+        if self._spellings is None:
+            self._spellings = {}
+            for kind, field in (
+                (ast.Name, "id"),
+                (ast.Attribute, "attr"),
+                (ast.FunctionDef, "name"),
+                (ast.alias, "name"),
+            ):
+                for node in self.scopes.by_type.get(kind, ()):
+                    self._spellings.setdefault(getattr(node, field), []).append(node)
+        return self._spellings.get(identifier, [])
 
     def given_to(self, definition: ast.AST) -> List[ast.expr]:
         """Each `f` of ``f(definition)``, and for a class of ``f(Definition())``."""

@@ -1,7 +1,7 @@
 """What a call is likely to return."""
 
 import ast
-from typing import Any, Callable, Optional, Sequence
+from typing import Any, Callable, List, Optional, Sequence
 
 from torchcompat.source import value as known
 from torchcompat.source.names import Names
@@ -41,7 +41,8 @@ class Results:
         if module == "builtins":
             result = known.PLAIN if function in _CONTAINERS else _BUILTINS.get(function, UNKNOWN)
         elif module == "numpy":
-            result = known.ARRAY if function in _MAKES_ARRAYS else UNKNOWN
+            is_rounded = function in ("round", "ceil", "floor", "sqrt")
+            result = known.ARRAY if function in _MAKES_ARRAYS else known.REAL_NUMBER if is_rounded else UNKNOWN
         elif module in ("torch", "torch.cuda"):
             result = self._made(function, call) or self._operation(function, self._first_tensor(first), call, 1)
         elif module == "torch.nn.functional":
@@ -54,13 +55,15 @@ class Results:
 
     def _called_object(self, function: Value) -> Value:
         is_loss = function.made_by.startswith("torch.nn.") and function.made_by.endswith("Loss")
-        return FLOAT._replace(scalar=True) if is_loss else UNKNOWN
+        return FLOAT._replace(rank=0) if is_loss else UNKNOWN
 
     def _functional(self, function: str, call: ast.Call) -> Value:
         if function.endswith("_loss") or "cross_entropy" in function:
-            return FLOAT._replace(scalar=not any(word.arg in ("reduce", "reduction") for word in call.keywords))
+            return (
+                FLOAT if any(word.arg in ("reduce", "reduction") for word in call.keywords) else FLOAT._replace(rank=0)
+            )
         if function in known.REAL_FUNCTIONS and call.args:
-            return FLOAT._replace(many=self._infer(call.args[0]).many)
+            return self._first_tensor(call.args[0]).as_type(FLOAT)._replace(strided=False, piece=False)
         return TENSOR
 
     def _first_tensor(self, first: Optional[ast.AST]) -> Value:
@@ -74,20 +77,22 @@ class Results:
         first = call.args[0] if call.args else None
         if function.endswith("Tensor"):
             dtype = DTYPES.get(function[: -len("Tensor")].lower() or "float", TENSOR)
-            return dtype._replace(many=len(_leaves(first)) > 1 if _is_display(first) else _is_large(call.args))
+            return _of_shape(dtype, _shape_of(first) if _is_display(first) else _sizes(call.args))
         if function in ("tensor", "as_tensor"):
-            leaves = _leaves(first)
-            numbers = [type(literal(leaf)) for leaf in leaves]
+            numbers = [type(literal(leaf)) for leaf in _leaves(first)]
             dtype = FLOAT if float in numbers else LONG if set(numbers) == {int} else TENSOR
-            return dtype._replace(many=len(leaves) > 1)
+            return _of_shape(dtype, _shape_of(first))
         if function in known.FILLED:
-            return FLOAT._replace(many=_is_large(call.args))
+            return _of_shape(FLOAT, _sizes(call.args * 2 if function == "eye" else call.args))
         if function == "arange":
             are_whole = all(self._infer(argument).integer for argument in call.args)
-            return (LONG if are_whole else TENSOR)._replace(many=len(call.args) == 1 and _is_large(call.args))
+            return _of_shape(LONG if are_whole else TENSOR, [literal(first) if len(call.args) == 1 else ...])
         if function in ("zeros_like", "ones_like"):
             return self._first_tensor(first)._replace(strided=False)
-        return TENSOR if function in ("from_numpy", "full", "linspace", "where") else None
+        if function in ("full", "randint"):
+            size = call.args[-1:] if function == "randint" else call.args[:1]
+            return _of_shape(LONG if function == "randint" else TENSOR, _sizes(size))
+        return TENSOR if function in ("from_numpy", "linspace", "where") else None
 
     def _method(self, method: str, receiver: Value, call: ast.Call) -> Value:
         if receiver.made_by.startswith("PIL.Image.") and method in _KEEPS_IMAGE:
@@ -114,21 +119,26 @@ class Results:
         arguments = call.args[skipped:]
         has_dim = bool(arguments) or any(word.arg in ("dim", "axis") for word in call.keywords)
         if name in known.COMPARISONS:
-            return tensor.as_type(MASK)
+            return tensor.as_type(MASK)._replace(piece=False)
         if name in DTYPES:
             return tensor.as_type(DTYPES[name])
         if name in ("to", "type", "type_as"):
             return self._converted(tensor, arguments)
         if name in known.UNCHANGED:
-            return tensor
+            return tensor._replace(piece=False)
+        if name in ("view", "reshape") and _sizes(arguments):
+            shaped = _of_shape(tensor.reshaped(), _sizes(arguments))
+            return shaped._replace(many=shaped.many or tensor.many)
         if name in known.RESHAPES or name in known.SAME_TYPE:
             return tensor.reshaped()
         if name in known.STRIDES:
-            return tensor._replace(strided=True, scalar=False)
+            return tensor._replace(strided=True, rank=None, wide=False)
         if name in known.SELECTIONS:
             return tensor.resized()
         if name in known.REAL_FUNCTIONS:
-            return tensor.as_type(FLOAT)._replace(strided=False)
+            return tensor.as_type(FLOAT)._replace(strided=False, piece=False)
+        if name in ("mm", "bmm", "matmul"):
+            return FLOAT
         if name in known.INDICES:
             return LONG
         if name in known.SIZES:
@@ -140,7 +150,7 @@ class Results:
         if name in known.REDUCTIONS:
             is_count = name in ("sum", "prod") and (tensor.mask or tensor.integer)
             dtype = LONG if is_count else FLOAT if name in ("mean", "std", "var", "norm") else tensor.resized()
-            return dtype._replace(scalar=not has_dim)
+            return dtype._replace(rank=None if has_dim else 0)
         return TENSOR if name in ("div", "mul", "pow", "new", "new_zeros", "new_ones", "floor", "round") else UNKNOWN
 
     def _converted(self, tensor: Value, arguments: Sequence[ast.expr]) -> Value:
@@ -181,6 +191,22 @@ def _leaves(node: Optional[ast.AST]) -> Sequence[Optional[ast.AST]]:
     return [node]
 
 
-def _is_large(sizes: Sequence[ast.expr]) -> bool:
-    constants = [literal(leaf) for size in sizes for leaf in _leaves(size)]
-    return 0 not in constants and any(isinstance(constant, int) and constant > 1 for constant in constants)
+def _sizes(arguments: Sequence[ast.expr]) -> List[Any]:
+    """The sizes in ``zeros(2, n)`` or ``zeros((2, n))``, with `...` for `n`; empty if their number is not plain."""
+    sizes = [leaf for argument in arguments for leaf in _leaves(argument)]
+    may_be_a_shape = len(sizes) == 1 and not _is_display(arguments[0]) and literal(sizes[0]) is ...
+    return [] if may_be_a_shape or any(isinstance(size, ast.Starred) for size in sizes) else list(map(literal, sizes))
+
+
+def _shape_of(data: Optional[ast.AST]) -> List[Any]:
+    """The shape of nested lists of numbers."""
+    shape: List[Any] = []
+    while isinstance(data, (ast.List, ast.Tuple)):
+        shape.append(len(data.elts))
+        data = data.elts[0] if data.elts else None
+    return shape if literal(data) is not ... or max(shape, default=0) > 1 else []
+
+
+def _of_shape(tensor: Value, shape: List[Any]) -> Value:
+    large = [isinstance(size, int) and size > 1 and 0 not in shape for size in shape]
+    return tensor._replace(many=any(large), wide=large[:1] == [True] and any(large[1:]), rank=len(shape) or None)

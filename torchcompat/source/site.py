@@ -28,9 +28,17 @@ class Site:
         return self.scopes.parents.get(self.node)
 
     @property
+    def spelling(self) -> str:
+        """The last identifier of a name or method."""
+        return str(getattr(self.node, "attr", None) or getattr(self.node, "id", ""))
+
+    @property
     def call(self) -> Optional[ast.Call]:
-        """The call of this name or method; None if it is only passed around."""
+        """The call of this name or method, or for a base class that of ``super().__init__``. Else None."""
         parent = self.parent
+        if isinstance(parent, ast.ClassDef) and self.node in parent.bases:
+            calls = (site.call for site in self.calls_of("__init__") if site.receiver.made_by == "builtins.super")
+            return next((call for call in calls if call and self.scopes.enclosing(call, ast.ClassDef) is parent), None)
         return parent if isinstance(parent, ast.Call) and parent.func is self.node else None
 
     @property
@@ -53,8 +61,7 @@ class Site:
         if isinstance(node, ast.UnaryOp):
             return [node.operand]
         arguments = self.call.args if self.call else []
-        is_method = isinstance(node, ast.Attribute) and not self.name
-        return [node.value, *arguments] if is_method and isinstance(node, ast.Attribute) else arguments
+        return [node.value, *arguments] if isinstance(node, ast.Attribute) and not self.name else arguments
 
     @property
     def left(self) -> Value:
@@ -96,13 +103,33 @@ class Site:
         node = self.inference.definition(self.argument(keyword, position))
         return tuple(map(literal, node.elts)) if isinstance(node, (ast.Tuple, ast.List)) else literal(node)
 
-    def mentions(self, node: Optional[ast.AST], *words: str) -> bool:
-        """Whether a name or a string within `node` holds one of `words`, in any case."""
+    def mentions(self, node: Optional[ast.AST], *words: str, whole: bool = False) -> bool:
+        """Whether a name or a string within `node` holds one of `words`, or is one if `whole`, in any case."""
         for inner in ast.walk(node) if node else ():
             text = getattr(inner, "id", None) or getattr(inner, "attr", None) or literal(inner)
-            if isinstance(text, str) and any(word in text.lower() for word in words):
+            if isinstance(text, str) and any(word == text.lower() if whole else word in text.lower() for word in words):
                 return True
         return False
+
+    def calls_of(self, method: str) -> List["Site"]:
+        """Each ``x.method(...)`` in the file."""
+        sites = map(self.at, self.names.spelled(method))
+        return [
+            site
+            for site in sites
+            if isinstance(site.node, ast.Attribute) and isinstance(site.parent, ast.Call) and site.call
+        ]
+
+    def calls_of_instance(self) -> List["Site"]:
+        """Each call in the file of an object of the class that is named here."""
+        functions = (call.func for call in self.scopes.nodes(ast.Call))
+        return [self.at(function) for function in functions if self.inference.of(function).made_by == self.name]
+
+    def file_has(self, *identifiers: str) -> bool:
+        return any(map(self.names.spelled, identifiers))
+
+    def file_uses(self, dotted: str) -> bool:
+        return any(self.names.of(node) == dotted for node in self.names.spelled(dotted.rpartition(".")[2]))
 
     def file_imports(self, package: str) -> bool:
         return any(self.names.imported(alias).partition(".")[0] == package for alias in self.scopes.nodes(ast.alias))

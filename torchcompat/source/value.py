@@ -1,6 +1,6 @@
 """What an expression's value is likely to be, and what torch's operations make of such values."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 
 class Value(NamedTuple):
@@ -13,7 +13,9 @@ class Value(NamedTuple):
     integer: bool = False  # of a tensor's dtype, or of a Python number
     floating: bool = False
     many: bool = False  # has more than one element
-    scalar: bool = False  # has no dimensions
+    wide: bool = False  # so has each of its rows
+    rank: Optional[int] = None  # the number of dimensions
+    piece: bool = False  # one of the results of `split` or `chunk`
     strided: bool = False  # transposed, permuted or expanded, so not contiguous
     array: bool = False  # numpy's
     plain: bool = False  # a Python number, string or container
@@ -33,10 +35,10 @@ class Value(NamedTuple):
         )
 
     def reshaped(self) -> "Value":
-        return self._replace(scalar=False, strided=False)
+        return self._replace(rank=None, wide=False, strided=False, piece=False)
 
     def resized(self) -> "Value":
-        return self._replace(scalar=False, strided=False, many=False)
+        return self.reshaped()._replace(many=False)
 
 
 UNKNOWN = Value()
@@ -71,9 +73,7 @@ SAME_TYPE = _words("triu tril flip masked_fill masked_fill_ scatter scatter_ add
 RESHAPES = _words("view view_as reshape reshape_as contiguous flatten squeeze unsqueeze squeeze_ unsqueeze_ repeat")
 STRIDES = _words("t t_ transpose transpose_ permute expand expand_as")
 SELECTIONS = _words("gather index_select masked_select narrow select take cat stack")
-REAL_FUNCTIONS = _words(
-    "sigmoid tanh exp log sqrt softmax log_softmax relu sin cos normal_ uniform_ mm bmm matmul normalize"
-)
+REAL_FUNCTIONS = _words("sigmoid tanh exp log sqrt softmax log_softmax relu sin cos normal_ uniform_ normalize")
 REDUCTIONS = _words("sum prod mean std var norm max min median any all")
 INDICES = _words("argmax argmin argsort nonzero multinomial randperm randint")
 VALUES_AND_INDICES = _words("topk sort max min kthvalue median mode")
@@ -83,5 +83,5 @@ SIZES = _words("size numel nelement dim")
 ONLY_ON_TENSORS = _words(
     "eq ne lt le gt ge byte long float double half int short t permute expand_as view_as unsqueeze unsqueeze_ "
     "contiguous masked_fill masked_fill_ masked_select index_select topk sigmoid softmax log_softmax detach type_as "
-    "multinomial new_zeros new_ones"
+    "multinomial new_zeros new_ones chunk expand"
 )
