@@ -18,6 +18,7 @@ RECORDS = (
         after='state = torch.load(path, encoding="latin1")',
         rules=(Wrapped("torch.load", f"{_LEGACY}.checkpoints:load_python2"),),
         errors=(r"UnicodeDecodeError: '(ascii|utf-8)' codec can't decode byte",),
+        measured=False,
     ),
     # Before the loaders below, so that it sees their refusals.
     Break(
@@ -86,7 +87,7 @@ RECORDS = (
         id="pickled-modules",
         kind=Kind.LOUD,
         library="torch",
-        since="1.2",
+        since="1.1",
         summary="a whole model saved by an older torch lacks its layers' newer attributes",
         explanation="Unpickling runs no constructor, so a layer has only the attributes that it was saved with, while "
         "today's methods read newer ones. The shim adds them, set to do what the layer did then. Loading a whole "
@@ -97,7 +98,8 @@ RECORDS = (
         errors=(
             r"object has no attribute '(divisor_override|_flat_weights(_names)?|recompute_scale_factor|approximate"
             r"|batch_first|norm_first|label_smoothing|log_target|zero_infinity|include_last_offset"
-            r"|track_running_stats|_reversed_padding_repeated_twice)'",
+            r"|padding_mode|_reversed_padding_repeated_twice)'",
+            r"recompute_scale_factor is not meaningful with an explicit size",
         ),
     ),
 )

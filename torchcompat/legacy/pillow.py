@@ -15,10 +15,16 @@ def is_image(value: Any) -> bool:
 
 
 def resize(original: Function, self: Any, size: Any, *args: Any, **kwargs: Any) -> Any:
-    if not args and kwargs.get("resample") is None:
-        kwargs["resample"] = Image.NEAREST
-        _note_filter(self, size)
-    return original(self, size, *args, **kwargs)
+    if args or kwargs.get("resample") is not None or (tuple(size) == self.size and "box" not in kwargs):
+        return original(self, size, *args, **kwargs)
+    _note_filter(self, size)
+    return premultiplied(self, lambda image: original(image, size, **{**kwargs, "resample": Image.NEAREST}))
+
+
+def premultiplied(image: Any, change: Function) -> Any:
+    """Pillow 6 weighted colours by alpha around any resampling, even nearest, and that rounds them."""
+    weighted = {"LA": "La", "RGBA": "RGBa"}.get(image.mode)
+    return change(image.convert(weighted)).convert(image.mode) if weighted else change(image)
 
 
 def fit(original: Function, image: Any, *args: Any, **kwargs: Any) -> Any:

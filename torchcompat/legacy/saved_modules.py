@@ -7,7 +7,7 @@ from torch import nn
 
 from torchcompat import effects
 
-# For each class, the constructor's newer options, set to do what the layer did without them.
+# For each class, its newer attributes, set to do what the layer did without them.
 _NEWER_OPTIONS: Dict[str, Dict[str, Any]] = {
     "AvgPool2d": {"divisor_override": None},
     "AvgPool3d": {"divisor_override": None},
@@ -22,47 +22,47 @@ _NEWER_OPTIONS: Dict[str, Dict[str, Any]] = {
     "SmoothL1Loss": {"beta": 1.0},
     "Transformer": {"batch_first": False},
     "TransformerDecoderLayer": {"norm_first": False},
-    "TransformerEncoderLayer": {"norm_first": False},
-    "Upsample": {"recompute_scale_factor": None, "align_corners": None},
-    "_BatchNorm": {"track_running_stats": True},
+    "TransformerEncoder": {"enable_nested_tensor": False},
+    "TransformerEncoderLayer": {"norm_first": False, "activation_relu_or_gelu": 0},
+    "Upsample": {"recompute_scale_factor": None},
+    "_ConvNd": {"padding_mode": "zeros"},
 }
 
 
 def restore(original: Callable[..., None], module: Any, state: Dict[str, Any]) -> None:
-    """Wraps `Module.__setstate__`, which each layer's own calls before it reads any attribute."""
+    """Wraps `Module.__setstate__`, which a layer's own calls before it reads any attribute."""
     original(module, state)
-    added = {name: value for name, value in _expected(module).items() if name not in vars(module)}
-    if isinstance(module, nn.Upsample) and module.size is not None and vars(module).get("recompute_scale_factor"):
+    added: Dict[str, Any] = {}
+    for cls in type(module).__mro__:
+        if cls.__module__.startswith("torch.nn."):
+            for name, value in _newer_attributes(cls.__name__, module).items():
+                if not hasattr(module, name) and _is_used_by(cls, name):
+                    added[name] = value
+    if isinstance(module, nn.Upsample) and state.get("size") is not None and state.get("recompute_scale_factor"):
         added["recompute_scale_factor"] = None  # torch's own repair sets it, and `forward` then rejects it
     if added:
         effects.note("pickled-modules")
         vars(module).update(added)
 
 
-def _expected(module: Any) -> Dict[str, Any]:
-    expected: Dict[str, Any] = {}
-    for cls in type(module).__mro__:
-        if cls.__module__.startswith("torch.nn.") and cls.__name__ in _NEWER_OPTIONS:
-            accepted = inspect.signature(vars(cls)["__init__"]).parameters
-            expected.update((name, value) for name, value in _NEWER_OPTIONS[cls.__name__].items() if name in accepted)
-    if _needs(module, nn.RNNBase, "_flat_weights_names"):
-        names = [name for layer in module._all_weights for name in layer if isinstance(name, str)]
-        expected.update(_flat_weights_names=names, _flat_weights=[getattr(module, name, None) for name in names])
-    if _needs(module, nn.modules.conv._ConvNd, "_reversed_padding_repeated_twice"):
-        expected["_reversed_padding_repeated_twice"] = [side for side in reversed(module.padding) for _ in range(2)]
-    if _needs(module, nn.ParameterList, "_size"):
-        expected["_size"] = len(module._parameters)
-    if _needs(module, nn.ParameterDict, "_keys"):
-        expected["_keys"] = dict.fromkeys(module._parameters)
-    if _needs(module, nn.MultiheadAttention, "kdim"):
-        expected.update(kdim=module.embed_dim, vdim=module.embed_dim)
-    if _needs(module, nn.TransformerEncoderLayer, "activation_relu_or_gelu"):
-        expected["activation_relu_or_gelu"] = 0  # keeps it off the fused path
-    return expected
+def _newer_attributes(class_name: str, module: Any) -> Dict[str, Any]:
+    saved = vars(module)
+    attributes = dict(_NEWER_OPTIONS.get(class_name, {}))
+    if class_name == "RNNBase" and "_flat_weights_names" not in saved:
+        names = [name for layer in saved.get("_all_weights", ()) for name in layer if isinstance(name, str)]
+        attributes.update(_flat_weights_names=names, _flat_weights=[getattr(module, name, None) for name in names])
+    elif class_name == "_ConvNd" and isinstance(saved.get("padding"), (tuple, list)):
+        attributes["_reversed_padding_repeated_twice"] = [side for side in saved["padding"][::-1] for _ in range(2)]
+    elif class_name == "ParameterList":
+        attributes["_size"] = len(module._parameters)
+    elif class_name == "ParameterDict":
+        attributes["_keys"] = dict.fromkeys(module._parameters)
+    elif class_name == "MultiheadAttention":
+        attributes.update(kdim=saved.get("embed_dim"), vdim=saved.get("embed_dim"))
+    return attributes
 
 
-def _needs(module: Any, cls: Any, attribute: str) -> bool:
-    """Whether `module` is a `cls` that lacks `attribute`, and the installed torch's constructor sets it."""
-    if not isinstance(module, cls) or attribute in vars(module):
-        return False
-    return attribute in inspect.unwrap(cls.__init__).__code__.co_names
+def _is_used_by(cls: Any, name: str) -> bool:
+    """Whether the installed torch's class knows the attribute yet."""
+    methods = (inspect.unwrap(value) for value in vars(cls).values() if inspect.isfunction(value))
+    return any(name in method.__code__.co_names for method in methods)

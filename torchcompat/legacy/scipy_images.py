@@ -5,6 +5,8 @@ from typing import Any, Optional
 import numpy as np
 from PIL import Image, ImageFilter
 
+from torchcompat.legacy.pillow import premultiplied
+
 __all__ = ["bytescale", "fromimage", "imfilter", "imread", "imresize", "imrotate", "imsave", "imshow", "toimage"]
 
 _RESAMPLING = {
@@ -39,11 +41,20 @@ def imresize(arr: Any, size: Any, interp: str = "bilinear", mode: Optional[str] 
         size = size / 100
     if isinstance(size, (float, np.floating)):
         size = [int(side * float(size)) for side in (image.height, image.width)]
-    return fromimage(image.resize((size[1], size[0]), _RESAMPLING[interp]))
+    width, height, method = size[1], size[0], _RESAMPLING[interp]
+    if (width, height) == image.size:
+        return fromimage(image)
+    # Each pass rounds, and Pillow 13 chooses their order.
+    return fromimage(
+        premultiplied(image, lambda im: im.resize((width, im.height), method).resize((width, height), method))
+    )
 
 
 def imrotate(arr: Any, angle: float, interp: str = "bilinear") -> Any:
-    return fromimage(toimage(arr).rotate(angle, _RESAMPLING[interp]))
+    image, method = toimage(arr), _RESAMPLING[interp]
+    if angle % 180 == 0:
+        return fromimage(image.rotate(angle, method))
+    return fromimage(premultiplied(image, lambda im: im.rotate(angle, method)))
 
 
 def imfilter(arr: Any, ftype: str) -> Any:
