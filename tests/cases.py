@@ -28,6 +28,10 @@ class Case(NamedTuple):
         return ["--written-for", self.written_for, *(extra.group(1).split() if extra else ())]
 
     @property
+    def needs_gpu(self):
+        return "\n# needs a GPU\n" in self.script.read_text("utf-8")
+
+    @property
     def expected(self):
         return self.script.with_suffix(".out").read_text("utf-8")
 

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+import torch
 
 from tests.cases import FOLDER, cases_of, differences
 from torchcompat import versions
@@ -21,6 +22,10 @@ def runnable_cases(record):
     runnable = [case for case in cases if versions.at_least("torch", case.written_for)]
     if not runnable:
         pytest.skip("every case was written for a later torch")
+    if any(case.needs_gpu for case in runnable) and not torch.cuda.is_available():
+        pytest.skip("the break shows only on a GPU")
+    if record.id == "cpu" and torch.cuda.is_available():
+        pytest.skip("the break shows only without a GPU")
     return runnable
 
 

@@ -29,16 +29,23 @@ def literal(node: ast.AST) -> Any:
 
 
 class FileNames:
-    """Which names a file binds, and which it may rebind from afar."""
+    """Which names a file binds, which it may rebind from afar, and whose values it edits in place."""
 
     def __init__(self, tree: ast.AST) -> None:
         self.bound: Set[str] = set()
         self.shared: Set[str] = set()
+        self.edited: Set[str] = set()
         self.imported: Dict[str, str] = {}  # to the dotted name of their origin
         self.has_star_import = False
         for node in ast.walk(tree):
             self.bound.update(_binds(node))
-            if isinstance(node, (ast.Global, ast.Nonlocal)):
+            if isinstance(node, ast.AugAssign):
+                self.edited.add(_root_name(node.target))
+            elif isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
+                self.edited.add(_root_name(node))
+            elif isinstance(node, ast.Attribute) and node.attr.endswith("_"):
+                self.edited.add(_root_name(node.value))
+            elif isinstance(node, (ast.Global, ast.Nonlocal)):
                 self.shared.update(node.names)
             elif isinstance(node, (ast.Import, ast.ImportFrom)):
                 for alias in node.names:
@@ -109,6 +116,12 @@ class Scope:
             for name in _binds(node):
                 values.setdefault(name, []).append(known.get(id(node)))
         return values
+
+
+def _root_name(node: ast.AST) -> str:
+    while isinstance(node, ast.Subscript):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 def _walk_scope(scope: ast.AST) -> Iterator[ast.AST]:

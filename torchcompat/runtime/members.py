@@ -9,19 +9,26 @@ import sys
 from types import FrameType, FunctionType, ModuleType
 from typing import Any, Callable, Dict, List, Optional
 
+from torchcompat.catalog import BREAKS
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.shim import Shim, implementations, stack
 from torchcompat.source.project import Project
 
 _STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
+_installed: Dict[str, List[Shim]] = {}
 
 
 def install(shims: List[Shim], project: Project) -> None:
-    by_target: Dict[str, List[Shim]] = {}
+    """Fixed files call this too, each with its own shims, so a class may get more of them later."""
     for shim in shims:
-        by_target.setdefault(shim.rule.target, []).append(shim)
-    for target, stacked in by_target.items():
-        when_imported(target.rsplit(".", 2)[0], functools.partial(_patch, stacked, project))
+        target = shim.rule.target
+        is_new = target not in _installed
+        stacked = _installed.setdefault(target, [])
+        if shim not in stacked:
+            stacked.append(shim)
+            stacked.sort(key=lambda each: list(BREAKS).index(each.record.id))
+        if is_new:
+            when_imported(target.rsplit(".", 2)[0], functools.partial(_patch, stacked, project))
 
 
 def _patch(shims: List[Shim], project: Project, module: ModuleType) -> None:
@@ -33,11 +40,11 @@ def _patch(shims: List[Shim], project: Project, module: ModuleType) -> None:
     original = getattr(cls, name) if name in vars(cls) else _inherited(cls, name)
 
     @functools.lru_cache(maxsize=None)
-    def wrapped() -> Callable[..., Any]:
+    def wrapped(count_of_shims: int) -> Callable[..., Any]:
         return stack(implementations(shims), original)
 
     def choose() -> Any:
-        return wrapped() if _is_called_by(project, library) else original
+        return wrapped(len(shims)) if _is_called_by(project, library) else original
 
     def member(*args: Any, **kwargs: Any) -> Any:
         return choose()(*args, **kwargs)

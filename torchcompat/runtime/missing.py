@@ -3,6 +3,7 @@
 They are served by the module's `__getattr__`, so nothing is overwritten, imported early or listed by `dir`.
 """
 
+import contextlib
 import functools
 import sys
 import warnings
@@ -36,7 +37,8 @@ class MissingNames:
     def add_to_star_import(self, module: str, namespace: Dict[str, Any]) -> None:
         for name, shim in self._names.get(module, {}).items():
             if not name.startswith("_") and not isinstance(shim.rule, MissingModule):
-                namespace[name] = getattr(sys.modules[module], name)
+                with contextlib.suppress(AttributeError):  # a name that this release is too old to have had
+                    namespace[name] = getattr(sys.modules[module], name)
 
     def _serve(self, shims: Dict[str, Shim], module: ModuleType) -> None:
         own_getattr = vars(module).get("__getattr__")

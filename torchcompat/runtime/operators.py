@@ -8,8 +8,16 @@ from typing import Any, Callable, Dict, List, Tuple
 from torchcompat.runtime.shim import Shim, implementations, stack
 
 _BINARY = {
-    **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "**": "pow"},
-    **{"&": "and", "|": "or", "^": "xor"},
+    "+": "add",
+    "-": "sub",
+    "*": "mul",
+    "/": "truediv",
+    "//": "floordiv",
+    "%": "mod",
+    "**": "pow",
+    "&": "and",
+    "|": "or",
+    "^": "xor",
 }
 FUNCTION_NAMES = {**_BINARY, **{f"{sign}=": f"i{name}" for sign, name in _BINARY.items()}, "~": "invert", "neg": "neg"}
 

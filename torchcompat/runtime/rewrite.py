@@ -9,8 +9,8 @@ written               runs as                                a rule's target
 ``x[0]``              ``H.subject(form, x)[0]``              "data[0]"
 ``x.numpy()[0]``      ``H.subject(form, x).numpy()[0]``      "numpy()[0]"
 ``x.data.resize_``    ``H.subject(form, x).data.resize_``    "data.resize_"
-``for row in x``      ``for row in H.subject(form, x)``      "for"
-``a, b = x``          ``a, b = H.subject(form, x, 2)``       "unpack"
+``for row in x``      ``for row in H.subject(form, x, ...)`` "for"
+``a, b = x``          ``a, b = H.subject(form, x, 2, ...)``  "unpack"
 ``x.cuda(async=a)``   ``x.cuda(non_blocking=a)``             "async="
 ====================  =====================================  =================
 
@@ -28,8 +28,18 @@ from torchcompat.runtime.operators import FUNCTION_NAMES
 HELPERS = "__torchcompat__"
 
 _SIGNS = {
-    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"},
-    **{ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^", ast.Invert: "~", ast.USub: "neg"},
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+    ast.Pow: "**",
+    ast.BitAnd: "&",
+    ast.BitOr: "|",
+    ast.BitXor: "^",
+    ast.Invert: "~",
+    ast.USub: "neg",
 }
 _RESHAPING = {"resize_", "resize_as_", "set_", "squeeze_", "unsqueeze_", "t_", "transpose_"}
 _NOT_EVALUATED = {"annotation", "returns", "pattern", "type_params"}  # or, in a pattern, not as expressions
@@ -191,11 +201,12 @@ class Rewriter(ast.NodeTransformer):
 
     def _For(self, node: Any) -> ast.AST:
         called = getattr(getattr(node.iter, "func", None), "id", "")
+        edited = self._is_edited(node.target)
         self.generic_visit(node)
         if called in ("enumerate", "zip") and called not in self._file.bound:
-            node.iter.args = [self._subject("for", argument) for argument in node.iter.args]
+            node.iter.args = [self._subject("for", argument, edited) for argument in node.iter.args]
         else:
-            node.iter = self._subject("for", node.iter)
+            node.iter = self._subject("for", node.iter, edited)
         return node  # type: ignore[no-any-return]
 
     _comprehension = _For
@@ -205,8 +216,11 @@ class Rewriter(ast.NodeTransformer):
         if len(node.targets) == 1 and isinstance(node.targets[0], (ast.Tuple, ast.List)):
             parts = node.targets[0].elts
             count = None if any(isinstance(part, ast.Starred) for part in parts) else len(parts)
-            node.value = self._subject("unpack", node.value, count)
+            node.value = self._subject("unpack", node.value, count, self._is_edited(node.targets[0]))
         return node
+
+    def _is_edited(self, target: ast.AST) -> bool:
+        return any(getattr(part, "id", None) in self._file.edited for part in ast.walk(target))
 
     def _subject(self, form: str, node: ast.expr, *details: Any) -> ast.expr:
         if form not in self._targets.forms or isinstance(node, ast.Starred) or self._scope.proof(node):

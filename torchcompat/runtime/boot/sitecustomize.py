@@ -24,7 +24,7 @@ def _turn_shims_on():
 
 sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != HERE]
 
-if "TORCHCOMPAT_PLAN" in os.environ and sys.version_info >= (3, 7):  # noqa: UP036
+if "TORCHCOMPAT_PLAN" in os.environ and sys.version_info >= (3, 7):
     try:
         _turn_shims_on()
     except Exception:

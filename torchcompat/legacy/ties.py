@@ -1,0 +1,42 @@
+"""Among equal extremes, the CPU used to pick the last. On a GPU the pick was never defined."""
+
+from typing import Any, Callable
+
+import torch
+
+from torchcompat import effects
+
+Function = Callable[..., Any]
+
+
+def pick_last(original: Function, *args: Any, **kwargs: Any) -> Any:
+    """For `max` and `min` along a dimension, `argmax` and `argmin`."""
+    result = original(*args, **kwargs)
+    if isinstance(result, tuple) and "out" not in kwargs:
+        tensor, dim, indices = _last_indices(original, result[1], args, kwargs)
+        if indices is not None:
+            # Gathered anew, so that the gradient goes to the element that was picked.
+            values = tensor.gather(dim, indices if indices.dim() == tensor.dim() else indices.unsqueeze(dim))
+            return type(result)((values.view(indices.shape), indices))
+    return result
+
+
+def pick_last_index(original: Function, *args: Any, **kwargs: Any) -> Any:
+    first = original(*args, **kwargs)
+    last = _last_indices(original, first, args, kwargs)[2] if isinstance(first, torch.Tensor) else None
+    return first if last is None else last
+
+
+def _last_indices(original: Function, first: Any, args: Any, kwargs: Any) -> Any:
+    """The input, the dimension, and the last extremes' indices if any of them is not the first."""
+    tensor = args[0] if args else kwargs["input"]
+    dim = args[1] if len(args) > 1 else kwargs.get("dim", kwargs.get("axis"))
+    if tensor.device.type != "cpu" or not tensor.dim() or isinstance(dim, str):
+        return tensor, dim, None
+    line, along = (tensor.detach().reshape(-1), 0) if dim is None else (tensor.detach(), dim)
+    mirrored = original((line.byte() if line.dtype is torch.bool else line).flip(along), along)
+    last = line.size(along) - 1 - (mirrored[1] if isinstance(mirrored, tuple) else mirrored).view(first.shape)
+    if torch.equal(first, last):
+        return tensor, dim, None
+    effects.note("max-ties")
+    return tensor, dim, last
