@@ -14,6 +14,7 @@ _TOPICS = (
     "training",
     "layers",
     "losses",
+    "gradients",
     "numerics",
     "internals",
     "devices",

@@ -16,7 +16,7 @@ RECORDS = (
         ),
         before="gate, value = x.chunk(2)\ngate.sigmoid_()",
         after="gate, value = x.chunk(2)\ngate = gate.sigmoid()",
-        errors=(r"Output \d+ of Split\w*Backward\d* is a view and (is being|its base .* has been) modified inplace",),
+        errors=(r"Output \d+ of Split\w* is a view and (is being|its base .* has been) modified inplace",),
     ),
     Break(
         id="ddp-ready-twice",

@@ -156,7 +156,7 @@ RECORDS = (
         errors=(
             r"module 'torch\.jit' has no attribute '(script|script_method|trace|trace_module|load|save|fork|wait)'",
             r"module 'torch\.jit' has no attribute '(freeze|interface|optimize_for_inference|set_fusion_strategy)'",
-            r"cannot import name '(script|script_method|trace|load|save)' from 'torch\.jit'",
+            r"cannot import name '(script|script_method|trace|trace_module|load|save|fork|freeze)' from 'torch\.jit'",
         ),
     ),
     Break(

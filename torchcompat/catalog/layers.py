@@ -79,6 +79,21 @@ RECORDS = (
         ),
     ),
     Break(
+        id="interpolate-to-one",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.10",
+        summary="interpolating down to a single pixel samples the middle, not the first pixel",
+        explanation="It concerns the linear and cubic modes, along each axis whose output has a length of one.",
+        before='F.interpolate(image, (1, 8), mode="bilinear")',
+        after='F.interpolate(image[:, :, :1], (1, 8), mode="bilinear")',
+        rules=(
+            Wrapped("torch.nn.functional.interpolate", f"{_RESAMPLING}:first_pixel"),
+            Wrapped("torch.nn.functional.upsample", f"{_RESAMPLING}:first_pixel"),
+            Member("torch.nn.Upsample.forward", f"{_RESAMPLING}:layer_first_pixel"),
+        ),
+    ),
+    Break(
         id="dropout-training",
         kind=Kind.SILENT,
         library="torch",

@@ -10,6 +10,7 @@ from torchcompat import effects
 Original = Callable[..., Any]
 
 _LINEAR_MODES = ("linear", "bilinear", "trilinear")
+_CUBIC_OVERSHOOT = 3 / 32  # of the bicubic kernel, half a pixel before the first one
 
 
 def grid_sample(
@@ -69,6 +70,45 @@ def aligned_layer(original: Original, self: Any, input: Any) -> Any:
         effects.note("upsample-corners")
         self = _altered(self, align_corners=True)
     return original(self, input)
+
+
+def first_pixel(
+    original: Original,
+    input: Any,
+    size: Any = None,
+    scale_factor: Any = None,
+    mode: str = "nearest",
+    align_corners: Optional[bool] = None,
+    *args: Any,
+    **kwargs: Any,
+) -> Any:
+    """An axis that shrinks to one pixel is sampled at its start, not in its middle."""
+
+    def resize(input: Any, size: Any = size, scale_factor: Any = scale_factor) -> Any:
+        return original(input, size, scale_factor, mode, align_corners, *args, **kwargs)
+
+    output = resize(input)
+    if align_corners or mode not in (*_LINEAR_MODES, "bicubic"):
+        return output
+    axes = [axis for axis in range(2, input.dim()) if output.size(axis) == 1 < input.size(axis)]
+    if not axes:
+        return output
+    effects.note("interpolate-to-one")
+    for axis in axes:
+        first, second = input.narrow(axis, 0, 1), input.narrow(axis, 1, 1)
+        input = first + _CUBIC_OVERSHOOT * (first - second) if mode == "bicubic" else first
+    if size is not None:
+        return resize(input)
+    factors = scale_factor if isinstance(scale_factor, (list, tuple)) else [scale_factor] * (input.dim() - 2)
+    return resize(input, None, tuple(1.0 if axis in axes else factor for axis, factor in enumerate(factors, 2)))
+
+
+def layer_first_pixel(original: Original, self: Any, input: Any) -> Any:
+    def resize(input: Any, size: Any, scale_factor: Any, *_: Any) -> Any:
+        same = size is self.size and scale_factor is self.scale_factor
+        return original(self if same else _altered(self, size=size, scale_factor=scale_factor), input)
+
+    return first_pixel(resize, input, self.size, self.scale_factor, self.mode, self.align_corners)
 
 
 def _rounded_size(input: Any, size: Any, scale_factor: Any, options: Any) -> Optional[List[int]]:

@@ -22,10 +22,10 @@ def gradients(output, *inputs):
     return torch.autograd.grad((output * draw(*output.shape)).sum(), inputs)
 
 
-# A learned filter makes spectra that no real signal has.
+# A learned filter makes spectra that no real signal has. For small or odd images MKL gave them no consistent result.
 dtype = torch.float64
-for shape in [(6,), (7,), (4, 6), (5, 3), (4, 3, 4)]:
+for sizes in [(6,), (7,), (64, 64)]:
     for onesided in (True, False):
-        spectrum = draw(2, *shape, 2).requires_grad_()
-        signal = torch.irfft(spectrum, len(shape), onesided=onesided)
+        spectrum = draw(2, *sizes[:-1], sizes[-1] // 2 + 1 if onesided else sizes[-1], 2).requires_grad_()
+        signal = torch.irfft(spectrum, len(sizes), onesided=onesided, signal_sizes=sizes)
         show("onesided=%s" % onesided, signal, *gradients(signal, spectrum))

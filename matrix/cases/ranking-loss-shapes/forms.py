@@ -11,4 +11,4 @@ def show(loss, leaf):
 
 first, second = torch.tensor([[0.5], [2.0], [-1.0]], requires_grad=True), torch.tensor([[1.0], [0.0], [0.5]])
 show(nn.MarginRankingLoss(margin=1.0)(first, second, torch.tensor([1.0])), first)
-show(F.margin_ranking_loss(first, second, torch.tensor([1.0, -1.0, 1.0]), 0.5, reduction="none"), first)
+show(F.margin_ranking_loss(first, second, torch.tensor([1.0, -1.0, 1.0]), 0.25, reduction="none"), first)

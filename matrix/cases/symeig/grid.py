@@ -22,7 +22,7 @@ def gradients(output, *inputs):
     return torch.autograd.grad((output * draw(*output.shape)).sum(), inputs)
 
 
-for dtype, shape in [
+for dtype, shape in [  # noqa: B007 (`draw` reads it)
     (torch.float32, (1, 1)),
     (torch.float32, (3, 3)),
     (torch.float64, (6, 6)),
