@@ -13,6 +13,7 @@ __all__ = ["_use_shared_memory", "default_collate", "error_msg_fmt", "np_str_obj
 torch_collate: Callable[[Any], Any] = part("collate", "default_collate")
 
 _use_shared_memory = False
+spooled_bytes = 0  # a batch up to this size has a quicker way out of the worker than shared memory of its own
 error_msg_fmt = "batch must contain tensors, numbers, dicts or lists; found {}"
 np_str_obj_array_pattern = re.compile("[SaUO]")
 numpy_type_map = {
@@ -47,7 +48,8 @@ def default_collate(batch: Any) -> Any:
             convert = float if first.dtype.kind == "f" else int
             return numpy_type_map[first.dtype.name]([convert(number) for number in batch])
     if _use_shared_memory and all(_is_plain_like(first, tensor) for tensor in batch):
-        return torch.stack(batch, 0, out=_shared_like(first, len(batch)))
+        is_spooled = len(batch) * first.numel() * first.element_size() <= spooled_bytes
+        return torch.stack(batch, 0) if is_spooled else torch.stack(batch, 0, out=_shared_like(first, len(batch)))
     return torch_collate(batch)
 
 

@@ -3,7 +3,6 @@
 Their `__init__` replaces ours entirely and starts the workers, so everything else goes by the attributes it left.
 """
 
-import contextlib
 import functools
 import os
 import queue
@@ -17,7 +16,7 @@ import torch
 
 from torchcompat.legacy.loader import failures, worker
 from torchcompat.legacy.loader.pin_memory import _pin_memory_loop, _worker_manager_loop, pin_memory_batch
-from torchcompat.legacy.loader.queues import Feeder, Pickled, ResultQueue, is_process_queue
+from torchcompat.legacy.loader.queues import Pickled, ResultQueue, is_process_queue, non_blocking
 from torchcompat.legacy.loader.signal_handling import _remove_worker_pids
 
 _CHECK_SECONDS = 0.1  # between looks at the workers, while no batch comes
@@ -42,7 +41,7 @@ class _DataLoaderIter:
     _owner: Optional[int] = None
     _results: Optional[ResultQueue] = None
     _arrivals: Any = None
-    _feeder: Optional[Feeder] = None
+    _senders: Sequence[Any] = ()
     _at_exit: Any = None
     _failure = ""
 
@@ -148,12 +147,12 @@ class _DataLoaderIter:
         self.send_idx += 1
 
     def _index_queues(self) -> Sequence[Any]:
-        """The queue that each worker reads."""
-        if self.index_queues or self.index_queue is None:
-            return self.index_queues
-        if self._feeder is None:
-            self._feeder = Feeder(self.index_queue)
-        return [self._feeder] * len(self.workers)
+        """The queue that each worker reads, in a form whose `put` never blocks."""
+        if not self._senders and self.index_queues:
+            self._senders = [non_blocking(index_queue) for index_queue in self.index_queues]
+        elif not self._senders and self.index_queue is not None:
+            self._senders = [non_blocking(self.index_queue)] * len(self.workers)
+        return self._senders
 
     def _process_next_batch(self, batch: Any) -> Any:
         self.rcvd_idx += 1
@@ -234,11 +233,10 @@ class _DataLoaderIter:
         threads = self._helper_threads()
         if self._results is not None:
             self._results.hang_up()
-        for index_queue in [self._feeder] if self._feeder else self.index_queues:
-            with contextlib.suppress(AttributeError):  # a SimpleQueue has nothing to stop
-                index_queue.cancel_join_thread()
-                index_queue.close()
-                threads += filter(None, [index_queue._thread])
+        for index_queue in set(self._senders):
+            index_queue.cancel_join_thread()
+            index_queue.close()
+            threads += filter(None, [index_queue._thread])
         _join([thread for thread in threads if thread is not threading.current_thread()], _EXIT_SECONDS)
         self._arrivals = None
 

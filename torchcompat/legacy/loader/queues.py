@@ -12,16 +12,17 @@ from typing import Any, Dict, Optional, Tuple
 
 from torchcompat.legacy.loader import worker
 from torchcompat.legacy.loader.failures import ExceptionWrapper, is_wrapper
+from torchcompat.legacy.loader.spool import LARGEST_TENSOR, Spool, open_spool
 
 
 class Pickled:
     """Pickles now and arrives as the plain value. A Queue pickles later, in a thread that drops what fails."""
 
-    def __init__(self, value: Any) -> None:
-        self._data = bytes(ForkingPickler.dumps(value))
+    def __init__(self, value: Any, spool: Optional[Spool] = None) -> None:
+        self._call = spool.pack(value) if spool else (pickle.loads, (bytes(ForkingPickler.dumps(value)),))
 
     def __reduce__(self) -> Tuple[Any, ...]:
-        return pickle.loads, (self._data,)
+        return self._call
 
 
 def is_process_queue(value: object) -> bool:
@@ -38,6 +39,7 @@ class ResultQueue:
         self.inner = inner
         self._owner = self._prepared = os.getpid()
         self._lifeline, self._lifeline_end = multiprocessing.Pipe(duplex=False)
+        self._spool = open_spool()
         util.register_after_fork(self, ResultQueue._after_fork)
 
     def __getattr__(self, name: str) -> Any:
@@ -59,12 +61,12 @@ class ResultQueue:
     def _prepare_worker(self) -> None:
         if self._prepared != os.getpid():
             self._prepared = os.getpid()
-            worker.prepare(self._lifeline)
+            worker.prepare(self._lifeline, LARGEST_TENSOR if self._spool else 0)
 
     def put(self, message: Any, *args: Any, **kwargs: Any) -> None:
         self._prepare_worker()  # in case it reached the worker other than as an argument
         if message is not None:
-            self.inner.put(_pickle_result(message), *args, **kwargs)
+            self.inner.put(_pickle_result(message, self._spool), *args, **kwargs)
         elif os.getpid() == self._owner:  # a 0.3.0 worker's farewell would stop the reader too early for the others
             self.inner.put(None)
 
@@ -83,11 +85,13 @@ class ResultQueue:
         self._lifeline_end.send_bytes(b"")
         self._lifeline_end.close()
         self.inner._writer.close()
+        if self._spool:
+            self._spool.discard()
 
 
-def _pickle_result(message: Any) -> Pickled:
+def _pickle_result(message: Any, spool: Optional[Spool]) -> Pickled:
     try:
-        return Pickled(message)
+        return Pickled(message, spool)
     except Exception:
         index, batch = message
         failure = ExceptionWrapper()
@@ -99,7 +103,11 @@ def _pickle_result(message: Any) -> Pickled:
     return Pickled((index, failure))
 
 
-class Feeder:
+def non_blocking(index_queue: Any) -> Any:
+    return index_queue if hasattr(index_queue, "cancel_join_thread") else _Feeder(index_queue)
+
+
+class _Feeder:
     """Gives a SimpleQueue the `put` of a Queue, which returns even if no worker is left to read."""
 
     def __init__(self, inner: Any) -> None:
@@ -116,7 +124,8 @@ class Feeder:
 
     def close(self) -> None:
         self._backlog.put(self)
-        self._inner._reader.close()
+        if is_process_queue(self._inner):
+            self._inner._reader.close()  # which frees the thread if the pipe is full
 
     def _feed(self) -> None:
         with contextlib.suppress(OSError):  # the workers are gone, which the iterator reports

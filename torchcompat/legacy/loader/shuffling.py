@@ -60,6 +60,9 @@ class _StartedOnce:
         self._sampler = sampler
         self._order: Any = None
 
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._sampler, name)
+
     def __len__(self) -> int:
         return len(self._sampler)
 

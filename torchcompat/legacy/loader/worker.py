@@ -22,9 +22,10 @@ MP_STATUS_CHECK_INTERVAL = MANAGER_STATUS_CHECK_INTERVAL = 5.0
 Fetch = Callable[[Any], Any]
 
 
-def prepare(lifeline: Any) -> None:
+def prepare(lifeline: Any, spooled_bytes: int) -> None:
     """Give this process what an old worker loop lacks, before that loop starts."""
     collate._use_shared_memory = True  # old loops set a global of their own by this name, to no effect
+    collate.spooled_bytes = spooled_bytes
     random.seed = functools.partial(_seed_by_value, random.seed)
     threading.Thread(target=_exit_with_parent, args=(lifeline, os.getppid()), daemon=True).start()
 
