@@ -71,7 +71,8 @@ class Old:
     def __call__(self, value: Any) -> Any:
         """A function or class as it was; for a module or any other object, a view whose attributes are as they were."""
         value = unwrapped(value)
-        if not isinstance(value, (type, FunctionType, BuiltinFunctionType)):
+        is_changed_class = isinstance(value, type) and value.__name__ in self._names.names
+        if not (is_changed_class or isinstance(value, (FunctionType, BuiltinFunctionType))):
             return _View(self, value)
         for name in self._names.names:
             swapped = self._names.swap(name, value)

@@ -5,8 +5,9 @@ The order matters: a mask becomes uint8, then a float beside it loses its fracti
 
 from typing import Tuple
 
+from torchcompat.catalog import dtypes
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Method, Operator, Rule, Wrapped
+from torchcompat.catalog.rules import Method, Operator, Rule, When, Wrapped
 
 _MASKS = "torchcompat.legacy.masks"
 _PROMOTION = "torchcompat.legacy.promotion"
@@ -16,17 +17,21 @@ _CANNOT_CAST = (
 )
 
 
-def _calls(names: str, use: str) -> Tuple[Rule, ...]:
+def _calls(names: str, use: str, when: When) -> Tuple[Rule, ...]:
     """Each as a function of `torch` and as a method."""
-    return tuple(rule for name in names.split() for rule in (Wrapped(f"torch.{name}", use), *_methods(name, use)))
+    return tuple(
+        rule
+        for name in names.split()
+        for rule in (Wrapped(f"torch.{name}", use, when=when), *_methods(name, use, when))
+    )
 
 
-def _methods(names: str, use: str) -> Tuple[Rule, ...]:
-    return tuple(Method(f"torch.Tensor.{name}", use) for name in names.split())
+def _methods(names: str, use: str, when: When) -> Tuple[Rule, ...]:
+    return tuple(Method(f"torch.Tensor.{name}", use, when=when) for name in names.split())
 
 
-def _operators(signs: str, use: str) -> Tuple[Rule, ...]:
-    return tuple(Operator(sign, use) for sign in signs.split())
+def _operators(signs: str, use: str, when: When) -> Tuple[Rule, ...]:
+    return tuple(Operator(sign, use, when=when) for sign in signs.split())
 
 
 RECORDS = (
@@ -44,15 +49,15 @@ RECORDS = (
         before="overlap = ((guess + truth) == 2).sum()",
         after="overlap = ((guess.byte() + truth.byte()) == 2).sum()",
         rules=(
-            *_operators("+ / // % **", f"{_MASKS}:count"),
-            *_operators("+= /= //= %= **=", f"{_MASKS}:count_in_place"),
-            *_operators("* & | ^", f"{_MASKS}:combine"),
-            *_operators("*= &= |= ^=", f"{_MASKS}:combine_in_place"),
-            *_calls("add div", f"{_MASKS}:count"),
-            *_methods("add_ div_", f"{_MASKS}:count_in_place"),
-            *_calls("mul", f"{_MASKS}:combine"),
-            *_methods("mul_", f"{_MASKS}:combine_in_place"),
-            *_methods("item tolist numpy", f"{_MASKS}:read_out"),
+            *_operators("+ / // % **", f"{_MASKS}:count", dtypes.adds_masks),
+            *_operators("+= /= //= %= **=", f"{_MASKS}:count_in_place", dtypes.adds_masks),
+            *_operators("* & | ^", f"{_MASKS}:combine", dtypes.adds_masks),
+            *_operators("*= &= |= ^=", f"{_MASKS}:combine_in_place", dtypes.adds_masks),
+            *_calls("add div", f"{_MASKS}:count", dtypes.adds_masks),
+            *_methods("add_ div_", f"{_MASKS}:count_in_place", dtypes.adds_masks),
+            *_calls("mul", f"{_MASKS}:combine", dtypes.adds_masks),
+            *_methods("mul_", f"{_MASKS}:combine_in_place", dtypes.adds_masks),
+            *_methods("item tolist numpy", f"{_MASKS}:read_out", dtypes.adds_masks),
         ),
         errors=(
             r"result type \w+ can't be cast to the desired output type [Bb]ool",
@@ -69,10 +74,10 @@ RECORDS = (
         before="keep = 1 - (tokens == PAD)",
         after="keep = ~(tokens == PAD)",
         rules=(
-            *_operators("- neg", f"{_MASKS}:subtract"),
-            *_operators("-=", f"{_MASKS}:subtract_in_place"),
-            *_calls("sub neg", f"{_MASKS}:subtract"),
-            *_methods("sub_ neg_", f"{_MASKS}:subtract_in_place"),
+            *_operators("- neg", f"{_MASKS}:subtract", dtypes.has_a_mask),
+            *_operators("-=", f"{_MASKS}:subtract_in_place", dtypes.has_a_mask),
+            *_calls("sub neg", f"{_MASKS}:subtract", dtypes.has_a_mask),
+            *_methods("sub_ neg_", f"{_MASKS}:subtract_in_place", dtypes.has_a_mask),
         ),
         errors=(
             r"(Subtraction|Negation), the `-` operator, (with|on) (a|two) bool tensors? is not supported",
@@ -88,7 +93,7 @@ RECORDS = (
         explanation="A comparison gave a uint8 tensor, whose argmax finds a position where the comparison holds.",
         before="end = (tokens == EOS).argmax(1)",
         after="end = (tokens == EOS).byte().argmax(1)",
-        rules=_calls("argmax argmin topk", f"{_MASKS}:rank"),
+        rules=_calls("argmax argmin topk", f"{_MASKS}:rank", dtypes.is_of_a_mask),
         errors=(
             r"\"(argmax|argmin|topk)_\w+\" not implemented for 'Bool'",
             r"(argmax\(\):|argmin\(\):|topk) does not support bool",
@@ -103,7 +108,7 @@ RECORDS = (
         explanation="On a uint8 tensor ~x meant 1 - x. It flips all eight bits now, so the result selects everything.",
         before="visible = ~padding.byte()",
         after="visible = ~padding.bool()",
-        rules=_operators("~", f"{_MASKS}:invert"),
+        rules=_operators("~", f"{_MASKS}:invert", dtypes.is_of_bytes),
     ),
     Break(
         id="byte-mask",
@@ -115,8 +120,8 @@ RECORDS = (
         before="scores.masked_fill(future.byte(), -1e9)",
         after="scores.masked_fill(future.bool(), -1e9)",
         rules=(
-            *_calls("masked_fill masked_select masked_scatter", f"{_MASKS}:select_with_bytes"),
-            *_methods("masked_fill_ masked_scatter_", f"{_MASKS}:select_with_bytes"),
+            *_calls("masked_fill masked_select masked_scatter", f"{_MASKS}:select_with_bytes", dtypes.has_a_byte_mask),
+            *_methods("masked_fill_ masked_scatter_", f"{_MASKS}:select_with_bytes", dtypes.has_a_byte_mask),
         ),
         errors=(r"masked_\w+ only supports boolean masks", r"masked_select: expected BoolTensor for mask"),
     ),
@@ -133,9 +138,11 @@ RECORDS = (
         before="centre = size * 1.5",
         after="centre = size * int(1.5)",
         rules=(
-            *_operators("+ - * / // ** += -= *= /= //= **=", f"{_PROMOTION}:calculate"),
-            *_calls("add sub mul div pow", f"{_PROMOTION}:calculate"),
-            *_methods("add_ sub_ mul_ div_ pow_", f"{_PROMOTION}:calculate"),
+            *_operators(
+                "+ - * / // ** += -= *= /= //= **=", f"{_PROMOTION}:calculate", dtypes.mixes_integers_with_a_float
+            ),
+            *_calls("add sub mul div pow", f"{_PROMOTION}:calculate", dtypes.mixes_integers_with_a_float),
+            *_methods("add_ sub_ mul_ div_ pow_", f"{_PROMOTION}:calculate", dtypes.mixes_integers_with_a_float),
         ),
         errors=(_CANNOT_CAST, r"For integral input tensors, argument alpha must not be a floating point number"),
     ),
@@ -149,9 +156,9 @@ RECORDS = (
         before="column = index % (width / 2)",
         after="column = index % int(width / 2)",
         rules=(
-            *_operators("% %=", f"{_PROMOTION}:take_remainder"),
-            *_calls("remainder fmod", f"{_PROMOTION}:take_remainder"),
-            *_methods("remainder_ fmod_", f"{_PROMOTION}:take_remainder"),
+            *_operators("% %=", f"{_PROMOTION}:take_remainder", dtypes.mixes_integers_with_a_float),
+            *_calls("remainder fmod", f"{_PROMOTION}:take_remainder", dtypes.mixes_integers_with_a_float),
+            *_methods("remainder_ fmod_", f"{_PROMOTION}:take_remainder", dtypes.mixes_integers_with_a_float),
         ),
         errors=(_CANNOT_CAST,),
     ),
@@ -164,7 +171,7 @@ RECORDS = (
         explanation="The bounds were cut to integers first, so the result could serve as an index.",
         before="rows = rows.clamp(0, height - 1.0)",
         after="rows = rows.clamp(0, int(height - 1.0))",
-        rules=_calls("clamp clamp_min clamp_max", f"{_PROMOTION}:clamp"),
+        rules=_calls("clamp clamp_min clamp_max", f"{_PROMOTION}:clamp", dtypes.has_float_bounds),
     ),
     Break(
         id="clamp-in-place",
@@ -175,7 +182,7 @@ RECORDS = (
         explanation="The bounds were cut to integers first. Detectors often clamp cell indices to a float grid size.",
         before="rows.clamp_(0, grid[3] - 1)",
         after="rows.clamp_(0, int(grid[3] - 1))",
-        rules=_calls("clamp_ clamp_min_ clamp_max_", f"{_PROMOTION}:clamp_in_place"),
+        rules=_calls("clamp_ clamp_min_ clamp_max_", f"{_PROMOTION}:clamp_in_place", dtypes.has_float_bounds),
         errors=(_CANNOT_CAST,),
     ),
     Break(
@@ -191,10 +198,10 @@ RECORDS = (
         before="rows = flat / width",
         after='rows = torch.div(flat, width, rounding_mode="trunc")',
         rules=(
-            *_operators("/", f"{_DIVISION}:slash"),
-            *_operators("/=", f"{_DIVISION}:slash_in_place"),
-            *_calls("div", f"{_DIVISION}:divide"),
-            *_methods("div_", f"{_DIVISION}:divide_in_place"),
+            *_operators("/", f"{_DIVISION}:slash", dtypes.divides_integers),
+            *_operators("/=", f"{_DIVISION}:slash_in_place", dtypes.divides_integers),
+            *_calls("div", f"{_DIVISION}:divide", dtypes.divides_integers),
+            *_methods("div_", f"{_DIVISION}:divide_in_place", dtypes.divides_integers),
         ),
         errors=(
             r"Integer division of tensors using div or / is no longer supported",
@@ -212,10 +219,10 @@ RECORDS = (
         before="cells = offsets // stride",
         after='cells = torch.div(offsets, stride, rounding_mode="trunc")',
         rules=(
-            *_operators("//", f"{_DIVISION}:floor_divide"),
-            *_operators("//=", f"{_DIVISION}:floor_divide_in_place"),
-            *_calls("floor_divide", f"{_DIVISION}:floor_divide"),
-            *_methods("floor_divide_", f"{_DIVISION}:floor_divide_in_place"),
+            *_operators("//", f"{_DIVISION}:floor_divide", dtypes.divides_a_difference),
+            *_operators("//=", f"{_DIVISION}:floor_divide_in_place", dtypes.divides_a_difference),
+            *_calls("floor_divide", f"{_DIVISION}:floor_divide", dtypes.divides_a_difference),
+            *_methods("floor_divide_", f"{_DIVISION}:floor_divide_in_place", dtypes.divides_a_difference),
         ),
     ),
 )

@@ -162,16 +162,13 @@ def takes_a_float(site: "Site") -> bool:
     return bool(site.name) and any(site.inference.of(argument).floating for argument in site.operand_nodes)
 
 
-def is_pillow_image(site: "Site") -> bool:
-    return site.receiver.made_by.startswith("PIL.Image.")
-
-
 def resizes_with_no_filter(site: "Site") -> bool:
     if not site.lacks("resample", 1) or site.receiver.array or site.receiver.tensor:
         return False
     has_only_a_size = site.call is not None and len(site.call.args) == 1 and not site.call.keywords
     is_own_method = isinstance(site.node, ast.Attribute) and getattr(site.node.value, "id", "") == "self"
-    return is_pillow_image(site) or (has_only_a_size and not is_own_method and site.file_imports("PIL"))
+    is_image = site.receiver.made_by.startswith("PIL.Image.")
+    return is_image or (has_only_a_size and not is_own_method and site.file_imports("PIL"))
 
 
 def is_used(site: "Site") -> bool:

@@ -1,7 +1,19 @@
 """Data loaders and samplers."""
 
+from torchcompat.catalog import conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Member, Method, Missing, MissingModule, Replaced, Setting, Wrapped
+from torchcompat.catalog.rules import (
+    Member,
+    Method,
+    Missing,
+    MissingModule,
+    Pattern,
+    Rename,
+    Replaced,
+    Setting,
+    Template,
+    Wrapped,
+)
 
 _DATA = "torch.utils.data"
 _FACE = "torchcompat.dataloader"
@@ -45,29 +57,49 @@ RECORDS = (
         before="from torch._C import _update_worker_pids\nfrom torch.utils.data.dataloader import _DataLoaderIter",
         after="from torchcompat.dataloader import _DataLoaderIter, _update_worker_pids",
         rules=(
-            Missing("torch._C._update_worker_pids", f"{_FACE}:_update_worker_pids"),
-            Missing("torch._C._set_worker_pids", f"{_FACE}:_set_worker_pids"),
-            *(Missing(f"{_DATA}.dataloader.{name}", f"{_FACE}:{name}") for name in _MOVED),
+            Missing(
+                "torch._C._update_worker_pids",
+                f"{_FACE}:_update_worker_pids",
+                edit=Rename(f"{_FACE}._update_worker_pids"),
+            ),
+            Missing("torch._C._set_worker_pids", f"{_FACE}:_set_worker_pids", edit=Rename(f"{_FACE}._set_worker_pids")),
+            *(
+                Missing(f"{_DATA}.dataloader.{name}", f"{_FACE}:{name}", edit=Rename(f"{_FACE}.{name}"))
+                for name in _MOVED
+            ),
             Missing(f"{_DATA}.dataloader.IS_WINDOWS", f"{_LEGACY}.utils:IS_WINDOWS"),
             Missing(f"{_DATA}.dataloader.container_abcs", "collections:abc"),
             Missing(f"{_DATA}.dataloader.int_classes", "builtins:int"),
             Missing(f"{_DATA}.dataloader.string_classes", f"{_LEGACY}.calls:string_classes"),
             # torch 1.0 and 1.1 have these, but only for their own generation of loader.
             *(
-                Replaced(f"{_DATA}.dataloader.{name}", f"{_FACE}:{name}")
+                Replaced(f"{_DATA}.dataloader.{name}", f"{_FACE}:{name}", edit=Rename(f"{_FACE}.{name}"))
                 for name in ("_DataLoaderIter", "_pin_memory_loop", "_worker_loop")
             ),
-            MissingModule(f"{_DATA}._utils", f"{_LEGACY}.utils"),
+            MissingModule(
+                f"{_DATA}._utils",
+                f"{_LEGACY}.utils",
+                when=conditions.is_hand_written_loader,
+                edit=Rename(f"{_FACE}._utils"),
+            ),
             *(
-                MissingModule(f"{_DATA}._utils.{name}", f"{_LEGACY}.{name}")
+                MissingModule(f"{_DATA}._utils.{name}", f"{_LEGACY}.{name}", when=conditions.is_hand_written_loader)
                 for name in ("collate", "pin_memory", "signal_handling", "worker")
             ),
             Missing(f"{_DATA}._utils.collate._use_shared_memory", f"{_FACE}:_use_shared_memory"),
             Missing(f"{_DATA}._utils.collate.error_msg_fmt", f"{_LEGACY}.collate:error_msg_fmt"),
             Missing(f"{_DATA}._utils.collate.numpy_type_map", f"{_FACE}:numpy_type_map"),
             Missing(f"{_DATA}._utils.pin_memory.pin_memory_batch", f"{_FACE}:pin_memory_batch"),
-            Wrapped(f"{_DATA}._utils.pin_memory._pin_memory_loop", f"{_LEGACY}.calls:pin_memory_loop"),
-            Wrapped(f"{_DATA}._utils.worker._worker_loop", f"{_LEGACY}.calls:worker_loop"),
+            Wrapped(
+                f"{_DATA}._utils.pin_memory._pin_memory_loop",
+                f"{_LEGACY}.calls:pin_memory_loop",
+                when=conditions.is_hand_written_loader,
+            ),
+            Wrapped(
+                f"{_DATA}._utils.worker._worker_loop",
+                f"{_LEGACY}.calls:worker_loop",
+                when=conditions.is_hand_written_loader,
+            ),
         ),
         errors=(
             rf"cannot import name '?{_LOADER_NAME}\b",
@@ -88,7 +120,14 @@ RECORDS = (
         explanation="`next` was Python 2's name for `__next__`, and torch kept it as an alias until 1.13.",
         before="images, labels = iter(loader).next()",
         after="images, labels = next(iter(loader))",
-        rules=(Method(f"{_DATA}.dataloader._BaseDataLoaderIter.next", f"{_LEGACY}.calls:next_batch"),),
+        rules=(
+            Method(
+                f"{_DATA}.dataloader._BaseDataLoaderIter.next",
+                f"{_LEGACY}.calls:next_batch",
+                when=conditions.is_next_of_iterator,
+                edit=Template("next({})"),
+            ),
+        ),
         errors=(r"DataLoaderIter' object has no attribute 'next'",),
     ),
     Break(
@@ -100,7 +139,13 @@ RECORDS = (
         explanation="The base class required the argument and ignored it. Now it has no `__init__` of its own.",
         before="super().__init__(data_source)",
         after="super().__init__()",
-        rules=(Member(f"{_DATA}.Sampler.__init__", f"{_LEGACY}.calls:sampler_init"),),
+        rules=(
+            Member(
+                f"{_DATA}.Sampler.__init__",
+                f"{_LEGACY}.calls:sampler_init",
+                when=lambda site: site.argument("data_source", 0),
+            ),
+        ),
         errors=(r"object\.__init__\(\) takes exactly one argument",),
     ),
     Break(
@@ -121,7 +166,11 @@ RECORDS = (
             Member(f"{_DATA}.RandomSampler.__iter__", f"{_LEGACY}.shuffling:shuffle_globally"),  # for copies
             Member(f"{_DATA}.SubsetRandomSampler.__init__", f"{_LEGACY}.shuffling:new_eager_subset_sampler"),
             Member(f"{_DATA}.WeightedRandomSampler.__init__", f"{_LEGACY}.shuffling:new_eager_weighted_sampler"),
-            Member(f"{_DATA}.DataLoader.__init__", f"{_LEGACY}.shuffling:new_loader_starting_once"),
+            Member(
+                f"{_DATA}.DataLoader.__init__",
+                f"{_LEGACY}.shuffling:new_loader_starting_once",
+                when=conditions.shuffles,
+            ),
         ),
     ),
     Break(
@@ -140,6 +189,7 @@ RECORDS = (
         rules=(
             Member(f"{_DATA}.RandomSampler.__init__", f"{_LEGACY}.shuffling:new_seeded_sampler"),
             Member(f"{_DATA}.RandomSampler.__iter__", f"{_LEGACY}.shuffling:shuffle_after_a_draw"),
+            Pattern(f"{_DATA}.DataLoader", when=conditions.shuffles),
         ),
     ),
     Break(
@@ -153,8 +203,17 @@ RECORDS = (
         before="order = list(RandomSampler(dataset, generator=generator))",
         after="order = torch.randperm(len(dataset), generator=generator).tolist()",
         rules=(
-            Member(f"{_DATA}.RandomSampler.__init__", f"{_LEGACY}.shuffling:new_generator_sampler"),
-            Member(f"{_DATA}.RandomSampler.__iter__", f"{_LEGACY}.shuffling:shuffle_once"),
+            Member(
+                f"{_DATA}.RandomSampler.__init__",
+                f"{_LEGACY}.shuffling:new_generator_sampler",
+                when=conditions.passing("generator"),
+            ),
+            Member(
+                f"{_DATA}.RandomSampler.__iter__",
+                f"{_LEGACY}.shuffling:shuffle_once",
+                when=conditions.passing("generator"),
+            ),
+            Pattern(f"{_DATA}.DataLoader", when=lambda site: conditions.shuffles(site) and site.passes("generator")),
         ),
     ),
     Break(
@@ -172,8 +231,16 @@ RECORDS = (
             "    weights[order[-1]] = 0"
         ),
         rules=(
-            Member(f"{_DATA}.WeightedRandomSampler.__init__", f"{_LEGACY}.shuffling:new_weighted_sampler"),
-            Member(f"{_DATA}.WeightedRandomSampler.__iter__", f"{_LEGACY}.shuffling:draw_by_weight"),
+            Member(
+                f"{_DATA}.WeightedRandomSampler.__init__",
+                f"{_LEGACY}.shuffling:new_weighted_sampler",
+                when=lambda site: site.constant("replacement", 2) is False,
+            ),
+            Member(
+                f"{_DATA}.WeightedRandomSampler.__iter__",
+                f"{_LEGACY}.shuffling:draw_by_weight",
+                when=lambda site: site.constant("replacement", 2) is False,
+            ),
         ),
     ),
     Break(
@@ -188,7 +255,13 @@ RECORDS = (
         ),
         before="loader = torch.utils.data.DataLoader(dataset, num_workers=4)",
         after="loader = torchcompat.dataloader.DataLoader(dataset, num_workers=4)",
-        rules=(Member(f"{_DATA}.DataLoader.__init__", f"{_LEGACY}.shuffling:new_loader_leaving_numpy"),),
+        rules=(
+            Member(
+                f"{_DATA}.DataLoader.__init__",
+                f"{_LEGACY}.shuffling:new_loader_leaving_numpy",
+                when=conditions.has_workers_with_numpy,
+            ),
+        ),
     ),
     Break(
         id="collate-types",
@@ -203,8 +276,16 @@ RECORDS = (
         before="from torch.utils.data.dataloader import default_collate",
         after="from torchcompat.dataloader import default_collate",
         rules=(
-            Wrapped(f"{_DATA}.dataloader.default_collate", f"{_LEGACY}.collating:with_plain_types"),
-            Member(f"{_DATA}.DataLoader.__init__", f"{_LEGACY}.collating:new_loader_with_plain_types"),
+            Wrapped(
+                f"{_DATA}.dataloader.default_collate",
+                f"{_LEGACY}.collating:with_plain_types",
+                when=conditions.only_in_a_run,
+            ),
+            Member(
+                f"{_DATA}.DataLoader.__init__",
+                f"{_LEGACY}.collating:new_loader_with_plain_types",
+                when=conditions.only_in_a_run,
+            ),
         ),
         errors=(r"each element in list of batch should be of equal size",),
     ),
@@ -219,8 +300,14 @@ RECORDS = (
         before="default_collate([[1, 2, 3], [4, 5]])",
         after="[default_collate(field) for field in zip([1, 2, 3], [4, 5])]",
         rules=(
-            Wrapped(f"{_DATA}.dataloader.default_collate", f"{_LEGACY}.collating:cut_to_shortest"),
-            Member(f"{_DATA}.DataLoader.__init__", f"{_LEGACY}.collating:new_loader_cutting"),
+            Wrapped(
+                f"{_DATA}.dataloader.default_collate",
+                f"{_LEGACY}.collating:cut_to_shortest",
+                when=conditions.only_in_a_run,
+            ),
+            Member(
+                f"{_DATA}.DataLoader.__init__", f"{_LEGACY}.collating:new_loader_cutting", when=conditions.only_in_a_run
+            ),
         ),
         errors=(r"each element in list of batch should be of equal size",),
     ),

@@ -89,7 +89,7 @@ def _is_in_place(method: str) -> bool:
     return method.endswith("_") and not method.endswith("__") and method not in _KEEPS_VALUES
 
 
-def _written(site: "Site") -> Optional[ast.AST]:
+def written(site: "Site") -> Optional[ast.AST]:
     """The `x` of ``x += y`` or of ``x.add_(y)``."""
     node = site.node
     if isinstance(node, ast.AugAssign):
@@ -102,7 +102,7 @@ def writes_to(condition: When) -> "tuple[Pattern, Pattern]":
     """The patterns for an edit in place of an expression for which `condition` holds."""
 
     def holds(site: "Site") -> bool:
-        target = _written(site)
+        target = written(site)
         return target is not None and bool(condition(site.at(target)))
 
     return Pattern("AugAssign", when=holds), Pattern("Call", when=holds)

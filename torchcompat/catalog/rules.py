@@ -30,7 +30,7 @@ class Rename(Edit):
 
 
 class AddArgument(Edit):
-    """One more argument for the call, such as "align_corners=True" or "resample=PIL.Image.NEAREST"."""
+    """One more argument for the call, such as "align_corners=True"."""
 
 
 class Template(Edit):

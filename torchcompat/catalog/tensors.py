@@ -1,7 +1,8 @@
 """Making, indexing and viewing tensors."""
 
+from torchcompat.catalog import conditions, dtypes
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Method, Syntax, Wrapped
+from torchcompat.catalog.rules import Method, Rename, Syntax, Template, Wrapped
 
 _VIEWS = "torchcompat.legacy.views"
 _INDEXING = "torchcompat.legacy.indexing"
@@ -34,7 +35,7 @@ RECORDS = (
         ),
         before="label = torch.full((n,), 1)",
         after="label = torch.full((n,), 1, dtype=torch.float)",
-        rules=(Wrapped("torch.full", "torchcompat.legacy.promotion:full"),),
+        rules=(Wrapped("torch.full", "torchcompat.legacy.promotion:full", when=dtypes.fills_with_an_integer),),
         errors=(r"Providing a bool or integral fill value without setting", r"Found dtype Long but expected Float"),
     ),
     Break(
@@ -46,7 +47,15 @@ RECORDS = (
         explanation="Up to torch 0.3 a loss or a sum had one dimension, and indexing it gave a Python number.",
         before="total += loss.data[0]",
         after="total += loss.item()",
-        rules=(Syntax("data[0]", f"{_INDEXING}:scalar_as_list"), Syntax("numpy()[0]", f"{_INDEXING}:scalar_as_vector")),
+        rules=(
+            Syntax(
+                "data[0]",
+                f"{_INDEXING}:scalar_as_list",
+                when=dtypes.indexes_a_scalar,
+                edit=Template("{}.item()", when=dtypes.is_data_of_scalar),
+            ),
+            Syntax("numpy()[0]", f"{_INDEXING}:scalar_as_vector", when=lambda site: site.subject.rank == 0),
+        ),
         errors=(r"invalid index of a 0-dim tensor", r"too many indices for array: array is 0-dimensional"),
         measured=False,
     ),
@@ -62,7 +71,7 @@ RECORDS = (
         ),
         before="image.data.resize_(batch.size()).copy_(batch)",
         after="with torch.no_grad():\n    image.resize_(batch.size()).copy_(batch)",
-        rules=(Syntax("data.resize_", f"{_VIEWS}:share_shape_with_data"),),
+        rules=(Syntax("data.resize_", f"{_VIEWS}:share_shape_with_data", when=conditions.is_used),),
         errors=(r"is not allowed on (a )?Tensor created from \.data or \.detach\(\)",),
     ),
     Break(
@@ -78,7 +87,15 @@ RECORDS = (
         ),
         before="correct[:k].view(-1)",
         after="correct[:k].reshape(-1)",
-        rules=tuple(Method(f"torch.Tensor.{name}", f"{_VIEWS}:view_or_copy") for name in ("view", "view_as")),
+        rules=tuple(
+            Method(
+                f"torch.Tensor.{name}",
+                f"{_VIEWS}:view_or_copy",
+                when=dtypes.views_a_transpose,
+                edit=Rename(name.replace("view", "reshape"), when=dtypes.is_only_read),
+            )
+            for name in ("view", "view_as")
+        ),
         errors=(r"view size is not compatible with input tensor's size and stride",),
     ),
     Break(
@@ -94,7 +111,10 @@ RECORDS = (
         ),
         before="for row in y:\n    row *= 2",
         after="for i in range(len(y)):\n    y[i] *= 2",
-        rules=(Syntax("for", f"{_VIEWS}:iterate_rows"), Syntax("unpack", f"{_VIEWS}:unpack_rows")),
+        rules=(
+            Syntax("for", f"{_VIEWS}:iterate_rows", when=dtypes.edits_its_rows),
+            Syntax("unpack", f"{_VIEWS}:unpack_rows", when=dtypes.edits_its_rows),
+        ),
         errors=(r"Output \d+ of (Unbind|Select|AsStrided)Backward\d* is a view and (is being|its base)",),
     ),
     Break(
@@ -106,7 +126,7 @@ RECORDS = (
         explanation="It gained two fields, which record the order of a batch that was not sorted by length.",
         before="data, sizes = packed",
         after="data, sizes = packed.data, packed.batch_sizes",
-        rules=(Syntax("unpack", f"{_INDEXING}:packed_as_pair"),),
+        rules=(Syntax("unpack", f"{_INDEXING}:packed_as_pair", when=dtypes.unpacks_packed_as_pair),),
         errors=(r"(?i)(pack|batch_sizes)[\s\S]{0,300}too many values to unpack \(expected 2",),
     ),
     Break(
@@ -122,7 +142,11 @@ RECORDS = (
         before="index = scores.argmax(0)",
         after="index = len(scores) - 1 - scores.flip(0).argmax(0)",
         rules=tuple(
-            rule(f"{owner}.{name}", f"{_TIES}:pick_last_index" if name.startswith("arg") else f"{_TIES}:pick_last")
+            rule(
+                f"{owner}.{name}",
+                f"{_TIES}:pick_last_index" if name.startswith("arg") else f"{_TIES}:pick_last",
+                when=dtypes.ranks_whole_numbers,
+            )
             for name in ("max", "min", "argmax", "argmin")
             for rule, owner in ((Wrapped, "torch"), (Method, "torch.Tensor"))
         ),
@@ -141,7 +165,11 @@ RECORDS = (
         after="torch.manual_seed(1)\nword = torch.multinomial(weights, 1)  # the same distribution, another sample",
         rules=(
             Wrapped("torch.multinomial", f"{_STREAMS}:multinomial"),
-            Method("torch.Tensor.multinomial", f"{_STREAMS}:multinomial"),
+            Method(
+                "torch.Tensor.multinomial",
+                f"{_STREAMS}:multinomial",
+                when=lambda site: site.call and not site.mentions(site.node, "rng", "random"),
+            ),
         ),
     ),
     Break(
@@ -157,9 +185,9 @@ RECORDS = (
         before="seed = torch.LongTensor(1).random_(0, 2**31 - 1)",
         after="seed = torch.LongTensor(1).random_(0, 2**31 - 1)  # as random as before, but another number",
         rules=(
-            Method("torch.Tensor.random_", f"{_STREAMS}:random_"),
-            Wrapped("torch.randint", f"{_STREAMS}:randint"),
-            Wrapped("torch.randint_like", f"{_STREAMS}:randint"),
+            Method("torch.Tensor.random_", f"{_STREAMS}:random_", when=dtypes.draws_from_a_wide_range),
+            Wrapped("torch.randint", f"{_STREAMS}:randint", when=dtypes.draws_from_a_wide_range),
+            Wrapped("torch.randint_like", f"{_STREAMS}:randint", when=dtypes.draws_from_a_wide_range),
         ),
     ),
 )

@@ -67,7 +67,7 @@ class _Session:
         effects = self._evidence.effects_in(path, scope.root, source.data) if self._evidence else []
         if effects is None:
             raise Unfixable("it has changed since the report was written; make a new one with `run --report`")
-        fixed = fix(source, scope.ids - scope.unsure, effects)
+        fixed = fix(source, scope.ids - scope.unsure, effects, self._evidence.seen if self._evidence else set())
         if fixed.source.data != source.data:
             if _leads_out(path):
                 raise Unfixable("it is reached by a link that leads out of the project")

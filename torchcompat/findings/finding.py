@@ -17,6 +17,7 @@ from torchcompat.catalog.rules import (
     Syntax,
     Wrapped,
 )
+from torchcompat.source.scopes import literal
 from torchcompat.source.site import Site
 
 PROCESS_WIDE = (Member, Missing, MissingModule, Setting)
@@ -39,6 +40,11 @@ class Finding(NamedTuple):
     @property
     def is_async(self) -> bool:
         return isinstance(self.rule, Syntax) and self.rule.target == "async="
+
+    @property
+    def is_torchs_async(self) -> bool:
+        method = getattr(getattr(self.site.parent, "func", None), "attr", "")
+        return isinstance(self.site.node, ast.keyword) and method in ("cuda", "to", "type", "copy_")
 
     @property
     def edit(self) -> Optional[Edit]:
@@ -70,7 +76,9 @@ class Finding(NamedTuple):
     def fix_can(self) -> bool:
         node = self.site.node
         if self.is_async:
-            return not isinstance(node, ast.Attribute)  # the attribute may well be set by its name, as argparse does
+            # An attribute may be set by its name, as argparse does, and a parameter given by its name in `**options`.
+            is_quoted = any(literal(key) == "async" for table in self.site.scopes.nodes(ast.Dict) for key in table.keys)
+            return self.is_torchs_async or not (is_quoted or isinstance(node, ast.Attribute))
         if self.edit:
             return True
         if self.obstacle or (isinstance(self.rule, Pattern) and not self.is_process_wide):

@@ -49,6 +49,8 @@ class _Index:
                 self._list_for(rule).append((record, rule))
                 if isinstance(rule, (Replaced, Wrapped)):
                     self.modules[rule.target.rpartition(".")[0]].append((record, rule))
+        methods = (rule for entries in self.methods.values() for _, rule in entries if isinstance(rule, Method))
+        self.classes = {rule.target.rpartition(".")[0] for rule in methods}  # for `torch.Tensor.div(x, 2)`
         self.last_parts: Set[str] = {name.rpartition(".")[2] for name in (*self.names, *self.modules)}
 
     def _list_for(self, rule: Rule) -> List[Entry]:
@@ -62,7 +64,7 @@ class _Index:
         return self.names[public_name(owner if isinstance(rule, Member) else rule.target)]
 
 
-_index = functools.lru_cache(maxsize=64)(_Index)
+_index = functools.lru_cache(maxsize=256)(_Index)
 
 
 def places(inference: Inference, ids: AbstractSet[str]) -> Iterator[Place]:
@@ -104,7 +106,9 @@ def _attributes(inference: Inference, index: _Index) -> _Found:
                 yield index.names[name], Site(node, inference, name)
             elif name in index.modules:
                 yield from _by_computed_name(Site(node, inference, name), index)
-            elif node.attr in index.methods and (not name or name.startswith("builtins.")):
+            elif node.attr in index.methods and (
+                not name or name.startswith("builtins.") or name.rpartition(".")[0] in index.classes
+            ):
                 yield index.methods[node.attr], Site(node, inference)
 
 

@@ -31,9 +31,9 @@ class Search:
         """What the source makes likely, in order, less what is ignored or already fixed."""
         return self._open(place for place in places(self.inference, self.ids) if _is_likely(*place))
 
-    def candidates(self, break_id: str) -> List[Finding]:
-        """Every place where a break could have shown in a run, fixed or not."""
-        return [self._finding(*place) for place in places(self.inference, {break_id})]
+    def candidates(self, ids: AbstractSet[str]) -> List[Finding]:
+        """Every place where these breaks could have shown in a run, fixed or not."""
+        return [self._finding(*place) for place in places(self.inference, ids)]
 
     def is_settled(self, finding: Finding) -> bool:
         if self.is_ignored(finding.record.id, finding.line):

@@ -15,6 +15,7 @@ class Evidence:
     def __init__(self, path: str) -> None:
         contents = report.read(path)
         self.written_for: Optional[str] = contents["written_for"]
+        self.seen: Set[str] = set()
         self.placeless: Set[str] = set()  # the shims that took effect where no line of the project was running
         self._root = Path(contents["root"])
         self._digests: Dict[str, str] = contents["files"]
@@ -27,6 +28,7 @@ class Evidence:
                 raise UsageError(f"{path} names the shim {name!r}, which this torchcompat lacks; upgrade it")
             # `--cpu` and `--trust-pickles` are choices for one run, and nothing to write into a project.
             if BREAKS[name].kind in (Kind.SILENT, Kind.LOUD):
+                self.seen.add(name)
                 if file:
                     self._effects.setdefault(file, []).append((name, line))
                 else:

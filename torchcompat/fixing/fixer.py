@@ -1,10 +1,10 @@
 """From one file's bytes to its fixed bytes."""
 
 import ast
-from typing import AbstractSet, Dict, List, NamedTuple, Sequence, Set, Tuple
+from typing import AbstractSet, Dict, Iterable, List, NamedTuple, Sequence, Set, Tuple
 
 from torchcompat.catalog import BREAKS
-from torchcompat.catalog.rules import Operator, Syntax
+from torchcompat.catalog.rules import Operator, Syntax, Wrapped
 from torchcompat.findings.finding import PROCESS_WIDE, Finding
 from torchcompat.findings.search import Search
 from torchcompat.fixing.imports import Imports
@@ -34,14 +34,18 @@ class Unfixable(Exception):
     """The edits would not give a sound file."""
 
 
-def fix(source: Source, ids: AbstractSet[str], effects: Sequence[Tuple[str, int]] = ()) -> Fixed:
-    """Edit what `check` finds of the breaks `ids`, and each break that took effect at a line in a run."""
+def fix(source: Source, ids: AbstractSet[str], effects: Sequence[Tuple[str, int]], seen: AbstractSet[str]) -> Fixed:
+    """Edit what `check` finds of the breaks `ids`.
+
+    From a run come `effects`, each an id and a line of this file, and `seen`, the ids that took effect in any file.
+    """
     done: List[str] = []
     unplaced: List[Left] = []
     # An edit can bring another break into view: a renamed class may have changed too.
     for _ in range(_MOST_ROUNDS):
         this = _Round(source, ids)
         unplaced += this.add_effects(effects)
+        this.add_passed_on(seen)
         this.edit()
         if not this.editor.changes:
             return Fixed(source, done, sorted({*this.left, *unplaced}))
@@ -69,27 +73,39 @@ class _Round:
 
     def add_effects(self, effects: Sequence[Tuple[str, int]]) -> List[Left]:
         unplaced = []
-        candidates = {break_id: self.search.candidates(break_id) for break_id in dict(effects)}
-        known = {(finding.site.node, finding.record.id) for finding in self.findings}
+        candidates = {break_id: self.search.candidates({break_id}) for break_id in dict(effects)}
         for break_id, line in effects:
             if self.search.is_ignored(break_id, line):
                 continue
             chosen = _at_line(candidates[break_id], line)
-            is_process_wide = any(isinstance(rule, PROCESS_WIDE) for rule in BREAKS[break_id].rules)
-            if not chosen and is_process_wide:
+            if not chosen and any(isinstance(rule, PROCESS_WIDE) for rule in BREAKS[break_id].rules):
                 if break_id not in self.search.kept:
                     self.imports.keep(break_id, line)
                     self.done.append(break_id)
-            elif not chosen and break_id not in self.search.kept:
-                # A function that was put into a variable takes effect where the variable is called.
-                chosen = [found for found in candidates[break_id] if found.site.name and not found.site.call]
-                if not chosen and not any(found.record.id == break_id for found in self.findings):
-                    unplaced.append(Left(line, break_id, "it took effect in a call that does not name it"))
-            for finding in chosen:
-                if (finding.site.node, break_id) not in known and not self.search.is_settled(finding):
-                    known.add((finding.site.node, break_id))
-                    self.findings.append(finding)
+            elif not chosen:
+                # A function or method that was put into a variable, or a result that is computed late.
+                calls = [found for found in candidates[break_id] if not isinstance(found.rule, (Operator, Syntax))]
+                chosen = [found for found in calls if not found.site.call] or [
+                    found for found in calls if found.site.name
+                ]
+                if not chosen:
+                    unplaced.append(Left(line, break_id, "took effect in a call that does not name it"))
+            self._add(chosen)
         return unplaced
+
+    def add_passed_on(self, seen: AbstractSet[str]) -> None:
+        """A function that is handed to other code takes effect there, so no report names the line that needs the edit."""
+        places = self.search.candidates(seen) if seen else []
+        self._add(
+            found for found in places if isinstance(found.rule, Wrapped) and not (found.site.call or found.is_computed)
+        )
+
+    def _add(self, findings: Iterable[Finding]) -> None:
+        known = {(finding.site.node, finding.record.id) for finding in self.findings}
+        for finding in findings:
+            if (finding.site.node, finding.record.id) not in known and not self.search.is_settled(finding):
+                known.add((finding.site.node, finding.record.id))
+                self.findings.append(finding)
 
     def edit(self) -> None:
         by_node: Dict[ast.AST, List[Finding]] = {}

@@ -40,7 +40,7 @@ class Imports:
 
     def keep(self, break_id: str, line: int) -> None:
         """Have the file's `Old` hold a break, from before `line`."""
-        found = self._search.candidates(break_id) if break_id not in self._kept else []
+        found = self._search.candidates({break_id}) if break_id not in self._kept else []
         gone = [place.line for place in found if isinstance(place.rule, MissingModule) and not place.edit]
         self._kept.add(break_id)
         self._first_use = min(self._first_use, line, *gone)

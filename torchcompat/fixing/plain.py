@@ -12,8 +12,6 @@ from torchcompat.source.names import public_name
 from torchcompat.source.parsing import ASYNC_KEYWORD
 from torchcompat.source.site import Site
 
-_TOOK_ASYNC = ("cuda", "to", "type", "copy_")
-
 
 class PlainEdits:
     def __init__(self, editor: Editor, imports: Imports, findings: List[Finding]) -> None:
@@ -35,10 +33,8 @@ class PlainEdits:
         return self._add_argument(site, edit.text) if isinstance(edit, AddArgument) else self._fill(site, edit.text)
 
     def _rename_async(self, finding: Finding) -> bool:
-        node, call = finding.site.node, finding.site.parent
-        is_torchs = isinstance(node, ast.keyword) and getattr(getattr(call, "func", None), "attr", "") in _TOOK_ASYNC
         start = self._editor.line_start(finding.line) + finding.column - 1
-        self._editor.replace(start, start + len(ASYNC_KEYWORD), "non_blocking" if is_torchs else "async_")
+        self._editor.replace(start, start + len(ASYNC_KEYWORD), "non_blocking" if finding.is_torchs_async else "async_")
         return True
 
     def _name_the_import(self, finding: Finding) -> bool:
@@ -104,14 +100,6 @@ class PlainEdits:
     def _add_argument(self, site: Site, argument: str) -> bool:
         editor, call = self._editor, site.call
         assert call is not None
-        keyword, _, value = argument.partition("=")
-        module, _, name = value.rpartition(".")
-        if module[:1].isalpha():  # a library's constant, to be spelled as the file spells that library
-            aliases = [alias for alias in site.scopes.nodes(ast.alias) if site.names.imported(alias) == module]
-            aliases = [alias for alias in aliases if site.scopes.parents[alias] in site.scopes.tree.body]
-            if not aliases:
-                return False
-            argument = f"{keyword}={aliases[0].asname or aliases[0].name}.{name}"
         values = [*call.args, *(word.value for word in call.keywords)]
         closing = editor.span(call)[1] - 1
         if not values:

@@ -12,7 +12,7 @@ def replace_file(path: Path, old: bytes, new: bytes) -> None:
     """Raises OSError, with the file as it was, if it is read-only, has changed meanwhile or can't be written."""
     path = Path(os.path.realpath(path))
     status = path.stat()
-    if not (os.access(path, os.W_OK) and status.st_mode & 0o222):
+    if not os.access(path, os.W_OK):
         raise OSError(errno.EACCES, "it is read-only")
     # Hidden, and no `.py`: if we are killed, nothing imports or checks what is left.
     descriptor, temporary = tempfile.mkstemp(prefix=".torchcompat-", suffix=".tmp", dir=str(path.parent))

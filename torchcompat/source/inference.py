@@ -11,6 +11,7 @@ from torchcompat.source.value import LONG, MASK, PLAIN, REAL_NUMBER, TENSOR, UNK
 
 _DEEPEST = 60
 _ORDERINGS = (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_OLD_OPERATORS = {"add": ast.Add(), "sub": ast.Sub(), "mul": ast.Mult(), "truediv": ast.Div()}
 _DISPLAYS = (ast.List, ast.Tuple, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp, ast.JoinedStr)
 
 
@@ -48,6 +49,9 @@ class Inference:
             return self._bound(self.scopes.binding(node))
         if isinstance(node, ast.Call):
             inner = self.names.inside_old(node)
+            operator = _OLD_OPERATORS.get(self.names.old_method(node))
+            if operator and len(node.args) == 2:
+                return _combined(operator, *map(self.of, node.args))
             return self.of(inner) if inner else self._results.of(node)
         if isinstance(node, ast.Attribute):
             return self._attribute(node)
@@ -156,6 +160,8 @@ def _combined(operator: ast.operator, left: Value, right: Value) -> Value:
     result = _broadcast(left, right)
     if left.floating or right.floating:
         return result.as_type(known.FLOAT)
+    if isinstance(operator, (ast.Add, ast.Sub)) and all(side.mask or side.byte or side.plain for side in (left, right)):
+        return result.as_type(known.BYTE)  # as masks were, and are again once this place is fixed
     tensor, other = (left, right) if left.tensor else (right, left)
     if other.integer or other.mask or isinstance(operator, (ast.BitAnd, ast.BitOr, ast.BitXor, ast.Mod)):
         return result.as_type(

@@ -20,6 +20,8 @@ class Site:
         self.names = inference.names
         self.scopes = inference.scopes
 
+    literal = staticmethod(literal)
+
     def at(self, node: ast.AST) -> "Site":
         return Site(node, self.inference, self.names.public(node))
 
