@@ -1,0 +1,131 @@
+"""What the cases can't show about the layers, losses and numerical stand-ins: bad input, and that they do no harm."""
+
+import argparse
+import gc
+import pickle
+import weakref
+
+import pytest
+import torch
+
+from torchcompat import versions
+from torchcompat.legacy import autograd, cpu, fourier, lapack, launcher
+
+AS_TODAY = """
+import pickle, types, torch, torch.nn.functional as F
+from torch import *
+from torch import nn
+from torch.jit import *
+
+torch.manual_seed(0)
+image, scores = torch.rand(1, 1, 5, 5), torch.rand(4, requires_grad=True)
+print(F.interpolate(image, scale_factor=1.5, mode="bilinear").sum(), nn.BatchNorm2d(2).weight)
+print(nn.BCELoss()(scores, torch.ones(4)), F.dropout(scores), scores.clamp(0.2, 0.8), torch.max(scores, 1 - scores))
+print(pickle.dumps(nn.Upsample(scale_factor=2), 2), nn.Conv2d(1, 1, 1))
+if isinstance(torch.fft, types.ModuleType):
+    print(torch.fft.rfft(scores), torch.stft(image.view(-1), 8, return_complex=True).sum())
+"""
+
+SCRIPTED = """
+import torch, torch.nn.functional as F
+from torch import nn
+
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.up, self.bce, self.nll = nn.Upsample(scale_factor=2.0), nn.BCELoss(), nn.CrossEntropyLoss()
+
+    def forward(self, x):
+        y = F.interpolate(self.up(x), scale_factor=2.0).clamp(0.1, 0.9)
+        return self.bce(y, y) + self.nll(y, y[:, 0].long())
+
+x = torch.rand(1, 2, 2, 2)
+print(torch.allclose(torch.jit.script(Net())(x), Net()(x)))
+"""
+
+
+def test_code_for_the_installed_torch_is_left_alone(zygote, tmp_path):
+    script = tmp_path / "today.py"
+    script.write_text(AS_TODAY)
+    plain = zygote.python(script, cwd=tmp_path)
+    shimmed = zygote.run("--written-for", torch.__version__.partition("+")[0], script, cwd=tmp_path)
+    assert (plain.returncode, shimmed.returncode) == (0, 0), plain.stderr + shimmed.stderr
+    assert shimmed.stdout == plain.stdout
+
+
+@pytest.mark.skipif(not versions.at_least("torch", "1.4"), reason="this torch can't script such a module")
+def test_wrapped_layers_can_be_scripted(zygote, tmp_path):
+    script = tmp_path / "scripted.py"
+    script.write_text(SCRIPTED)
+    run = zygote.run("--written-for", "1.0", "--cpu", script, cwd=tmp_path)
+    assert run.stdout == "True\n", run.stderr
+
+
+@pytest.mark.skipif(not versions.at_least("torch", "1.8"), reason="this torch has the functions itself")
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: fourier.fft(torch.ones(4, 3), 1), "last dimension of 2"),
+        (lambda: fourier.rfft(torch.ones(4), 2), "signal_ndim"),
+        (lambda: fourier.rfft(torch.ones(2, 2, 2, 2), 4), "signal_ndim"),
+        (lambda: fourier.irfft(torch.ones(3, 2), 1, signal_sizes=(8,)), "do not fit"),
+        (lambda: fourier.irfft(torch.ones(3, 2), 1, onesided=False, signal_sizes=(4,)), "do not fit"),
+        (lambda: lapack.gesv(torch.ones(2), torch.eye(2)), "at least 2 dimensions"),
+        (lambda: lapack.pstrf(torch.ones(2, 2)), "rank deficient"),
+        (lambda: lapack.gels(torch.ones(3, 1), torch.zeros(3, 2)), "full rank|is zero"),
+    ],
+)
+def test_what_old_torch_refused_is_refused(call, message):
+    with pytest.raises(RuntimeError, match=message):
+        call()
+
+
+class Square(torch.autograd.Function):
+    def __init__(self):
+        self.gain = 2
+
+    def forward(self, x):
+        self.save_for_backward(x)
+        return x * x
+
+    def backward(self, grad):
+        return self.gain * self.saved_tensors[0] * grad
+
+
+needs_bridge = pytest.mark.skipif(not versions.at_least("torch", "1.5"), reason="this torch calls instances itself")
+
+
+@needs_bridge
+def test_one_legacy_function_can_be_used_twice_and_keeps_only_its_own_state():
+    square, x = Square(), torch.tensor(3.0, requires_grad=True)
+    autograd.call_instance(None, square, autograd.call_instance(None, square, x)).backward()
+    assert x.grad.item() == 4 * 3**3
+    assert pickle.dumps(vars(square)) == pickle.dumps({"gain": 2})
+
+
+@needs_bridge
+def test_legacy_function_frees_its_graph_without_the_collector():
+    gc.disable()
+    try:
+        square = Square()
+        output = autograd.call_instance(None, square, torch.ones(2, requires_grad=True))
+        alive = weakref.ref(square)
+        del square, output
+        assert alive() is None
+    finally:
+        gc.enable()
+
+
+def test_cpu_leaves_other_arguments_of_to_alone():
+    moved = cpu.move(torch.Tensor.to, torch.ones(1), torch.float64, True)
+    assert moved.dtype == torch.float64
+
+
+@pytest.mark.parametrize(
+    ("option", "rank", "left"), [("--local_rank", 3, []), ("--local-rank", 3, []), ("--rank", None, ["--local-rank=3"])]
+)
+def test_local_rank_is_respelled_only_for_a_parser_that_needs_it(option, rank, left):
+    parser = argparse.ArgumentParser()
+    parser.add_argument(option, type=int, dest="rank")
+    options, unknown = launcher.parse_known_args(argparse.ArgumentParser.parse_known_args, parser, ["--local-rank=3"])
+    assert (options.rank, unknown) == (rank, left)
