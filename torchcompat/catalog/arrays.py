@@ -6,6 +6,7 @@ from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Method, Missing, MissingModule, Rule, Wrapped
 
 _ARRAYS = "torchcompat.legacy.arrays"
+_RAGGED = "torchcompat.legacy.ragged"
 
 _BUILTINS = {
     **{name: name for name in ("bool", "complex", "float", "int", "object", "str")},
@@ -46,8 +47,8 @@ _MAKING_ARRAYS = "array asanyarray asarray ascontiguousarray copy append delete 
 _MAKING_ARRAYS += " random.choice random.permutation"
 
 
-def _wrapped(names: str, wrapper: str) -> Tuple[Rule, ...]:
-    return tuple(Wrapped(f"numpy.{name}", f"{_ARRAYS}:{wrapper}") for name in names.split())
+def _wrapped(names: str, wrapper: str, module: str = _ARRAYS) -> Tuple[Rule, ...]:
+    return tuple(Wrapped(f"numpy.{name}", f"{module}:{wrapper}") for name in names.split())
 
 
 def _gone(*names: str) -> Tuple[str, ...]:
@@ -180,7 +181,10 @@ RECORDS = (
         "sizes, or of sentences of several lengths. Now that has to be asked for.",
         before="np.save(path, images)",
         after="np.save(path, np.array(images, dtype=object))",
-        rules=(*_wrapped(_MAKING_ARRAYS, "with_ragged"), *_wrapped("save savez savez_compressed", "save_ragged")),
+        rules=(
+            *_wrapped(_MAKING_ARRAYS, "convert", _RAGGED),
+            *_wrapped("save savez savez_compressed", "save", _RAGGED),
+        ),
         errors=(r"The requested array has an inhomogeneous shape",),
     ),
     Break(

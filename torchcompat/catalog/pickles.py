@@ -71,8 +71,8 @@ RECORDS = (
         id="yaml-load",
         kind=Kind.LOUD,
         library="PyYAML",
-        since="6.0",
-        summary="`yaml.load` needs a `Loader`",
+        since="5.2",
+        summary="`yaml.load` refuses Python objects, and from 6.0 needs a `Loader`",
         explanation="The default loader built any Python object that a file described, and was withdrawn. The shim "
         "reads plain data, with tuples, namespaces and numpy values, and leaves the rest to --trust-pickles.",
         before="config = yaml.load(file)",
@@ -81,7 +81,10 @@ RECORDS = (
             Wrapped("yaml.load", f"{_LEGACY}.yaml_files:load"),
             Wrapped("yaml.load_all", f"{_LEGACY}.yaml_files:load"),
         ),
-        errors=(r"load(_all)?\(\) missing 1 required positional argument: 'Loader'",),
+        errors=(
+            r"load(_all)?\(\) missing 1 required positional argument: 'Loader'",
+            r"could not determine a constructor for the tag 'tag:yaml\.org,2002:python/",
+        ),
     ),
     Break(
         id="pickled-modules",

@@ -118,36 +118,6 @@ def _count(number: Any) -> int:
         return int(number)
 
 
-def with_ragged(original: Function, *args: Any, **kwargs: Any) -> Any:
-    """Lists of uneven lengths became arrays of objects."""
-    try:
-        return original(*args, **kwargs)
-    except ValueError as error:
-        if "inhomogeneous shape" not in str(error):
-            raise
-    result = original(*map(_objects_if_ragged, args), **{key: _objects_if_ragged(kwargs[key]) for key in kwargs})
-    effects.note("numpy-ragged")
-    return result
-
-
-def save_ragged(original: Function, file: Any, *args: Any, **kwargs: Any) -> Any:
-    """As `with_ragged`, with no first try that would leave half an archive in an open file."""
-    arrays = [_array_to_save(value) for value in args]
-    return original(file, *arrays, **{key: _array_to_save(kwargs[key]) for key in kwargs})
-
-
-def _array_to_save(value: Any) -> Any:
-    return with_ragged(np.asanyarray, value) if isinstance(value, (list, tuple)) else value
-
-
-def _objects_if_ragged(value: Any) -> Any:
-    try:
-        np.shape(value)
-    except ValueError:
-        return np.array(value, dtype=object)
-    return value
-
-
 def copy_if_needed(original: Function, *args: Any, **kwargs: Any) -> Any:
     """`copy=False` was a wish, not an order."""
     try:

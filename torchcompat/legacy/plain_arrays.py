@@ -4,6 +4,8 @@ numpy trusts a pickle: `ndarray` takes raw bytes for object pointers, and a dtyp
 its size and contents. So files get checked stand-ins, and dtypes are made again through the public constructor.
 """
 
+import functools
+import operator
 from typing import Any, NoReturn
 
 import numpy as np
@@ -28,7 +30,7 @@ def set_numpy_state(instance: Any, state: Any) -> Any:
     if type(instance) is not np.ndarray or instance.size:
         raise UnsafePickleError("a change to a finished numpy value")
     shape, dtype, _, items = state[-4:]
-    if dtype.hasobject and len(items) != np.prod(shape, dtype=object):
+    if dtype.hasobject and len(items) != functools.reduce(operator.mul, map(int, shape), 1):
         raise UnsafePickleError("an object array with items missing")
     instance.__setstate__(state)
     return instance

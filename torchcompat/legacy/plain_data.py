@@ -97,6 +97,8 @@ def _load_storage(data: bytes) -> Any:
     """`pickle` stores a tensor as a checkpoint inside the pickle, which torch's own function would read on trust."""
     from torchcompat.legacy.checkpoints import load_plain
 
+    if data[:2] == b"PK":  # never written so, and a zip file could be TorchScript, which bypasses the unpickler
+        raise UnsafePickleError("an archive in place of a tensor")
     return load_plain(import_module("torch.serialization").load, io.BytesIO(data))
 
 

@@ -1,10 +1,10 @@
-"""`yaml.load` and `load_all` with no loader, which read Python objects up to PyYAML 5."""
+"""`yaml.load` and `load_all` with no loader, which used to read any Python object."""
 
 from typing import Any, Callable, Iterator
 
 import yaml
 
-from torchcompat import effects
+from torchcompat import effects, versions
 from torchcompat.legacy import plain_data
 from torchcompat.legacy.refusals import UnsafePickleError
 
@@ -14,7 +14,8 @@ _PYTHON = "tag:yaml.org,2002:python/"
 def load(original: Callable[..., Any], stream: Any, *args: Any, **kwargs: Any) -> Any:
     if args or kwargs.get("Loader") is not None:
         return original(stream, *args, **kwargs)
-    effects.note("yaml-load")
+    if not _has_default_loader():
+        effects.note("yaml-load")
     return original(stream, **{**kwargs, "Loader": _plain_loader()})
 
 
@@ -33,15 +34,25 @@ class _TrustingLoader(yaml.Loader):
 def _plain_loader() -> Any:
     """Made for each call, to have the tags that the program has registered with PyYAML by now."""
 
-    class PlainLoader(yaml.Loader):
+    default = yaml.FullLoader if _has_default_loader() else None
+
+    class PlainLoader(default or yaml.Loader):  # type: ignore[misc]
         pass
 
-    for tag in ("name", "module", "object", "object/new", "object/apply"):
-        PlainLoader.add_multi_constructor(f"{_PYTHON}{tag}:", _construct)
+    for form in ("name", "module", "object", "object/new", "object/apply"):
+        tag = f"{_PYTHON}{form}:"
+        if default is None or tag not in default.yaml_multi_constructors:  # what loads without us still must
+            PlainLoader.add_multi_constructor(tag, _construct)
     return PlainLoader
 
 
+def _has_default_loader() -> bool:
+    """PyYAML 5 has one, which knows some of the Python tags."""
+    return hasattr(yaml, "FullLoader") and not versions.at_least("PyYAML", "6.0")
+
+
 def _construct(loader: Any, path: str, node: Any) -> Any:
+    effects.note("yaml-load")
     form = node.tag[len(_PYTHON) :].partition(":")[0]
     module, _, name = path.rpartition(".")
     try:
