@@ -9,7 +9,7 @@ from torchcompat.catalog.record import Break, Kind
 from torchcompat.errors import UsageError
 from torchcompat.source import timeline
 from torchcompat.source.declared import Claim, claims, folders_up, place_of, read_lines
-from torchcompat.source.project import find_root
+from torchcompat.source.project import find_root, python_files
 from torchcompat.versions import NEWEST_TORCH, at_least, release
 
 _KEYS = ("written-for", "with", "without")
@@ -44,14 +44,14 @@ def resolve(
 
     silent = [record for record in BREAKS.values() if record.kind is Kind.SILENT]
     named = section.get("written-for") if written_for is None else _Entry(str(written_for), "--written-for")
-    libraries = sorted({record.library for record in silent} - {"torch"}) + ([] if named else ["torch"])
-    declared = claims(start, root, libraries)
+    libraries = {record.library for record in silent}
+    declared = claims(start, root, sorted(libraries - {"torch"} if named else libraries.union(timeline.COMPANIONS)))
     version: Optional[str]
     if named:
         version = _checked_version(named)
         origin = f"written for torch {version} ({named.place})"
     else:
-        version, origin = _weigh(_about("torch", declared), root)
+        version, origin = _weigh(declared, root)
 
     shims = {record.id for record in BREAKS.values() if record.kind is Kind.LOUD}
     if version is None or release(version) < release(NEWEST_TORCH):
@@ -77,8 +77,9 @@ def _about(library: str, declared: List[List[Claim]]) -> List[List[Claim]]:
     return [group for group in groups if group]
 
 
-def _weigh(groups: List[List[Claim]], root: Path) -> Tuple[Optional[str], str]:
+def _weigh(declared: List[List[Claim]], root: Path) -> Tuple[Optional[str], str]:
     """The version that the claims point to, and the start-up line."""
+    groups = _about("torch", declared)
     bound: Optional[Claim] = None
     for rank, group in enumerate(groups):
         # A lower bound gives way to a version that is named outright, unless it rules that version out.
@@ -87,15 +88,16 @@ def _weigh(groups: List[List[Claim]], root: Path) -> Tuple[Optional[str], str]:
         lower = [claim for claim in group if claim.relation == ">="]
         if named:
             first = named[0]
-            rival = _rival(first, named + [claim for claim in lower if release(claim.version) > release(first.version)])
-            if rival:
-                return None, f"{_UNKNOWN}: {_says(first)}, but {_says(rival)}"
-            rival = _rival(first, [claim for later in groups[rank + 1 :] for claim in later if claim.relation == "=="])
-            aside = f", though {_says(rival)}" if rival else ""
+            equals = named + [claim for claim in lower if release(claim.version) > release(first.version)]
+            conflict = _conflict(first, equals, root)
+            if conflict:
+                return None, f"{_UNKNOWN}: {conflict}"
+            lesser = (claim for later in groups[rank + 1 :] for claim in later if claim.relation == "==")
+            aside = next((f", though {_says(claim)}" for claim in lesser if _disputed(first, claim)), "")
             return first.version, f"written for torch {first.version} ({first.place}){aside}"
         bound = max([bound, *lower] if bound else lower, key=lambda claim: release(claim.version), default=None)
     if bound:
-        return _from_lower_bound(bound, root)
+        return _from_lower_bound(bound, declared, root)
     if groups:
         cap = groups[0][0]
         below = cap.relation == "<" and release(cap.version)[2] == 0
@@ -104,23 +106,43 @@ def _weigh(groups: List[List[Claim]], root: Path) -> Tuple[Optional[str], str]:
     return None, f"{_UNKNOWN}: the project names no version"
 
 
-def _from_lower_bound(bound: Claim, root: Path) -> Tuple[Optional[str], str]:
-    sign = timeline.latest_sign(root, after=bound.version)
-    if not sign:
-        return bound.version, f"written for torch >= {bound.version} (a lower bound, {bound.place})"
-    needs = f"{_says(bound)}, but `{sign.spelling}` at {place_of(sign.path, sign.line, root)} needs {sign.version}"
-    if timeline.position(sign.version) - timeline.position(bound.version) >= _MUCH_LATER:
-        return None, f"{_UNKNOWN}: {needs}"
-    return sign.version, f"written for torch >= {sign.version} (a lower bound: {needs})"
+def _from_lower_bound(bound: Claim, declared: List[List[Claim]], root: Path) -> Tuple[Optional[str], str]:
+    version, reason = bound.version, ""
+    for claim in (claim for group in declared for claim in group if claim.relation in ("==", ">=")):
+        of_its_time = timeline.torch_of_its_time(claim.library, claim.version)
+        if release(of_its_time) > release(version):
+            version, reason = of_its_time, f"{claim.library} {claim.version} at {claim.place} is from the time of"
+    sign = timeline.latest_sign(root, after=version)
+    if sign:
+        version, reason = sign.version, f"`{sign.spelling}` at {place_of(sign.path, sign.line, root)} needs"
+    if not reason:
+        return version, f"written for torch >= {version} (a lower bound, {bound.place})"
+    later = f"{_says(bound)}, but {reason} {version}"
+    if timeline.position(version) - timeline.position(bound.version) >= _MUCH_LATER:
+        return None, f"{_UNKNOWN}: {later}"
+    return version, f"written for torch >= {version} (a lower bound: {later})"
 
 
-def _rival(first: Claim, others: Sequence[Claim]) -> Optional[Claim]:
-    """A claim that would give other numbers than `first` does."""
-    silent = [record for record in BREAKS.values() if record.kind is Kind.SILENT]
-    for other in others:
-        if any(_is_emulated(record, first.version, []) != _is_emulated(record, other.version, []) for record in silent):
-            return other
+def _conflict(first: Claim, others: Sequence[Claim], root: Path) -> Optional[str]:
+    """How a claim disagrees with `first` on a behaviour that the source uses."""
+    disputes = [(other, _disputed(first, other)) for other in others]
+    if any(ids for _, ids in disputes):
+        from torchcompat.findings import exposure
+
+        exposed = set(exposure(python_files([root])))
+        for other, ids in disputes:
+            if ids & exposed:
+                return f"{_says(first)}, but {_says(other)}, and they differ on {', '.join(sorted(ids & exposed))}"
     return None
+
+
+def _disputed(one: Claim, other: Claim) -> Set[str]:
+    return {
+        record.id
+        for record in BREAKS.values()
+        if record.kind is Kind.SILENT
+        and _is_emulated(record, one.version, []) != _is_emulated(record, other.version, [])
+    }
 
 
 def _says(claim: Claim) -> str:

@@ -51,7 +51,7 @@ def _describe(trace: Trace) -> str:
 
 def _headline(a: Trace, b: Trace, comparison: Comparison, rtol: float) -> Tuple[str, Optional[int]]:
     """The verdict in words, and the step at which the runs part."""
-    verdict, gap, _ = comparison
+    verdict, gap = comparison.verdict, comparison.gap
     shorter = min(a, b, key=lambda trace: len(trace.steps))
     steps = len(shorter.steps)
     if gap:
@@ -69,7 +69,7 @@ def _headline(a: Trace, b: Trace, comparison: Comparison, rtol: float) -> Tuple[
 
 
 def _evidence(comparison: Comparison) -> Iterator[str]:
-    verdict, gap, largest = comparison
+    verdict, gap, largest, beyond = comparison
     if gap:
         yield f"  {gap.detail}" + (f" (a relative difference of {gap.size:.1e})" if math.isfinite(gap.size) else "")
     if largest:
@@ -77,13 +77,14 @@ def _evidence(comparison: Comparison) -> Iterator[str]:
         where = f"{largest.size:.1e}, in the {largest.part.value} at step {largest.step}"
         yield f"{lead} largest difference was {where}." if largest.size else f"{lead} numbers were identical."
     if verdict is Verdict.SPLIT:
-        yield "  This is a real split, too sudden for rounding."
+        later = f" It passes the tolerance at step {beyond.step}." if gap and beyond and beyond.step > gap.step else ""
+        yield f"  This is a real split, too sudden for rounding.{later}"
     elif verdict is Verdict.DRIFT:
-        yield "  The difference grew gradually, as rounding errors do. Compare fewer --steps, or raise --rtol."
+        yield "  Rounding errors grow like this, so it is probably no fault. Compare fewer --steps, or raise --rtol."
 
 
 def _advice(a: Trace, b: Trace, comparison: Comparison, step: Optional[int]) -> Iterator[str]:
-    verdict, gap, _ = comparison
+    verdict, gap = comparison.verdict, comparison.gap
     if step is None:
         return
     if verdict is Verdict.SPLIT and a.seed != b.seed:
@@ -98,6 +99,6 @@ def _advice(a: Trace, b: Trace, comparison: Comparison, step: Optional[int]) -> 
         yield "\nNo change in the catalog explains it. Check that code, arguments and data are the same."
     for cause in causes:
         yield f"  {cause.record.id}: {cause.record.summary}"
-        yield f"    Only {cause.old.path} has the old behaviour. Try: {cause.remedy}"
+        yield f"    Only {cause.old.path} has the old behaviour. Try to {cause.remedy}."
     if verdict is Verdict.SPLIT and a.seed is None:
         yield "\nNeither run had --seed, so they may differ by chance."

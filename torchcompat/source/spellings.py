@@ -5,7 +5,11 @@ from typing import Iterator, List, NamedTuple, Sequence, Tuple
 
 from torchcompat.source.timeline import is_torch_release
 
-_NAMES = {"torch": r"(?:py-?)?torch(?:-cpu|-gpu)?", "scikit-image": r"scikit[-_]image"}
+_NAMES = {
+    "torch": r"(?:py-?)?torch(?:-cpu|-gpu)?",
+    "scikit-image": r"scikit[-_]image",
+    "Python": r"(?:requires-)?python(?:_requires)?",
+}
 
 _NUMBER = r"(\d+(?:\.\d+){0,2})(\.[x*])?(?:\.?(?:post|dev|rc|a|b)\d+)?(?:\+[a-z0-9][a-z0-9.]*)?"
 _OPERATOR = r"(===?|~=|>\s?=|=>|<\s?=|!=|[=><^~])"
@@ -99,7 +103,7 @@ def _without_markup(line: str) -> str:
         last = match.group().rpartition("/")[2]
         return f" {last}" if "/badge/" in match.group() or ".whl" in last else ""
 
-    text = re.sub(r"\]\([^)\s]*\)|<?https?://[^\s)]*|</?[a-z]+>", address, _plain(line))
+    text = re.sub(r"\]\([^)\s]*\)|<?https?://[^\s)]*|</?[a-z]+(?:\s[^>]*)?>", address, _plain(line))
     return re.sub(r"(?<!\.)\*+|[\[\]]|(?<![a-z0-9])_+", "", text)
 
 

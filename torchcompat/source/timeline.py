@@ -24,7 +24,7 @@ _NAMES = {
     "1.5": "torch.channels_last torch.true_divide recompute_scale_factor= torch.autograd.functional",
     "1.6": "torch.cuda.amp swa_utils nn.Hardswish torch.view_as_complex torch.searchsorted",
     "1.7": "torch.linalg torch.fft.fft torch.fft.rfft nn.SiLU F.silu set_to_none= persistent_workers= torch.maximum "
-    "torch.minimum torch.amax torch.quantile torch.clip(",
+    "torch.fft.fftn torch.fft.rfftn torch.minimum torch.amax torch.quantile torch.clip(",
     "1.8": "rounding_mode= torch.fx torch.nan_to_num use_deterministic_algorithms torch.profiler InterpolationMode",
     "1.9": "torch.inference_mode torch.special nn.Mish",
     "1.10": "torch.autocast torch.concat( SequentialLR lr_scheduler.LinearLR",
@@ -45,10 +45,25 @@ _PACKAGES = {
     "1.11": "diffusers safetensors",
     "1.13": "lightning peft",
 }
+# The first torch of each companion release's time. A project that asks for the one has seen the other.
+_COMPANIONS = {
+    "torchvision": {
+        "0.3": "1.1",
+        "0.4": "1.2",
+        "0.5": "1.4",
+        "0.6": "1.5",
+        "0.8": "1.7",
+        "0.11": "1.10",
+        "0.15": "2.0",
+    },
+    "numpy": {"1.18": "1.3", "1.19": "1.5", "1.20": "1.7", "1.22": "1.10", "1.24": "1.13", "2.0": "2.3"},
+    "Python": {"3.8": "1.4", "3.9": "1.7", "3.10": "1.11", "3.11": "2.0", "3.12": "2.2"},
+}
+COMPANIONS = tuple(_COMPANIONS)
 # Syntax, by the first torch that was built for the Python which has it: (release, name, quick test, exact test).
 _SYNTAX = (
     ("1.4", ":=", ":=", r"\w\s*:="),
-    ("1.7", "list[...]", "list[", r"(?:->|\w:) *list\[(?:int|str|float|torch|[A-Z])"),
+    ("1.7", "list[...]", "list[", r"(?:->|\w:) *list\[(?:int\]|str\]|float\]|torch\.|[A-Z][a-z])"),
     ("1.7", "dict[...]", "dict[", r"(?:->|\w:) *dict\[\w+,"),
     ("1.7", "tuple[...]", "tuple[", r"(?:->|\w:) *tuple\[[\w.]+,"),
     ("1.11", "| None", "| None", r"\| None\b"),
@@ -73,6 +88,11 @@ def is_torch_release(version: str) -> bool:
 def position(version: str) -> int:
     """How many feature releases came before `version`."""
     return sum(release(known)[:2] < release(version)[:2] for known in RELEASES)
+
+
+def torch_of_its_time(library: str, version: str) -> str:
+    reached = [torch for first, torch in _COMPANIONS.get(library, {}).items() if release(first) <= release(version)]
+    return reached[-1] if reached else "0"
 
 
 def latest_sign(root: Path, after: str) -> Optional[Sign]:
@@ -109,5 +129,5 @@ def _signs() -> Iterator[Tuple[str, str, str, str]]:
 def _whole(spelling: str) -> str:
     """A pattern that finds `torch.func`, but not in `torch.functional`."""
     before = r"\b" if spelling[0].isalpha() else ""
-    after = r"(?![a-z]{2})" if spelling[-1].isalpha() else ""
+    after = r"(?![a-z])" if spelling[-1].isalpha() else ""
     return before + re.escape(spelling) + after

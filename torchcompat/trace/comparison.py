@@ -7,8 +7,11 @@ from typing import Callable, Iterator, List, NamedTuple, Optional, Sequence
 
 from torchcompat.trace.reader import Sketch, Step, Trace
 
-_ROUNDING = 1e-6  # about what one step in single precision leaves, summed in another order
-_SUDDEN = 30  # rounding errors do not grow by this factor in one step
+# Relative sizes, from small networks trained in single precision on torch 1.0 and 2.16.
+_INPUT_ROUNDING = 1e-5
+_STEP_ROUNDING = 1e-4  # Adam magnifies the noise in a gradient that should be zero, as a bias before BatchNorm has
+_TIPPED_UNIT = 5e-2  # the least error can tip a ReLU or a maximum, which leaves the loss and changes the gradient
+_SUDDEN = 30  # otherwise, rounding errors do not grow by this factor in one step
 _RECENT = 9  # steps that tell how large a quantity usually is
 
 
@@ -41,32 +44,42 @@ class Verdict(enum.Enum):
 
 class Comparison(NamedTuple):
     verdict: Verdict
-    gap: Optional[Gap]  # where the runs part, if they do
-    largest: Optional[Gap]  # the largest gap in the steps before that
+    gap: Optional[Gap] = None  # where the runs part, if they do
+    largest: Optional[Gap] = None  # the largest gap in the steps before that
+    beyond: Optional[Gap] = None  # the first beyond the tolerance, which may come later
 
 
 def compare(a: Trace, b: Trace, rtol: float) -> Comparison:
     if not a.steps or not b.steps:
-        return Comparison(Verdict.EMPTY, None, None)
+        return Comparison(Verdict.EMPTY)
     largest: Optional[Gap] = None
+    split: Optional[Comparison] = None
     for index in range(min(len(a.steps), len(b.steps))):
         gaps = list(_gaps(a.steps, b.steps, index))
-        beyond = [gap for gap in gaps if not gap.size <= rtol]
+        beyond = next((gap for gap in gaps if not gap.size <= rtol), None)
+        jump = _jump(gaps, largest.size if largest else 0)
+        if jump and not split:
+            split = Comparison(Verdict.SPLIT, jump, largest)
         if beyond:
-            return _judge(gaps, beyond[0], largest)
+            verdict = Verdict.NOT_FINITE if math.isnan(beyond.size) else Verdict.DRIFT
+            return (split or Comparison(verdict, beyond, largest))._replace(beyond=beyond)
         largest = max([largest, *gaps] if largest else gaps, key=lambda gap: gap.size)
     return Comparison(Verdict.SAME if len(a.steps) == len(b.steps) else Verdict.SHORTER, None, largest)
 
 
-def _judge(gaps: List[Gap], gap: Gap, largest: Optional[Gap]) -> Comparison:
-    if math.isnan(gap.size):
-        return Comparison(Verdict.NOT_FINITE, gap, largest)
-    sudden = _SUDDEN * max(largest.size if largest else 0, _ROUNDING)
-    # The cause may still be within the tolerance when its effect, later in the same step, is not.
-    jump = next((earlier for earlier in gaps[: gaps.index(gap) + 1] if earlier.size > sudden), None)
-    # What goes into a step does not depend on the steps before, so rounding can't pile up there.
-    is_input = gap.part in (Part.WEIGHTS, Part.DATA, Part.RATE) and gap.size > _SUDDEN * _ROUNDING
-    return Comparison(Verdict.SPLIT if jump or is_input else Verdict.DRIFT, jump or gap, largest)
+def _jump(gaps: List[Gap], before: float) -> Optional[Gap]:
+    """The first of one step's gaps that rounding can't have made, if the largest until now was `before`."""
+    for gap in gaps:
+        if math.isnan(gap.size):
+            break
+        if gap.part in (Part.WEIGHTS, Part.DATA, Part.RATE):  # these don't gather the errors of earlier steps
+            if gap.size > _INPUT_ROUNDING:
+                return gap
+        elif gap.part is Part.GRADIENTS and before > 0 and _SUDDEN * before < gap.size < _TIPPED_UNIT:
+            break
+        elif gap.size > max(_SUDDEN * before, _STEP_ROUNDING):
+            return gap
+    return None
 
 
 def _gaps(steps_a: Sequence[Step], steps_b: Sequence[Step], index: int) -> Iterator[Gap]:
@@ -118,7 +131,7 @@ def _sketches(step: int, part: Part, name: str, ours: List[Sketch], theirs: List
             size = max(_relative(x, y, max(a.numbers[0], b.numbers[0])) for x, y in zip(a.numbers, b.numbers))
             if a.exact and b.exact and size > 1e-10:
                 return Gap(step, part, math.inf, f"{which}, {_identity(a)}: other integers")
-            is_reordered = _relative(a.numbers[0], b.numbers[0], 0) < _ROUNDING < size / _SUDDEN
+            is_reordered = _relative(a.numbers[0], b.numbers[0], 0) < _INPUT_ROUNDING < size / _SUDDEN
             how = (
                 "the same norm in another order"
                 if is_reordered
@@ -127,7 +140,7 @@ def _sketches(step: int, part: Part, name: str, ours: List[Sketch], theirs: List
             gaps.append(Gap(step, part, size, f"{which}, {_identity(a)}: {how}"))
     worst = _worst(gaps, Gap(step, part, 0.0, ""))
     # The first to differ says most: a layer that draws other random numbers changes all that follow.
-    return worst._replace(detail=next((gap for gap in gaps if gap.size > _SUDDEN * _ROUNDING), worst).detail)
+    return worst._replace(detail=next((gap for gap in gaps if gap.size > _INPUT_ROUNDING), worst).detail)
 
 
 def _identity(sketch: Sketch) -> str:

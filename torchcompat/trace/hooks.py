@@ -28,7 +28,7 @@ class _Hooks:
     def __init__(self, recorder: "Recorder") -> None:
         self._recorder = recorder
         self._fetching = threading.local()
-        self._modules_seen = 0
+        self._seen = (0, 0)
 
     def attach(self, torch: Any) -> None:
         _wrap(torch.autograd, "backward", self._backward)
@@ -38,7 +38,10 @@ class _Hooks:
 
     def find_loaders(self) -> None:
         """Python tells nobody of a new class, so this looks again whenever one is likely to have come."""
-        self._modules_seen = len(sys.modules)
+        now = len(sys.modules), len(object.__subclasses__())
+        if now == self._seen:
+            return
+        self._seen = now
         kinds: Dict[int, type] = {}
         pending = [object]
         while pending:
@@ -59,7 +62,7 @@ class _Hooks:
         self.find_loaders()
 
     def _step(self, original: Callable[..., Any], optimizer: Any, *args: Any, **kwargs: Any) -> Any:
-        if len(sys.modules) != self._modules_seen:
+        if len(sys.modules) != self._seen[0]:
             self.find_loaders()
         return self._recorder.step(optimizer, lambda: original(optimizer, *args, **kwargs))
 
