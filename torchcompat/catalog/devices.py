@@ -12,6 +12,10 @@ _FACTORIES = """
     randn_like randperm range scalar_tensor sparse_coo_tensor tensor tril_indices triu_indices zeros zeros_like
 """
 _NEW = "new new_empty new_full new_ones new_tensor new_zeros"
+_LAYERS = """
+    Bilinear Embedding EmbeddingBag GroupNorm LayerNorm Linear MultiheadAttention PReLU RNNBase RNNCellBase
+    modules.batchnorm._NormBase modules.conv._ConvNd
+"""
 _STAND_INS = {
     "nothing": "set_device synchronize reset_max_memory_allocated reset_max_memory_cached reset_peak_memory_stats",
     "zero": "current_device max_memory_allocated max_memory_cached memory_allocated memory_cached",
@@ -47,6 +51,7 @@ RECORDS = (
             Method("torch.Tensor.record_stream", f"{_CPU}:skip"),
             *(Method(f"torch.Tensor.{name}", f"{_CPU}:create") for name in _NEW.split()),
             *(Wrapped(f"torch.{name}", f"{_CPU}:create") for name in _FACTORIES.split()),
+            *(Member(f"torch.nn.{name}.__init__", f"{_CPU}:create") for name in _LAYERS.split()),
             *(Replaced(f"torch.cuda.{name}Tensor", f"torch:{name}Tensor") for name in _TYPES.split()),
             *(
                 Replaced(f"torch.cuda.{name}", f"{_CPU}:{stand_in}")

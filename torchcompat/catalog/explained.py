@@ -8,7 +8,7 @@ RECORDS = (
         id="split-inplace",
         kind=Kind.EXPLAINED,
         library="torch",
-        since="1.7",
+        since="1.9",
         summary="the pieces of `split` or `chunk` can't be edited in place while they need gradients",
         explanation=(
             "Old torch allowed it, and gave wrong gradients once the whole tensor was used again. There is no right "

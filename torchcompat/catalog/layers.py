@@ -8,6 +8,17 @@ _RESAMPLING = "torchcompat.legacy.resampling"
 
 RECORDS = (
     Break(
+        id="grid-of-one",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.3",
+        summary="`affine_grid` puts the only point of an axis of length one at 0, not at -1",
+        explanation="It concerns outputs of a single row or column, as when a signal is warped as an image.",
+        before="F.affine_grid(theta, (n, c, 1, width))",
+        after="F.affine_grid(theta, (n, c, 2, width), align_corners=True)[:, :1]",
+        rules=(Wrapped("torch.nn.functional.affine_grid", f"{_RESAMPLING}:affine_grid_from_edge"),),
+    ),
+    Break(
         id="grid-corners",
         kind=Kind.SILENT,
         library="torch",

@@ -12,7 +12,7 @@ RECORDS = (
         id="bce-shapes",
         kind=Kind.LOUD,
         library="torch",
-        since="1.6",
+        since="1.5",
         summary="binary cross entropy needs input and target of the same shape",
         explanation=(
             "The same number of elements was enough, as with a discriminator's output of (N, 1) and labels of (N,). "
@@ -21,7 +21,10 @@ RECORDS = (
         before="F.binary_cross_entropy(output, labels)",
         after="F.binary_cross_entropy(output, labels.reshape(output.shape))",
         rules=(Wrapped(_BCE, f"{_LOSSES}:bce_any_shape"), Member(_BCE_LAYER, f"{_LOSSES}:bce_layer_any_shape")),
-        errors=(r"Using a target size .* that is different to the input size .* is deprecated",),
+        errors=(
+            r"Using a target size .* that is different to the input size .* is deprecated",
+            r"binary_cross_entropy\(\s+RuntimeError: output with shape .* doesn't match the broadcast shape",
+        ),
     ),
     Break(
         id="bce-saturation",
@@ -72,7 +75,7 @@ RECORDS = (
         id="ranking-loss-shapes",
         kind=Kind.LOUD,
         library="torch",
-        since="1.10",
+        since="1.11",
         summary="the margin ranking loss needs as many dimensions in its target as in its inputs",
         explanation=(
             "The three were broadcast. That suits a target of one element, but pairs scores of (N, 1) with every one "

@@ -28,13 +28,18 @@ def grid_sample(
 
 
 def affine_grid(original: Original, theta: Any, size: Any, align_corners: Optional[bool] = None) -> Any:
-    if align_corners is not None:
-        return original(theta, size, align_corners)
-    effects.note("grid-corners")
+    if align_corners is None:
+        effects.note("grid-corners")
+        align_corners = True
+    return original(theta, size, align_corners)
+
+
+def affine_grid_from_edge(original: Original, theta: Any, size: Any, align_corners: Optional[bool] = None) -> Any:
     for axis, length in enumerate(reversed(size[2:])):
-        if length == 1:  # its only point was at -1 and is now at 0
+        if length == 1 and align_corners is None:
+            effects.note("grid-of-one")
             theta = torch.cat([theta[..., :-1], theta[..., -1:] - theta[..., axis : axis + 1]], -1)
-    return original(theta, size, True)
+    return original(theta, size, align_corners)
 
 
 def scale_from_sizes(

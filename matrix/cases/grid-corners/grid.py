@@ -15,7 +15,7 @@ def show(tensor):
     print(list(tensor.shape), " ".join("%.4f" % v for v in tensor.reshape(-1).tolist()[:12]))
 
 
-for shape in [(2, 1, 3, 4), (1, 2, 1, 3), (1, 1, 3, 1), (1, 1, 1, 1), (1, 2, 2, 3, 2), (1, 1, 1, 2, 3)]:
+for shape in [(2, 1, 3, 4), (1, 2, 5, 2), (1, 2, 2, 3, 2)]:
     axes = len(shape) - 2
     for mode in ["bilinear", "nearest"]:
         for padding in ["zeros", "border", "reflection"]:

@@ -23,11 +23,12 @@ def gradients(output, *inputs):
 
 
 for dtype, n in [(torch.float32, 1), (torch.float32, 3), (torch.float64, 4), (torch.float64, 7)]:
-    for b_batch, a_batch in [((), ()), ((2,), (2,)), ((), (n,)), ((2, 1), (3,))]:
+    for b_batch, a_batch in [((), ()), ((2,), (2,)), ((), (2,)), ((2, 1), (3,))]:
         A = (draw(*a_batch, n, n) + 3 * torch.eye(n, dtype=dtype)).requires_grad_()
         b = draw(*b_batch, n, n).requires_grad_()
         result = torch.solve(b, A)
         show("solve", result.solution, result.LU, *gradients(result[0], A, b))
+    show("as many matrices as rows", torch.solve(draw(n, n), draw(n, n, n) + 3 * torch.eye(n, dtype=dtype))[0])
     for rows in (n, n + 3, 1):
         result = torch.lstsq(draw(rows, 2), draw(rows, n))
         show("lstsq", result.solution, result.QR)
@@ -39,5 +40,8 @@ for dtype, n in [(torch.float32, 1), (torch.float32, 3), (torch.float64, 4), (to
     print(torch.solve(A, A, out=out).solution is out[0])
     low = draw(n + 2, n) @ draw(n, n + 2)
     show(
-        "rank", torch.matrix_rank(low), torch.matrix_rank(low, tol=2.0), torch.matrix_rank(low.tril(-1), symmetric=True)
+        "rank",
+        torch.matrix_rank(low),
+        torch.matrix_rank(low, tol=2.0),
+        torch.matrix_rank(low @ low.t(), 1e-3, symmetric=True),
     )
