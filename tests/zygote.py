@@ -22,7 +22,7 @@ SECONDS_BEFORE_A_HANG = 240
 class Zygote:
     def __init__(self):
         self._process = subprocess.Popen(
-            [sys.executable, "-B", "-m", "tests.zygote"],
+            [sys.executable, "-m", "tests.zygote"],
             cwd=str(CHECKOUT),
             env={**os.environ, "OMP_NUM_THREADS": "1"},  # a pool of threads does not survive a fork
             stdin=subprocess.PIPE,

@@ -15,13 +15,15 @@ _WIDTH = 100
 def recognise(text: str) -> List[Break]:
     """The breaks whose errors appear in `text`, which may have been wrapped, quoted or coloured on its way here."""
     lines = [line.lstrip("> ") for line in _COLOUR.sub("", text).translate(_STRAIGHT_QUOTES).splitlines()]
-    # A mail program wraps between words and a terminal inside them.
-    readings = [text, " ".join(" ".join(lines).split()), "".join(lines)]
-    return [
-        record
-        for record in BREAKS.values()
-        if any(re.search(error, reading) for error in record.errors for reading in readings)
-    ]
+    spaced = " ".join(" ".join(lines).split())
+    return [record for record in BREAKS.values() if any(_appears(error, text, spaced) for error in record.errors)]
+
+
+def _appears(error: str, text: str, spaced: str) -> bool:
+    if re.search(error, text) or re.search(error, spaced):
+        return True
+    # A terminal wraps inside words too, so try once more with no space on either side.
+    return bool(re.search(error.replace("#", r"\#"), spaced.replace(" ", ""), re.VERBOSE))
 
 
 def when(record: Break) -> str:

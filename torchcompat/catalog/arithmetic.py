@@ -61,6 +61,7 @@ RECORDS = (
         ),
         errors=(
             r"result type \w+ can't be cast to the desired output type [Bb]ool",
+            r"Expected object of scalar type Bool but got scalar type Byte",
             r"\"div_cpu\" not implemented for 'Bool'",
         ),
     ),

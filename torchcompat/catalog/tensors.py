@@ -115,7 +115,7 @@ RECORDS = (
             Syntax("for", f"{_VIEWS}:iterate_rows", when=dtypes.edits_its_rows),
             Syntax("unpack", f"{_VIEWS}:unpack_rows", when=dtypes.edits_its_rows),
         ),
-        errors=(r"Output \d+ of (Unbind|Select|AsStrided)Backward\d* is a view and (is being|its base)",),
+        errors=(r"Output \d+ of (Unbind|Select|AsStrided)(Backward\d*)? is a view and (is being|its base)",),
     ),
     Break(
         id="packed-sequence-fields",
@@ -134,21 +134,36 @@ RECORDS = (
         kind=Kind.SILENT,
         library="torch",
         since="1.6",
-        summary="max, min, argmax and argmin pick the first of equal values, where the CPU picked the last",
+        summary="max(dim) and min(dim) pick the first of equal values, where the CPU picked the last",
         explanation=(
             "This moves the index, and the gradient with it, whenever values tie: in masks, after a ReLU, or in a "
             "log of scores. On a GPU the choice was never defined, and is left alone."
         ),
+        before="index = scores.max(0)[1]",
+        after="index = len(scores) - 1 - scores.flip(0).max(0)[1]",
+        rules=(
+            *(
+                rule(f"{owner}.{name}", f"{_TIES}:pick_last", when=dtypes.ranks_whole_numbers)
+                for name in ("max", "min")
+                for rule, owner in ((Wrapped, "torch"), (Method, "torch.Tensor"))
+            ),
+        ),
+    ),
+    Break(
+        id="argmax-ties",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.7",
+        summary="argmax and argmin pick the first of equal values, where the CPU picked the last",
+        explanation="The change of max-ties reached these two a release later. On a GPU the choice was never defined.",
         before="index = scores.argmax(0)",
         after="index = len(scores) - 1 - scores.flip(0).argmax(0)",
-        rules=tuple(
-            rule(
-                f"{owner}.{name}",
-                f"{_TIES}:pick_last_index" if name.startswith("arg") else f"{_TIES}:pick_last",
-                when=dtypes.ranks_whole_numbers,
-            )
-            for name in ("max", "min", "argmax", "argmin")
-            for rule, owner in ((Wrapped, "torch"), (Method, "torch.Tensor"))
+        rules=(
+            *(
+                rule(f"{owner}.{name}", f"{_TIES}:pick_last_index", when=dtypes.ranks_whole_numbers)
+                for name in ("argmax", "argmin")
+                for rule, owner in ((Wrapped, "torch"), (Method, "torch.Tensor"))
+            ),
         ),
     ),
     Break(
@@ -164,7 +179,7 @@ RECORDS = (
         before="torch.manual_seed(1)\nword = torch.multinomial(weights, 1)",
         after="torch.manual_seed(1)\nword = torch.multinomial(weights, 1)  # the same distribution, another sample",
         rules=(
-            Wrapped("torch.multinomial", f"{_STREAMS}:multinomial"),
+            Wrapped("torch.multinomial", f"{_STREAMS}:multinomial", when=conditions.is_used),
             Method(
                 "torch.Tensor.multinomial",
                 f"{_STREAMS}:multinomial",

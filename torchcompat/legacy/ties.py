@@ -10,11 +10,12 @@ Function = Callable[..., Any]
 
 
 def pick_last(original: Function, *args: Any, **kwargs: Any) -> Any:
-    """For `max` and `min` along a dimension, `argmax` and `argmin`."""
+    """For `max` and `min`, whose forms without a dimension give no index."""
     result = original(*args, **kwargs)
     if isinstance(result, tuple) and "out" not in kwargs:
         tensor, dim, indices = _last_indices(original, result[1], args, kwargs)
         if indices is not None:
+            effects.note("max-ties")
             # Gathered anew, so that the gradient goes to the element that was picked.
             values = tensor.gather(dim, indices if indices.dim() == tensor.dim() else indices.unsqueeze(dim))
             return type(result)((values.view(indices.shape), indices))
@@ -23,8 +24,11 @@ def pick_last(original: Function, *args: Any, **kwargs: Any) -> Any:
 
 def pick_last_index(original: Function, *args: Any, **kwargs: Any) -> Any:
     first = original(*args, **kwargs)
-    last = _last_indices(original, first, args, kwargs)[2] if isinstance(first, torch.Tensor) else None
-    return first if last is None else last
+    last = _last_indices(original, first, args, kwargs)[2]
+    if last is None:
+        return first
+    effects.note("argmax-ties")
+    return last
 
 
 def _last_indices(original: Function, first: Any, args: Any, kwargs: Any) -> Any:
@@ -36,7 +40,4 @@ def _last_indices(original: Function, first: Any, args: Any, kwargs: Any) -> Any
     line, along = (tensor.detach().reshape(-1), 0) if dim is None else (tensor.detach(), dim)
     mirrored = original((line.byte() if line.dtype is torch.bool else line).flip(along), along)
     last = line.size(along) - 1 - (mirrored[1] if isinstance(mirrored, tuple) else mirrored).view(first.shape)
-    if torch.equal(first, last):
-        return tensor, dim, None
-    effects.note("max-ties")
-    return tensor, dim, last
+    return tensor, dim, None if torch.equal(first, last) else last

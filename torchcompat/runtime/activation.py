@@ -14,12 +14,8 @@ from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.helpers import Helpers
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.journal import Journal
-from torchcompat.runtime.methods import ChangedMethods
-from torchcompat.runtime.missing import MissingNames
-from torchcompat.runtime.names import ChangedNames
-from torchcompat.runtime.operators import ChangedSyntax
 from torchcompat.runtime.plan import Plan
-from torchcompat.runtime.rewrite import HELPERS, Targets
+from torchcompat.runtime.rewrite import HELPERS
 from torchcompat.runtime.script import claim_main_script
 from torchcompat.runtime.shim import Shim, select
 from torchcompat.source.project import Project
@@ -34,20 +30,18 @@ def activate(plan: Plan) -> Compiler:
     journal = Journal(plan.journal, project)
     effects.listeners.append(journal.note)
 
-    missing = MissingNames(select(plan.shims, rules.Missing, rules.MissingModule, rules.Replaced), project)
-    names = ChangedNames(select(plan.shims, rules.Replaced, rules.Wrapped), missing.served)
-    methods = ChangedMethods(select(plan.shims, rules.Method))
-    syntax = ChangedSyntax(select(plan.shims, rules.Operator, rules.Syntax))
-    compiler = Compiler(Targets(names.names, methods.names, syntax.forms), project, journal)
-    setattr(builtins, HELPERS, Helpers(missing, names, methods, syntax, compiler))
+    helpers = Helpers(plan.shims, project, journal)
+    compiler = helpers.compiler
+    setattr(builtins, HELPERS, helpers)
 
-    when_imported("torch", syntax.meet)
-    missing.install()
+    when_imported("torch", helpers.syntax.meet)
+    helpers.missing.install()
     members.install(select(plan.shims, rules.Member), project)
     for shim in select(plan.shims, rules.Setting):
         when_imported(shim.rule.target, functools.partial(_apply_setting, shim))
     compiler.install()
     claim_main_script(project, compiler)
+    when_imported("subprocess", plan.follow_into_children)
     crash.install(plan, project)
     atexit.register(report.finish, plan)
 

@@ -1,6 +1,8 @@
 """Compiling the project's files with the rewrites. The result is never cached, so it enters no `.pyc`."""
 
 import ast
+import builtins
+import os
 import sys
 from importlib.machinery import SourceFileLoader
 from importlib.util import decode_source
@@ -13,6 +15,7 @@ from torchcompat.runtime.rewrite import Rewriter, Targets
 from torchcompat.source.parsing import ASYNC_KEYWORD, parse
 from torchcompat.source.project import Project
 
+_compile = compile
 _TOOK_ASYNC = ("cuda", "to", "type", "copy_")
 # A sum of a thousand terms is a thousand nodes deep, and Python compiles it.
 _RECURSION_LIMIT = 20_000
@@ -36,6 +39,8 @@ class Compiler:
 
         SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
         when_imported("runpy", self._reach_run_path)
+        for debugger_or_profiler in ("bdb", "profile"):
+            when_imported(debugger_or_profiler, self._reach_tools)
 
     def _reach_run_path(self, runpy: ModuleType) -> None:
         """`runpy.run_path` is how a spawned worker runs the main script again."""
@@ -49,6 +54,19 @@ class Compiler:
             return (code, path) if len(arguments) == 2 else code  # Python 3.12 dropped an argument and a result
 
         vars(runpy)["_get_code_from_file"] = get_code_from_file
+
+    def _reach_tools(self, _: ModuleType) -> None:
+        """pdb and cProfile read the script and hand its text to `compile`."""
+        if getattr(sys.modules["__main__"].__spec__, "name", None) not in ("pdb", "cProfile", "profile"):
+            return
+
+        def compile_script(source: Any, path: Any, *args: Any, **kwargs: Any) -> Any:
+            is_script = args == ("exec",) and not kwargs and isinstance(source, (str, bytes))
+            if is_script and isinstance(path, str) and os.path.isfile(path) and self._project.contains(path):
+                return self.compile_file(path)
+            return _compile(source, path, *args, **{"dont_inherit": True, **kwargs} if len(args) < 3 else kwargs)
+
+        builtins.compile = compile_script
 
     def compile_file(self, path: str, rewrite: bool = True) -> CodeType:
         with open(path, "rb") as file:

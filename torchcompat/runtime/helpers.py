@@ -3,27 +3,30 @@
 import ast
 import sys
 from types import FunctionType
-from typing import Any
+from typing import Any, List
 
+from torchcompat.catalog import rules
 from torchcompat.runtime import compilers
 from torchcompat.runtime.compiling import Compiler
+from torchcompat.runtime.journal import Journal
 from torchcompat.runtime.methods import ChangedMethods
 from torchcompat.runtime.missing import MissingNames
 from torchcompat.runtime.names import ChangedNames, unwrapped
 from torchcompat.runtime.operators import FUNCTION_NAMES, ChangedSyntax, Target
-from torchcompat.runtime.rewrite import HELPERS
+from torchcompat.runtime.rewrite import HELPERS, Targets
+from torchcompat.runtime.shim import select
+from torchcompat.source.project import Project
 
 
 class Helpers:
-    def __init__(
-        self,
-        missing: MissingNames,
-        names: ChangedNames,
-        methods: ChangedMethods,
-        syntax: ChangedSyntax,
-        compiler: Compiler,
-    ) -> None:
-        self._missing, self._names, self._methods, self._compiler = missing, names, methods, compiler
+    """Making one changes nothing in the process; `activation` does that."""
+
+    def __init__(self, shims: List[str], project: Project, journal: Journal) -> None:
+        self.missing = MissingNames(select(shims, rules.Missing, rules.MissingModule, rules.Replaced), project)
+        self._names = names = ChangedNames(select(shims, rules.Replaced, rules.Wrapped), self.missing.served)
+        self._methods = methods = ChangedMethods(select(shims, rules.Method))
+        self.syntax = syntax = ChangedSyntax(select(shims, rules.Operator, rules.Syntax))
+        self.compiler = Compiler(Targets(names.names, methods.names, syntax.forms), project, journal)
         self.swap = names.swap
         self.unwrapped = unwrapped
         self.receiver = methods.receiver
@@ -46,7 +49,7 @@ class Helpers:
         return self.swap(name, value) if name in self._names.names else value
 
     def after_star_import(self, module: str) -> None:
-        self._missing.add_to_star_import(module, sys._getframe(1).f_globals)
+        self.missing.add_to_star_import(module, sys._getframe(1).f_globals)
 
     def compile_text(self, text: Any, mode: str) -> Any:
         """The first argument of `eval` or `exec`, with the rewrites."""
@@ -56,12 +59,12 @@ class Helpers:
             tree = ast.parse(text.lstrip(" \t") if mode == "eval" else text, "<string>", mode)
         except (SyntaxError, ValueError):
             return text  # for the builtin to refuse
-        return self._compiler.compile_tree(tree, "<string>")
+        return self.compiler.compile_tree(tree, "<string>")
 
     def as_written(self, function: Any) -> Any:
         if type(function) is not FunctionType or HELPERS not in function.__code__.co_names:
             return function
-        return compilers.as_written(function, self._compiler.compile_file(function.__code__.co_filename, rewrite=False))
+        return compilers.as_written(function, self.compiler.compile_file(function.__code__.co_filename, rewrite=False))
 
 
 _NAMED = (type, FunctionType, type(len))

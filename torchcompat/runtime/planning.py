@@ -71,7 +71,7 @@ def _name_exposure(roots: Sequence[Path], decided: FrozenSet[str]) -> None:
 
     exposed = {shim: place for shim, place in exposure(python_files(roots)).items() if shim not in decided}
     if exposed:
-        lines = [f"  {shim} ({place}): {BREAKS[shim].summary}" for shim, place in exposed.items()]
+        lines = [f"  {shim} ({os.path.relpath(place)}): {BREAKS[shim].summary}" for shim, place in exposed.items()]
         heading = "torchcompat: these silent changes may alter the results; set --written-for VERSION to undo them"
         print(heading, *lines, sep="\n", file=sys.stderr)
 

@@ -1,7 +1,6 @@
 # written for torch 1.0
-import torch
-
 import numpy as np
+import torch
 
 
 def show(*tensors):

@@ -1,0 +1,126 @@
+"""Seeded random programs of plain Python give the same results, exceptions and order of evaluation when rewritten."""
+
+import builtins
+import random
+import traceback
+import warnings
+
+import numpy as np
+import pytest
+
+from torchcompat.catalog import BREAKS
+from torchcompat.runtime.helpers import Helpers
+from torchcompat.runtime.journal import Journal
+from torchcompat.runtime.rewrite import HELPERS
+from torchcompat.source.project import Project
+
+LEAVES = ["a", "b", "n", "0", "2", "-3", "1.5", "'s'", "[1, 2]", "array", "box", "box.view", "box.__hidden", "None"]
+FORMS = [
+    *(f"({{}} {sign} {{}})" for sign in ("+", "-", "*", "/", "//", "%", "&", "|", "^", "<", "is", "or")),
+    *("seen({})", "seen({})", "(-{})", "(~{})", "({})[0]", "({}).data[0]", "({}).view", "({}).max()", "({}).load"),
+    *("({}).data.resize_", "({}).numpy()[0]", "getattr({}, 'view', {})", "vars(box)['view']", "eval('a - b')"),
+    *("[n - 1 for n in {}]", "[i for i, n in enumerate({})]", "(lambda n: n / {})({})", "len(str({}))"),
+]
+STATEMENTS = [
+    *(f"{target} {sign} {{}}" for target in ("a", "n") for sign in ("=", "+=", "-=", "*=", "/=", "//=")),
+    *("seen(box).view += {}", "box.__hidden -= {}", "seen(array)[seen(0):] *= {}", "seen(box)[{}] /= {}"),
+    *("a, b = {}", "a, *b = {}", "for n in {}: seen(n)", "for n in range(2): a -= n * {}", "seen({})"),
+]
+PROGRAM = """
+class Program:
+    def run(seen, box, array, a=7, b=-2):
+        n = 1
+        {}
+        return seen((a, b, n, box, array))
+"""
+
+
+class Box:
+    def __init__(self):
+        self.view, self.data, self._Program__hidden = 4, [5], 6
+
+    def __getitem__(self, key):
+        return [8, 9][key]
+
+    def __setitem__(self, key, value):
+        self.data.append((key, value))
+
+    def __rsub__(self, other):
+        return "reflected"
+
+    def __repr__(self):
+        return repr(vars(self))
+
+
+def fill(form, choose, depth):
+    parts = [choose(LEAVES) if depth == 0 else fill(choose(FORMS + ["{}"] * 9), choose, depth - 1) for _ in range(2)]
+    return form.format(*parts)
+
+
+def outcome(code):
+    log, namespace = [], {}
+
+    def seen(value):
+        log.append("callable" if callable(value) else repr(value).split(" at 0x")[0])
+        return value
+
+    exec(code, namespace)
+    try:
+        namespace["Program"].run(seen, Box(), np.arange(3.0))
+    except Exception as error:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == "program.py"]
+        log.append((type(error), str(error), lines))
+    return log, sorted(namespace)
+
+
+@pytest.fixture
+def compiler(monkeypatch, tmp_path):
+    project = Project([str(tmp_path)])
+    helpers = Helpers(list(BREAKS), project, Journal(str(tmp_path / "journal"), project))
+    monkeypatch.setattr(builtins, HELPERS, helpers, raising=False)
+    return helpers.compiler
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_plain_python_is_unchanged(seed, compiler):
+    choose = random.Random(seed).choice
+    finished = 0
+    for _ in range(400):
+        source = PROGRAM.format(
+            "\n        ".join(fill(choose(STATEMENTS), choose, choose([0, 1, 2])) for _ in range(2))
+        )
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            expected = outcome(compile(source, "program.py", "exec"))
+            assert outcome(compiler.compile_source(source.encode(), "program.py")) == expected, source
+        finished += isinstance(expected[0][-1], str)
+    assert finished > 20, "nearly every program fails, so little is compared"
+
+
+@pytest.mark.parametrize(
+    ("body", "is_wrapped"),
+    [
+        ("t = 0\nfor i in range(9): t += i * 2 / 3 - len(x)", False),
+        ("s = ''\nfor line in x: s += line", False),
+        ("t = 0\nfor i in x: t += i", True),
+        ("t = 0\nu = t / 2\nt = x", True),
+        ("t = 0\ndef g():\n nonlocal t; t = x\nt / 2", True),
+        ("t = 0\n[t / 2 for t in x]", True),
+        ("t = 0\nwith x as t: t / 2", True),
+        ("len = x\nlen(x) / 2", True),
+    ],
+)
+def test_arithmetic_is_left_alone_only_where_syntax_proves_it_plain(body, is_wrapped, compiler):
+    source = "def f(x):\n " + body.replace("\n", "\n ")
+    pending, names = [compiler.compile_source(source.encode(), "program.py")], set()
+    while pending:
+        code = pending.pop()
+        names.update(code.co_names)
+        pending.extend(constant for constant in code.co_consts if hasattr(constant, "co_names"))
+    assert bool(names & {"truediv", "iadd", "mul", "sub"}) == is_wrapped
+
+
+def test_long_sum_compiles(compiler):
+    namespace = {"x": 1}
+    exec(compiler.compile_source(("y = " + " + ".join(["x"] * 400)).encode(), "program.py"), namespace)
+    assert namespace["y"] == 400
