@@ -37,16 +37,16 @@ def gradient_after_editing(cut):
 def test_parts_can_be_edited_in_place():
     with pytest.raises(RuntimeError, match="modified by an inplace operation"):
         gradient_after_editing(lambda outputs: (outputs[:2], outputs[2:]))
-    if at_least("torch", "1.9"):
-        with pytest.raises(RuntimeError, match="is a view and is being modified inplace"):
-            gradient_after_editing(lambda outputs: outputs.split(2))
+    if at_least("torch", BREAKS["split-inplace"].since):
+        with pytest.raises(RuntimeError, match=wording_of("split-inplace")):
+            gradient_after_editing(lambda outputs: outputs.chunk(2))
     assert gradient_after_editing(lambda outputs: split_batch(outputs, (2, 2))) == [[0, 3], [6, 9], [32, 50], [72, 98]]
 
 
 def test_rows_from_iteration_are_refused_by_later_releases_and_parts_are_not():
     weight = torch.ones(2, 2, requires_grad=True)
     outputs = weight * rows(2)
-    if at_least("torch", "1.7"):
+    if at_least("torch", BREAKS["row-edit"].since):
         with pytest.raises(RuntimeError, match="is a view and is being modified inplace"):
             next(iter(outputs)).mul_(3)
     first, second = split_batch(outputs, [1, 1])

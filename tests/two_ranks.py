@@ -8,7 +8,6 @@ from pathlib import Path
 
 import torch
 import torch.distributed
-from torch.utils.checkpoint import checkpoint
 
 from torchcompat.tensors import concat_batches, split_batch
 from torchcompat.versions import at_least
@@ -20,15 +19,11 @@ class Net(torch.nn.Module):
     def __init__(self):
         super().__init__()
         torch.manual_seed(0)
-        self.stem, self.body = torch.nn.Linear(3, 4), torch.nn.Linear(4, 2)
+        self.stem, self.head = torch.nn.Linear(3, 4), torch.nn.Linear(4, 2)
 
-    def forward(self, inputs):
-        features = self.stem(inputs).tanh()
-        if not at_least("torch", "1.2"):  # the DDP of these releases can't average a checkpointed model at all
-            return {"scores": self.body(features), "levels": [features]}
-        # A checkpointed layer gets its gradient once for each forward pass, and DDP accepts only one.
-        options = {"use_reentrant": True} if at_least("torch", "1.11") else {}
-        return {"scores": checkpoint(self.body, features, **options), "levels": [features]}
+    def forward(self, inputs, classify=True):
+        features = self.stem(inputs)
+        return {"scores": self.head(features) if classify else None, "levels": [features]}
 
 
 def batches(rank):
@@ -36,8 +31,14 @@ def batches(rank):
 
 
 def loss_of(labelled, unlabelled):
-    unlabelled["scores"] /= 0.5
-    return sum(part["scores"].pow(2).mean() + part["levels"][0].mean() for part in (labelled, unlabelled))
+    unlabelled["levels"][0] /= 0.5
+    return labelled["scores"].pow(2).mean() + unlabelled["levels"][0].pow(2).mean()
+
+
+def loss_of_two_passes(model, rank):
+    # DDP takes the head for unused, since the last pass skips it, and then it gets a gradient after all.
+    labelled, unlabelled = batches(rank)
+    return loss_of(model(labelled), model(unlabelled, classify=False))
 
 
 def gradients(model):
@@ -47,14 +48,18 @@ def gradients(model):
 def in_one_process():
     model = Net()
     for rank in range(RANKS):
-        (loss_of(*map(model, batches(rank))) / RANKS).backward()
+        (loss_of_two_passes(model, rank) / RANKS).backward()
     return gradients(model)
+
+
+def distribute(model):
+    if at_least("torch", "1.2"):
+        return torch.nn.parallel.DistributedDataParallel(model, find_unused_parameters=True)
+    return torch.nn.parallel.DistributedDataParallelCPU(model)
 
 
 def train(rank, finished):
     torch.distributed.init_process_group("gloo", init_method=Path("store").resolve().as_uri(), rank=rank, world_size=2)
-    parallel = torch.nn.parallel
-    distribute = parallel.DistributedDataParallel if at_least("torch", "1.2") else parallel.DistributedDataParallelCPU
     model = distribute(Net())
     for _ in range(2):  # DDP reports some faults only in the next step
         model.zero_grad()
@@ -63,7 +68,7 @@ def train(rank, finished):
     result = {"joined": gradients(model), "one process": in_one_process(), "error": None}
     model = distribute(Net())
     try:
-        loss_of(*map(model, batches(rank))).backward()
+        loss_of_two_passes(model, rank).backward()
     except RuntimeError as error:
         result["error"] = str(error)
     Path(f"rank{rank}.json").write_text(json.dumps(result))

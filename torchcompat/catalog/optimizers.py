@@ -76,7 +76,10 @@ RECORDS = (
         ),
         before="rate = scheduler.get_lr()[0]",
         after="rate = scheduler.get_last_lr()[0]",
-        rules=tuple(Member(f"{_SCHEDULERS}.{name}.get_lr", f"{_CHANGES}:closed_form") for name in _DECAYING),
+        rules=(
+            *(Member(f"{_SCHEDULERS}.{name}.get_lr", f"{_CHANGES}:closed_form") for name in _DECAYING),
+            Member(f"{_SCHEDULERS}.MultiStepLR._get_closed_form_lr", f"{_CHANGES}:closed_form"),
+        ),
     ),
     Break(
         id="scheduler-resume-epoch",
@@ -95,6 +98,7 @@ RECORDS = (
             Member(f"{_SCHEDULERS}._LRScheduler.__init__", f"{_CHANGES}:resume_at_epoch"),
             Member(f"{_SCHEDULERS}.LRScheduler.__init__", f"{_CHANGES}:resume_torch_class_at_epoch"),
         ),
+        errors=(r"'CosineAnnealingWarmRestarts' object has no attribute 'T_cur'",),
     ),
     Break(
         id="warm-restarts-numbering",

@@ -1,6 +1,5 @@
 """`ReduceLROnPlateau` as it was up to torch 1.3: it counts from -1, and `verbose` is its fifth argument."""
 
-import inspect
 import weakref
 from typing import Any, Callable
 
@@ -11,7 +10,6 @@ from torchcompat import effects
 # Kept apart from the schedulers, whose attributes all go into their state dicts.
 renumbered: "weakref.WeakSet[Any]" = weakref.WeakSet()
 
-_TAKES_VERBOSE = "verbose" in inspect.signature(lr_scheduler.ReduceLROnPlateau.__init__).parameters
 _AFTER_VERBOSE = ("threshold", "threshold_mode", "cooldown", "min_lr", "eps")
 
 
@@ -32,10 +30,8 @@ class ReduceLROnPlateau(lr_scheduler.ReduceLROnPlateau):
         eps: float = 1e-8,
     ) -> None:
         options = dict(zip(_AFTER_VERBOSE, (threshold, threshold_mode, cooldown, min_lr, eps)))
-        if verbose and _TAKES_VERBOSE:
-            options["verbose"] = verbose
         super().__init__(optimizer, mode, factor, patience, **options)
-        self.verbose = verbose
+        self.verbose = verbose  # read by the releases that still print
         self.last_epoch = -1
 
 

@@ -3,6 +3,7 @@
 import inspect
 import math
 import warnings
+from collections import Counter
 from typing import Any, Callable, List, Optional
 
 from torch.optim import lr_scheduler
@@ -14,7 +15,12 @@ Rates = Callable[[Any], List[float]]
 
 def closed_form(original: Rates, self: Any) -> List[float]:
     """`get_lr` of 1.2 and 1.3, which went by the epoch alone."""
-    return _instead_of(original, self, self._get_closed_form_lr(), "scheduler-closed-form")
+    if isinstance(self, lr_scheduler.MultiStepLR):  # 1.4's own closed form miscounts the milestones
+        decays = sum(count for milestone, count in Counter(self.milestones).items() if milestone <= self.last_epoch)
+        rates = [rate * self.gamma**decays for rate in self.base_lrs]
+    else:
+        rates = self._get_closed_form_lr()
+    return _instead_of(original, self, rates, "scheduler-closed-form")
 
 
 def chained(original: Rates, self: Any) -> List[float]:
@@ -28,9 +34,7 @@ def _next_rate(scheduler: Any, rate: float, base: float) -> Any:
     if isinstance(scheduler, lr_scheduler.StepLR):
         return rate * scheduler.gamma if epoch != 0 and epoch % scheduler.step_size == 0 else rate
     if isinstance(scheduler, lr_scheduler.MultiStepLR):
-        milestones = scheduler.milestones
-        repeats = milestones[epoch] if isinstance(milestones, dict) else list(milestones).count(epoch)
-        return rate * scheduler.gamma**repeats
+        return rate * scheduler.gamma ** Counter(scheduler.milestones)[epoch]
     if epoch == 0:
         return base
     if isinstance(scheduler, lr_scheduler.ExponentialLR):

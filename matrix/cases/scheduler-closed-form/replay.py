@@ -22,3 +22,5 @@ for make in MAKERS:
             plan.step()
             print(sitting, plan.last_epoch, "%.4f %.4f" % (opt.param_groups[0]["lr"], plan.get_lr()[0]))
         saved = opt.state_dict()
+    plan.step(3)
+    print("at a given epoch", "%.4f" % opt.param_groups[0]["lr"])
