@@ -1,9 +1,10 @@
 """numpy."""
 
-from typing import Tuple
+from typing import Optional, Tuple
 
+from torchcompat.catalog import conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Method, Missing, MissingModule, Rule, Wrapped
+from torchcompat.catalog.rules import Method, Missing, MissingModule, Rename, Rule, When, Wrapped
 
 _ARRAYS = "torchcompat.legacy.arrays"
 _RAGGED = "torchcompat.legacy.ragged"
@@ -45,10 +46,16 @@ _PRIVATE_MODULES += " twodim_base type_check ufunclike utils"
 # The functions that lists of uneven lengths were commonly given to.
 _MAKING_ARRAYS = "array asanyarray asarray ascontiguousarray copy append delete ndim shape size"
 _MAKING_ARRAYS += " random.choice random.permutation"
+_OLD_KEYWORD = conditions.passing("normed", "newshape", "interpolation")
 
 
-def _wrapped(names: str, wrapper: str, module: str = _ARRAYS) -> Tuple[Rule, ...]:
-    return tuple(Wrapped(f"numpy.{name}", f"{module}:{wrapper}") for name in names.split())
+def _wrapped(names: str, wrapper: str, module: str = _ARRAYS, *, when: Optional[When] = None) -> Tuple[Rule, ...]:
+    return tuple(Wrapped(f"numpy.{name}", f"{module}:{wrapper}", when=when) for name in names.split())
+
+
+def _renamed(old: str, new: str) -> Optional[Rename]:
+    """The other name, where that is at the top level too."""
+    return Rename(new.replace(":", ".")) if new.startswith("numpy:") and "." not in old else None
 
 
 def _gone(*names: str) -> Tuple[str, ...]:
@@ -73,8 +80,11 @@ RECORDS = (
         before="cells = corners.astype(np.int)",
         after="cells = corners.astype(int)",
         rules=(
-            *(Missing(f"numpy.{old}", f"builtins:{new}") for old, new in _BUILTINS.items()),
-            Missing("numpy.typeDict", "numpy:sctypeDict"),
+            *(
+                Missing(f"numpy.{old}", f"builtins:{new}", edit=Rename(f"builtins.{new}"))
+                for old, new in _BUILTINS.items()
+            ),
+            Missing("numpy.typeDict", "numpy:sctypeDict", edit=Rename("numpy.sctypeDict")),
             Missing("numpy.warnings", f"{_ARRAYS}:warnings"),
         ),
         errors=_gone(*_BUILTINS, "typeDict", "warnings"),
@@ -90,7 +100,11 @@ RECORDS = (
         before="best = np.Inf",
         after="best = np.inf",
         rules=(
-            *(Missing(f"numpy.{old}", new) for new, names in _RENAMED_IN_2.items() for old in names.split()),
+            *(
+                Missing(f"numpy.{old}", new, edit=_renamed(old, new))
+                for new, names in _RENAMED_IN_2.items()
+                for old in names.split()
+            ),
             *(Missing(f"numpy.{name}", f"numpy.exceptions:{name}") for name in _EXCEPTIONS.split()),
             *(Missing(f"numpy.{name}", f"{_ARRAYS}:{name}") for name in _REWRITTEN_FOR_2.split()),
             *(MissingModule(f"numpy.lib.{name}", f"numpy.lib._{name}_impl") for name in _PRIVATE_MODULES.split()),
@@ -112,10 +126,10 @@ RECORDS = (
         before="area = np.asscalar(np.trapz(precision, recall))",
         after="area = np.trapezoid(precision, recall).item()",
         rules=(
-            Missing("numpy.rank", "numpy:ndim"),
+            Missing("numpy.rank", "numpy:ndim", edit=Rename("numpy.ndim")),
             Missing("numpy.loads", "pickle:loads"),
             Missing("numpy.trapz", "numpy:trapezoid"),
-            Missing("numpy.row_stack", "numpy:vstack"),
+            Missing("numpy.row_stack", "numpy:vstack", edit=Rename("numpy.vstack")),
             Missing("numpy.chararray", "numpy.char:chararray"),
             *(Missing(f"numpy.{name}", f"{_ARRAYS}:{name}") for name in ("alen", "asscalar", "in1d")),
         ),
@@ -131,7 +145,12 @@ RECORDS = (
         before="spread = depth.ptp()",
         after="spread = np.ptp(depth)",
         rules=tuple(
-            Method(f"numpy.ndarray.{name}", f"{_ARRAYS}:{name}") for name in ("ptp", "itemset", "newbyteorder")
+            Method(
+                f"numpy.ndarray.{name}",
+                f"{_ARRAYS}:{name}",
+                when=lambda site: site.call and (site.receiver.array or site.spelling != "newbyteorder"),
+            )
+            for name in ("ptp", "itemset", "newbyteorder")
         ),
         errors=(
             r"`(ptp|itemset|newbyteorder)` was removed from the ndarray class",
@@ -149,9 +168,14 @@ RECORDS = (
         before="pixels = np.fromstring(image.tostring(), np.uint8)",
         after="pixels = np.frombuffer(image.tobytes(), np.uint8).copy()",
         rules=(
-            Method("numpy.ndarray.tostring", f"{_ARRAYS}:tostring"),
+            Method(
+                "numpy.ndarray.tostring",
+                f"{_ARRAYS}:tostring",
+                when=conditions.is_called_bare,
+                edit=Rename("tobytes", when=conditions.is_called_bare),
+            ),
             Method("numpy.generic.tostring", f"{_ARRAYS}:tostring"),
-            Wrapped("numpy.fromstring", f"{_ARRAYS}:fromstring"),
+            Wrapped("numpy.fromstring", f"{_ARRAYS}:fromstring", when=conditions.lacking("sep", 3)),
         ),
         errors=(r"'numpy\.\w+' object has no attribute 'tostring'", r"The binary mode of fromstring is removed"),
     ),
@@ -165,7 +189,9 @@ RECORDS = (
         "`np.round` could be passed as it was.",
         before="steps = np.linspace(0.5, 0.95, np.round(0.45 / 0.05) + 1)",
         after="steps = np.linspace(0.5, 0.95, int(np.round(0.45 / 0.05) + 1))",
-        rules=_wrapped("linspace logspace geomspace", "with_float_count"),
+        rules=_wrapped(
+            "linspace logspace geomspace", "with_float_count", when=lambda site: site.value("num", 2).floating
+        ),
         errors=(
             r"cannot be safely interpreted as an integer",
             r"'(numpy\.)?float\d*' object cannot be interpreted as an integer",
@@ -182,8 +208,8 @@ RECORDS = (
         before="np.save(path, images)",
         after="np.save(path, np.array(images, dtype=object))",
         rules=(
-            *_wrapped(_MAKING_ARRAYS, "convert", _RAGGED),
-            *_wrapped("save savez savez_compressed", "save", _RAGGED),
+            *_wrapped(_MAKING_ARRAYS, "convert", _RAGGED, when=conditions.is_ragged),
+            *_wrapped("save savez savez_compressed", "save", _RAGGED, when=conditions.saves_ragged),
         ),
         errors=(r"The requested array has an inhomogeneous shape",),
     ),
@@ -196,7 +222,11 @@ RECORDS = (
         explanation="`copy=False` meant to copy only if needed. It now means never.",
         before="pixels = np.array(image, np.int32, copy=False)",
         after="pixels = np.asarray(image, np.int32)",
-        rules=_wrapped("array", "copy_if_needed"),
+        rules=_wrapped(
+            "array",
+            "copy_if_needed",
+            when=lambda site: site.constant("copy") is False and (site.argument("dtype", 1) or not site.left.array),
+        ),
         errors=(r"Unable to avoid copy while creating an array",),
     ),
     Break(
@@ -208,7 +238,9 @@ RECORDS = (
         explanation="They took any iterable, such as a generator, a `map` or a dictionary's values.",
         before="batch = np.vstack(read(name) for name in names)",
         after="batch = np.vstack([read(name) for name in names])",
-        rules=_wrapped("stack hstack vstack dstack column_stack", "stack_iterable"),
+        rules=_wrapped(
+            "stack hstack vstack dstack column_stack", "stack_iterable", when=conditions.takes_lazy_iterable
+        ),
         errors=(r'arrays to stack must be passed as a "sequence" type',),
     ),
     Break(
@@ -222,9 +254,9 @@ RECORDS = (
         before="heights, edges = np.histogram(errors, normed=True)",
         after="heights, edges = np.histogram(errors, density=True)",
         rules=(
-            *_wrapped("histogram", "histogram"),
-            *_wrapped("histogram2d histogramdd reshape", "with_old_keywords"),
-            *_wrapped("percentile quantile nanpercentile nanquantile", "with_old_keywords"),
+            *_wrapped("histogram", "histogram", when=_OLD_KEYWORD),
+            *_wrapped("histogram2d histogramdd reshape", "with_old_keywords", when=_OLD_KEYWORD),
+            *_wrapped("percentile quantile nanpercentile nanquantile", "with_old_keywords", when=_OLD_KEYWORD),
         ),
         errors=(
             r"(histogram\w*|reshape|\w+tile)\(\) got an unexpected keyword argument '(normed|newshape|interpolation)'",

@@ -94,6 +94,16 @@ def is_hand_written_loader(site: "Site") -> bool:
     return site.file_has("_DataLoaderIter", "DataLoaderIter")
 
 
+def is_loaders_own_import(site: "Site") -> bool:
+    """Whether a hand-written loader imports this very module. What it imports from within is found by name."""
+    is_exact = isinstance(site.node, ast.alias) and site.names.imported(site.node) == site.name
+    return is_exact and is_hand_written_loader(site)
+
+
+def starts_unguarded_process(site: "Site") -> bool:
+    return site.call is not None and not site.file_has("__name__")
+
+
 def is_next_of_iterator(site: "Site") -> bool:
     return is_called_bare(site) and site.receiver.made_by.startswith("iter(")
 
@@ -131,7 +141,9 @@ def loads_more_than_weights(site: "Site") -> bool:
 def loads_objects(site: "Site") -> bool:
     """Whether an `np.load` is of a dictionary, a Python 2 file, or what this file saves as an object array."""
     is_of_objects = site.chained in ("item", "tolist") or site.passes("encoding")
-    return site.lacks("allow_pickle", 2) and (is_of_objects or any(map(saves_ragged, site.calls_of("save"))))
+    file = site.argument("file", 0)
+    ragged = [ast.dump(save.operand_nodes[0]) for save in site.calls_of("save") if saves_ragged(save)]
+    return site.lacks("allow_pickle", 2) and (is_of_objects or (file is not None and ast.dump(file) in ragged))
 
 
 def is_ragged(site: "Site", position: int = 0) -> bool:

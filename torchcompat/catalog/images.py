@@ -1,7 +1,8 @@
 """scipy.misc, scikit-image and Pillow."""
 
+from torchcompat.catalog import conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Method, Missing, MissingModule, Wrapped
+from torchcompat.catalog.rules import Method, Missing, MissingModule, Rename, Wrapped
 
 _SCIPY = "torchcompat.legacy.scipy_images"
 _SKIMAGE = "torchcompat.legacy.scikit_image"
@@ -36,7 +37,7 @@ RECORDS = (
         after="# for bytes; floats must be stretched to 0..255 first\n"
         "small = np.array(Image.fromarray(pixels).resize((width, height), Image.BILINEAR))",
         rules=(
-            MissingModule("scipy.misc"),
+            MissingModule("scipy.misc", when=conditions.only_in_a_run),
             MissingModule("scipy.misc.pilutil", _SCIPY),
             *(Missing(f"scipy.misc.{name}", f"{_SCIPY}:{name}") for name in _IMAGE_FUNCTIONS.split()),
             *(Missing(f"scipy.misc.{name}", f"scipy.special:{name}") for name in _SPECIAL_FUNCTIONS.split()),
@@ -96,7 +97,9 @@ RECORDS = (
         before="score = structural_similarity(a, b, multichannel=True)",
         after="score = structural_similarity(a, b, channel_axis=-1)",
         rules=tuple(
-            Wrapped(f"skimage.{module}.{name}", f"{_SKIMAGE}:with_multichannel")
+            Wrapped(
+                f"skimage.{module}.{name}", f"{_SKIMAGE}:with_multichannel", when=conditions.passing("multichannel")
+            )
             for module, names in _WITH_CHANNELS.items()
             for name in names.split()
         ),
@@ -112,7 +115,13 @@ RECORDS = (
         "0..1, but it is what the published scores used.",
         before="score = structural_similarity(a, b)",
         after="score = structural_similarity(a, b, data_range=2)",
-        rules=(Wrapped("skimage.metrics.structural_similarity", f"{_SKIMAGE}:ssim_with_range"),),
+        rules=(
+            Wrapped(
+                "skimage.metrics.structural_similarity",
+                f"{_SKIMAGE}:ssim_with_range",
+                when=lambda site: site.lacks("data_range") and site.file_has("img_as_float", "float32", "float64"),
+            ),
+        ),
         errors=(r"Since image dtype is floating point, you must specify the data_range",),
     ),
     Break(
@@ -127,10 +136,10 @@ RECORDS = (
         before="labels = labels.resize(size)",
         after="labels = labels.resize(size, resample=Image.NEAREST)",
         rules=(
-            Method("PIL.Image.Image.resize", f"{_PILLOW}:resize"),
-            Wrapped("PIL.ImageOps.fit", f"{_PILLOW}:fit"),
-            Wrapped("PIL.ImageOps.pad", f"{_PILLOW}:fit"),
-            Wrapped("PIL.ImageOps.scale", f"{_PILLOW}:scale"),
+            Method("PIL.Image.Image.resize", f"{_PILLOW}:resize", when=conditions.resizes_with_no_filter),
+            Wrapped("PIL.ImageOps.fit", f"{_PILLOW}:fit", when=conditions.lacking("method", 2)),
+            Wrapped("PIL.ImageOps.pad", f"{_PILLOW}:fit", when=conditions.lacking("method", 2)),
+            Wrapped("PIL.ImageOps.scale", f"{_PILLOW}:scale", when=conditions.lacking("resample", 2)),
         ),
     ),
     Break(
@@ -143,9 +152,9 @@ RECORDS = (
         before="thumb = image.resize(size, Image.ANTIALIAS)",
         after="thumb = image.resize(size, Image.LANCZOS)",
         rules=(
-            Missing("PIL.Image.ANTIALIAS", "PIL.Image:LANCZOS"),
-            Missing("PIL.Image.LINEAR", "PIL.Image:BILINEAR"),
-            Missing("PIL.Image.CUBIC", "PIL.Image:BICUBIC"),
+            Missing("PIL.Image.ANTIALIAS", "PIL.Image:LANCZOS", edit=Rename("PIL.Image.LANCZOS")),
+            Missing("PIL.Image.LINEAR", "PIL.Image:BILINEAR", edit=Rename("PIL.Image.BILINEAR")),
+            Missing("PIL.Image.CUBIC", "PIL.Image:BICUBIC", edit=Rename("PIL.Image.BICUBIC")),
             Missing("PIL.Image.isImageType", f"{_PILLOW}:is_image"),
         ),
         errors=(
@@ -164,7 +173,7 @@ RECORDS = (
         before="from PIL import PILLOW_VERSION",
         after="from PIL import __version__ as PILLOW_VERSION",
         rules=(
-            Missing("PIL.PILLOW_VERSION", "PIL:__version__"),
+            Missing("PIL.PILLOW_VERSION", "PIL:__version__", edit=Rename("PIL.__version__")),
             Missing("PIL.Image.PILLOW_VERSION", "PIL:__version__"),
         ),
         errors=(r"cannot import name 'PILLOW_VERSION'", r"has no attribute 'PILLOW_VERSION'"),
@@ -180,11 +189,15 @@ RECORDS = (
         before="width, height = font.getsize(label)",
         after="width, height = font.getbbox(label)[2:]",
         rules=(
-            Method("PIL.ImageDraw.ImageDraw.textsize", f"{_PILLOW}:textsize"),
-            Method("PIL.ImageDraw.ImageDraw.multiline_textsize", f"{_PILLOW}:textsize"),
+            Method("PIL.ImageDraw.ImageDraw.textsize", f"{_PILLOW}:textsize", when=conditions.is_called),
+            Method("PIL.ImageDraw.ImageDraw.multiline_textsize", f"{_PILLOW}:textsize", when=conditions.is_called),
             Method("PIL.ImageFont.ImageFont.getsize", f"{_PILLOW}:font_getsize"),
             *(
-                Method(f"PIL.ImageFont.FreeTypeFont.{name}", f"{_PILLOW}:font_{name}")
+                Method(
+                    f"PIL.ImageFont.FreeTypeFont.{name}",
+                    f"{_PILLOW}:font_{name}",
+                    when=lambda site: site.mentions(site.node, "font", "fnt"),
+                )
                 for name in ("getsize", "getsize_multiline", "getoffset")
             ),
         ),

@@ -79,11 +79,11 @@ RECORDS = (
             MissingModule(
                 f"{_DATA}._utils",
                 f"{_LEGACY}.utils",
-                when=conditions.is_hand_written_loader,
+                when=conditions.is_loaders_own_import,
                 edit=Rename(f"{_FACE}._utils"),
             ),
             *(
-                MissingModule(f"{_DATA}._utils.{name}", f"{_LEGACY}.{name}", when=conditions.is_hand_written_loader)
+                MissingModule(f"{_DATA}._utils.{name}", f"{_LEGACY}.{name}", when=conditions.only_in_a_run)
                 for name in ("collate", "pin_memory", "signal_handling", "worker")
             ),
             Missing(f"{_DATA}._utils.collate._use_shared_memory", f"{_FACE}:_use_shared_memory"),
@@ -162,10 +162,20 @@ RECORDS = (
         before="loader = torch.utils.data.DataLoader(dataset, shuffle=True)",
         after="loader = torchcompat.dataloader.DataLoader(dataset, shuffle=True)",
         rules=(
-            Member(f"{_DATA}.RandomSampler.__init__", f"{_LEGACY}.shuffling:new_global_sampler"),
+            Member(
+                f"{_DATA}.RandomSampler.__init__", f"{_LEGACY}.shuffling:new_global_sampler", when=conditions.is_used
+            ),
             Member(f"{_DATA}.RandomSampler.__iter__", f"{_LEGACY}.shuffling:shuffle_globally"),  # for copies
-            Member(f"{_DATA}.SubsetRandomSampler.__init__", f"{_LEGACY}.shuffling:new_eager_subset_sampler"),
-            Member(f"{_DATA}.WeightedRandomSampler.__init__", f"{_LEGACY}.shuffling:new_eager_weighted_sampler"),
+            Member(
+                f"{_DATA}.SubsetRandomSampler.__init__",
+                f"{_LEGACY}.shuffling:new_eager_subset_sampler",
+                when=conditions.is_used,
+            ),
+            Member(
+                f"{_DATA}.WeightedRandomSampler.__init__",
+                f"{_LEGACY}.shuffling:new_eager_weighted_sampler",
+                when=conditions.is_used,
+            ),
             Member(
                 f"{_DATA}.DataLoader.__init__",
                 f"{_LEGACY}.shuffling:new_loader_starting_once",
@@ -187,7 +197,9 @@ RECORDS = (
         before="order = list(RandomSampler(dataset))",
         after="torch.empty((), dtype=torch.int64).random_()\norder = torch.randperm(len(dataset)).tolist()",
         rules=(
-            Member(f"{_DATA}.RandomSampler.__init__", f"{_LEGACY}.shuffling:new_seeded_sampler"),
+            Member(
+                f"{_DATA}.RandomSampler.__init__", f"{_LEGACY}.shuffling:new_seeded_sampler", when=conditions.is_used
+            ),
             Member(f"{_DATA}.RandomSampler.__iter__", f"{_LEGACY}.shuffling:shuffle_after_a_draw"),
             Pattern(f"{_DATA}.DataLoader", when=conditions.shuffles),
         ),
@@ -276,16 +288,8 @@ RECORDS = (
         before="from torch.utils.data.dataloader import default_collate",
         after="from torchcompat.dataloader import default_collate",
         rules=(
-            Wrapped(
-                f"{_DATA}.dataloader.default_collate",
-                f"{_LEGACY}.collating:with_plain_types",
-                when=conditions.only_in_a_run,
-            ),
-            Member(
-                f"{_DATA}.DataLoader.__init__",
-                f"{_LEGACY}.collating:new_loader_with_plain_types",
-                when=conditions.only_in_a_run,
-            ),
+            Wrapped(f"{_DATA}.dataloader.default_collate", f"{_LEGACY}.collating:with_plain_types"),
+            Member(f"{_DATA}.DataLoader.__init__", f"{_LEGACY}.collating:new_loader_with_plain_types"),
         ),
         errors=(r"each element in list of batch should be of equal size",),
     ),
@@ -300,14 +304,8 @@ RECORDS = (
         before="default_collate([[1, 2, 3], [4, 5]])",
         after="[default_collate(field) for field in zip([1, 2, 3], [4, 5])]",
         rules=(
-            Wrapped(
-                f"{_DATA}.dataloader.default_collate",
-                f"{_LEGACY}.collating:cut_to_shortest",
-                when=conditions.only_in_a_run,
-            ),
-            Member(
-                f"{_DATA}.DataLoader.__init__", f"{_LEGACY}.collating:new_loader_cutting", when=conditions.only_in_a_run
-            ),
+            Wrapped(f"{_DATA}.dataloader.default_collate", f"{_LEGACY}.collating:cut_to_shortest"),
+            Member(f"{_DATA}.DataLoader.__init__", f"{_LEGACY}.collating:new_loader_cutting"),
         ),
         errors=(r"each element in list of batch should be of equal size",),
     ),
@@ -324,7 +322,14 @@ RECORDS = (
         ),
         before="import multiprocessing",
         after='import multiprocessing\n\nmultiprocessing.set_start_method("fork")',
-        rules=(Setting("multiprocessing.context", f"{_LEGACY}.start_method:default_to_fork"),),
+        rules=(
+            Setting("multiprocessing.context", f"{_LEGACY}.start_method:default_to_fork"),
+            *(
+                Pattern(f"{module}.{name}", when=conditions.starts_unguarded_process)
+                for module in ("multiprocessing", "torch.multiprocessing")
+                for name in ("Pool", "Process")
+            ),
+        ),
         errors=(
             r"An attempt has been made to start a new process before the\s+current process has finished",
             r"Can't (?:pickle|get) local object",

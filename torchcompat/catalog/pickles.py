@@ -1,5 +1,6 @@
 """Files that no longer load."""
 
+from torchcompat.catalog import conditions
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Member, Wrapped
 
@@ -51,7 +52,7 @@ RECORDS = (
         "allow-list, and leaves the rest to --trust-pickles.",
         before="state = torch.load(path)",
         after="state = torch.load(path, weights_only=False)  # only for a file that you trust",
-        rules=(Wrapped("torch.load", f"{_LEGACY}.checkpoints:load"),),
+        rules=(Wrapped("torch.load", f"{_LEGACY}.checkpoints:load", when=conditions.loads_more_than_weights),),
         errors=(r"Weights only load failed", r"Cannot use ``weights_only=True`` with"),
     ),
     Break(
@@ -64,7 +65,7 @@ RECORDS = (
         "caches. The shim reads plain data through an allow-list, and leaves the rest to --trust-pickles.",
         before="images = np.load(path)",
         after="images = np.load(path, allow_pickle=True)  # only for a file that you trust",
-        rules=(Wrapped("numpy.load", f"{_LEGACY}.array_files:load"),),
+        rules=(Wrapped("numpy.load", f"{_LEGACY}.array_files:load", when=conditions.loads_objects),),
         errors=(r"when allow_pickle=False", r"This file contains pickled \(object\) data"),
     ),
     Break(
@@ -78,8 +79,8 @@ RECORDS = (
         before="config = yaml.load(file)",
         after="config = yaml.load(file, Loader=yaml.FullLoader)",
         rules=(
-            Wrapped("yaml.load", f"{_LEGACY}.yaml_files:load"),
-            Wrapped("yaml.load_all", f"{_LEGACY}.yaml_files:load"),
+            Wrapped("yaml.load", f"{_LEGACY}.yaml_files:load", when=conditions.lacking("Loader", 1)),
+            Wrapped("yaml.load_all", f"{_LEGACY}.yaml_files:load", when=conditions.lacking("Loader", 1)),
         ),
         errors=(
             r"load(_all)?\(\) missing 1 required positional argument: 'Loader'",
@@ -101,7 +102,7 @@ RECORDS = (
         errors=(
             r"object has no attribute '(divisor_override|_flat_weights(_names)?|recompute_scale_factor|approximate"
             r"|batch_first|norm_first|label_smoothing|log_target|zero_infinity|include_last_offset"
-            r"|padding_mode|_reversed_padding_repeated_twice)'",
+            r"|padding_mode|padding_idx|_reversed_padding_repeated_twice)'",
             r"recompute_scale_factor is not meaningful with an explicit size",
         ),
     ),

@@ -3,8 +3,9 @@
 import sys
 from typing import Tuple
 
+from torchcompat.catalog import conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Member, Method, Missing, MissingModule, Rule, Wrapped
+from torchcompat.catalog.rules import Member, Method, Missing, MissingModule, Rename, Rule, Template, When, Wrapped
 
 _STDLIB = "torchcompat.legacy.stdlib"
 _RANDOM = "torchcompat.legacy.randomness"
@@ -16,8 +17,10 @@ _ABSTRACT_CLASSES = (
 )
 
 
-def _of_random(name: str, wrapper: str) -> Tuple[Rule, ...]:
-    return Wrapped(f"random.{name}", f"{_RANDOM}:{wrapper}"), Method(f"random.Random.{name}", f"{_RANDOM}:{wrapper}")
+def _of_random(name: str, wrapper: str, when: When) -> Tuple[Rule, ...]:
+    return Wrapped(f"random.{name}", f"{_RANDOM}:{wrapper}", when=when), Method(
+        f"random.Random.{name}", f"{_RANDOM}:{wrapper}"
+    )
 
 
 def _gone(module: str, names: str) -> Tuple[str, ...]:
@@ -35,7 +38,10 @@ RECORDS = (
         explanation="The abstract classes are only in `collections.abc` now.",
         before="isinstance(size, collections.Iterable)",
         after="isinstance(size, collections.abc.Iterable)",
-        rules=tuple(Missing(f"collections.{name}", f"collections.abc:{name}") for name in _ABSTRACT_CLASSES.split()),
+        rules=tuple(
+            Missing(f"collections.{name}", f"collections.abc:{name}", edit=Rename(f"collections.abc.{name}"))
+            for name in _ABSTRACT_CLASSES.split()
+        ),
         errors=_gone("collections", _ABSTRACT_CLASSES),
     ),
     Break(
@@ -85,7 +91,12 @@ RECORDS = (
         "stream never repeated; the shim uses the tensor's value.",
         before="random.seed(base_seed + worker)",
         after="random.seed(int(base_seed + worker))",
-        rules=(*_of_random("seed", "seed"), Member("random.Random.__init__", f"{_RANDOM}:seed")),
+        rules=(
+            *_of_random(
+                "seed", "seed", lambda site: site.value("a", 0).tensor or isinstance(site.constant("a", 0), tuple)
+            ),
+            Member("random.Random.__init__", f"{_RANDOM}:seed"),
+        ),
         errors=(r"The only supported seed types are",),
     ),
     Break(
@@ -97,7 +108,7 @@ RECORDS = (
         explanation="It made a tuple of them. Sorting them, as the error suggests, gives another sample.",
         before="classes = random.sample(images.keys(), 5)",
         after="classes = random.sample(tuple(images.keys()), 5)",
-        rules=_of_random("sample", "sample"),
+        rules=_of_random("sample", "sample", conditions.takes_a_set),
         errors=(r"Population must be a sequence",),
     ),
     Break(
@@ -111,7 +122,7 @@ RECORDS = (
         after="for last in range(len(names) - 1, 0, -1):\n"
         "    chosen = int(0.5 * (last + 1))\n"
         "    names[last], names[chosen] = names[chosen], names[last]",
-        rules=_of_random("shuffle", "shuffle"),
+        rules=_of_random("shuffle", "shuffle", lambda site: site.argument("random", 1)),
         errors=(r"shuffle\(\) (takes 2 positional arguments but 3|got an unexpected keyword argument 'random')",),
     ),
     Break(
@@ -123,7 +134,10 @@ RECORDS = (
         explanation="They took any number that was whole, such as `1e6` or half of an even width.",
         before="left = random.randint(0, width / 2)",
         after="left = random.randint(0, int(width / 2))",
-        rules=(*_of_random("randint", "with_whole_floats"), *_of_random("randrange", "with_whole_floats")),
+        rules=(
+            *_of_random("randint", "with_whole_floats", conditions.takes_a_float),
+            *_of_random("randrange", "with_whole_floats", conditions.takes_a_float),
+        ),
         errors=(r"'(numpy\.)?float\d*' object cannot be interpreted as an integer",),
     ),
     Break(
@@ -135,7 +149,7 @@ RECORDS = (
         explanation="It took any float that was whole.",
         before="ways = math.factorial(order / 2)",
         after="ways = math.factorial(int(order / 2))",
-        rules=(Wrapped("math.factorial", f"{_STDLIB}:factorial"),),
+        rules=(Wrapped("math.factorial", f"{_STDLIB}:factorial", when=conditions.takes_a_float),),
         errors=(r"'(numpy\.)?float\d*' object cannot be interpreted as an integer",),
     ),
     Break(
@@ -149,14 +163,28 @@ RECORDS = (
         before="corners = box.getchildren()",
         after="corners = list(box)",
         rules=(
-            Method("xml.etree.ElementTree.Element.getchildren", f"{_STDLIB}:getchildren"),
-            Method("xml.etree.ElementTree.Element.getiterator", f"{_STDLIB}:getiterator"),
+            Method(
+                "xml.etree.ElementTree.Element.getchildren",
+                f"{_STDLIB}:getchildren",
+                when=conditions.is_of_element_tree,
+                edit=Template("list({})"),
+            ),
+            Method(
+                "xml.etree.ElementTree.Element.getiterator",
+                f"{_STDLIB}:getiterator",
+                when=conditions.is_of_element_tree,
+            ),
             Method("xml.etree.ElementTree.ElementTree.getiterator", f"{_STDLIB}:getiterator"),
-            Method("threading.Thread.isAlive", f"{_STDLIB}:is_alive"),
+            Method(
+                "threading.Thread.isAlive",
+                f"{_STDLIB}:is_alive",
+                when=lambda site: site.file_imports("threading"),
+                edit=Rename("is_alive"),
+            ),
             Method("array.array.tostring", f"{_STDLIB}:tostring"),
             Method("array.array.fromstring", f"{_STDLIB}:fromstring"),
-            Missing("base64.encodestring", "base64:encodebytes"),
-            Missing("base64.decodestring", "base64:decodebytes"),
+            Missing("base64.encodestring", "base64:encodebytes", edit=Rename("base64.encodebytes")),
+            Missing("base64.decodestring", "base64:decodebytes", edit=Rename("base64.decodebytes")),
         ),
         errors=(
             r"Element(Tree)?' object has no attribute '(getchildren|getiterator)'",
@@ -174,7 +202,10 @@ RECORDS = (
         explanation="Python 3 had always ignored it.",
         before='labels = json.load(file, encoding="utf-8")',
         after="labels = json.load(file)",
-        rules=tuple(Wrapped(f"json.{name}", f"{_STDLIB}:json_with_encoding") for name in ("load", "loads")),
+        rules=tuple(
+            Wrapped(f"json.{name}", f"{_STDLIB}:json_with_encoding", when=conditions.passing("encoding"))
+            for name in ("load", "loads")
+        ),
         errors=(r"__init__\(\) got an unexpected keyword argument 'encoding'",),
     ),
     Break(
@@ -187,8 +218,10 @@ RECORDS = (
         before="configparser.SafeConfigParser().readfp(file)",
         after="configparser.ConfigParser().read_file(file)",
         rules=(
-            Missing("configparser.SafeConfigParser", "configparser:ConfigParser"),
-            Method("configparser.RawConfigParser.readfp", f"{_STDLIB}:readfp"),
+            Missing(
+                "configparser.SafeConfigParser", "configparser:ConfigParser", edit=Rename("configparser.ConfigParser")
+            ),
+            Method("configparser.RawConfigParser.readfp", f"{_STDLIB}:readfp", when=conditions.is_called),
         ),
         errors=(*_gone("configparser", "SafeConfigParser"), r"ConfigParser' object has no attribute 'readfp'"),
     ),

@@ -5,7 +5,7 @@ which takes the old thing's place, or a *wrapper*, called as ``wrapper(original,
 several breaks can stack on one name; each calls `original` to reach the next, and in the end the library.
 
 `when` and `edit` serve `check` and `fix`. They never limit `run`, whose wrappers look at the real values. Without
-`when`, `check` reports each use of a name that is gone, replaced or silently changed, and nothing else. Without `edit`,
+`when`, `check` reports each use of a name that is gone or replaced, and leaves the rest to a run. Without `edit`,
 `fix` sends the place through `torchcompat.old`.
 """
 

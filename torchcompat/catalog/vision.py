@@ -1,12 +1,14 @@
 """torchvision."""
 
+from torchcompat.catalog import conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Member, Missing, MissingModule, Wrapped
+from torchcompat.catalog.rules import Member, Missing, MissingModule, Rename, Wrapped
 
 _VISION = "torchcompat.legacy.vision"
 _TRANSFORMS = "torchvision.transforms"
 
 _FAMILIES = "alexnet densenet googlenet inception mobilenetv2 mobilenetv3 resnet shufflenetv2 squeezenet vgg"
+_OLD_KEYWORD = conditions.passing("range", "fillcolor", "resample")
 
 RECORDS = (
     Break(
@@ -20,11 +22,15 @@ RECORDS = (
         after="transforms.Resize(256)",
         rules=(
             *(
-                Missing(f"{module}.{old}", f"{_TRANSFORMS}:{new}")
+                Missing(f"{module}.{old}", f"{_TRANSFORMS}:{new}", edit=Rename(f"{_TRANSFORMS}.{new}"))
                 for module in (_TRANSFORMS, f"{_TRANSFORMS}.transforms")
                 for old, new in (("Scale", "Resize"), ("RandomSizedCrop", "RandomResizedCrop"))
             ),
-            Missing(f"{_TRANSFORMS}.functional.scale", f"{_TRANSFORMS}.functional:resize"),
+            Missing(
+                f"{_TRANSFORMS}.functional.scale",
+                f"{_TRANSFORMS}.functional:resize",
+                edit=Rename(f"{_TRANSFORMS}.functional.resize"),
+            ),
         ),
         errors=(
             r"module 'torchvision\.transforms[\w.]*' has no attribute '(Scale|RandomSizedCrop|scale)'",
@@ -95,12 +101,12 @@ RECORDS = (
         before="save_image(samples, path, normalize=True, range=(-1, 1))",
         after="save_image(samples, path, normalize=True, value_range=(-1, 1))",
         rules=(
-            Wrapped("torchvision.utils.make_grid", f"{_VISION}:with_old_keywords"),
-            Wrapped("torchvision.utils.save_image", f"{_VISION}:with_old_keywords"),
-            Wrapped(f"{_TRANSFORMS}.functional.affine", f"{_VISION}:with_old_keywords"),
-            Wrapped(f"{_TRANSFORMS}.functional.rotate", f"{_VISION}:with_old_keywords"),
-            Member(f"{_TRANSFORMS}.RandomAffine.__init__", f"{_VISION}:with_old_keywords"),
-            Member(f"{_TRANSFORMS}.RandomRotation.__init__", f"{_VISION}:with_old_keywords"),
+            Wrapped("torchvision.utils.make_grid", f"{_VISION}:with_old_keywords", when=_OLD_KEYWORD),
+            Wrapped("torchvision.utils.save_image", f"{_VISION}:with_old_keywords", when=_OLD_KEYWORD),
+            Wrapped(f"{_TRANSFORMS}.functional.affine", f"{_VISION}:with_old_keywords", when=_OLD_KEYWORD),
+            Wrapped(f"{_TRANSFORMS}.functional.rotate", f"{_VISION}:with_old_keywords", when=_OLD_KEYWORD),
+            Member(f"{_TRANSFORMS}.RandomAffine.__init__", f"{_VISION}:with_old_keywords", when=_OLD_KEYWORD),
+            Member(f"{_TRANSFORMS}.RandomRotation.__init__", f"{_VISION}:with_old_keywords", when=_OLD_KEYWORD),
         ),
         errors=(r"got an unexpected keyword argument '(range|fillcolor|resample)'",),
     ),
@@ -115,7 +121,11 @@ RECORDS = (
         before="transforms.Normalize((0.5, 0.5, 0.5), (0.5, 0.5, 0.5))  # on MNIST",
         after="transforms.Normalize((0.5,), (0.5,))",
         rules=(
-            Member(f"{_TRANSFORMS}.Normalize.__call__", f"{_VISION}:call_normalize"),
+            Member(
+                f"{_TRANSFORMS}.Normalize.__call__",
+                f"{_VISION}:call_normalize",
+                when=conditions.has_three_means_for_grey,
+            ),
             Wrapped(f"{_TRANSFORMS}.functional.normalize", f"{_VISION}:normalize"),
         ),
         errors=(r"output with shape \[1, \d+, \d+\] doesn't match the broadcast shape \[3, \d+, \d+\]",),

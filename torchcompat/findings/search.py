@@ -5,7 +5,18 @@ import re
 from typing import AbstractSet, Dict, Iterable, List, Optional, Tuple
 
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Member, Method, Operator, Replaced, Rule, Setting, Syntax, Wrapped
+from torchcompat.catalog.rules import (
+    Member,
+    Method,
+    Missing,
+    MissingModule,
+    Operator,
+    Pattern,
+    Replaced,
+    Rule,
+    Syntax,
+    Wrapped,
+)
 from torchcompat.findings.finding import Finding
 from torchcompat.findings.places import places
 from torchcompat.source.inference import Inference
@@ -88,17 +99,15 @@ class Search:
 def _is_likely(record: Break, rule: Rule, site: Site) -> bool:
     if isinstance(rule, (Replaced, Wrapped)) and site.name == rule.target.rpartition(".")[0]:  # getattr(module, name)
         return isinstance(rule, Replaced) and record.kind is Kind.SILENT and site.name.count(".") > 1
-    if not (rule.when(site) if rule.when else _is_found_by_name(record, rule)):
+    if not (rule.when(site) if rule.when else _is_found_by_name(rule)):
         return False
     if _only_names_a_type(site) and (isinstance(rule, Member) or record.kind is Kind.SILENT):
         return isinstance(rule, Replaced)
-    return record.kind is Kind.SILENT or not site.name or not site.is_guarded
+    return record.kind is Kind.SILENT or not (site.name or isinstance(rule, Method)) or not site.is_guarded
 
 
-def _is_found_by_name(record: Break, rule: Rule) -> bool:
-    if isinstance(rule, (Wrapped, Member)):
-        return record.kind is Kind.SILENT
-    return rule.target == "async=" or not isinstance(rule, (Method, Operator, Syntax, Setting))
+def _is_found_by_name(rule: Rule) -> bool:
+    return rule.target == "async=" or isinstance(rule, (Missing, MissingModule, Replaced, Pattern))
 
 
 def _only_names_a_type(site: Site) -> bool:

@@ -4,7 +4,7 @@ import ast
 from typing import AbstractSet, Dict, Iterable, List, NamedTuple, Sequence, Set, Tuple
 
 from torchcompat.catalog import BREAKS
-from torchcompat.catalog.rules import Operator, Syntax, Wrapped
+from torchcompat.catalog.rules import Method, Operator, Syntax, Wrapped
 from torchcompat.findings.finding import PROCESS_WIDE, Finding
 from torchcompat.findings.search import Search
 from torchcompat.fixing.imports import Imports
@@ -78,23 +78,23 @@ class _Round:
             if self.search.is_ignored(break_id, line):
                 continue
             chosen = _at_line(candidates[break_id], line)
+            # A method that was put into a variable takes effect where the variable is called.
+            chosen += [
+                found for found in candidates[break_id] if isinstance(found.rule, Method) and not found.site.call
+            ]
             if not chosen and any(isinstance(rule, PROCESS_WIDE) for rule in BREAKS[break_id].rules):
                 if break_id not in self.search.kept:
                     self.imports.keep(break_id, line)
                     self.done.append(break_id)
             elif not chosen:
-                # A function or method that was put into a variable, or a result that is computed late.
-                calls = [found for found in candidates[break_id] if not isinstance(found.rule, (Operator, Syntax))]
-                chosen = [found for found in calls if not found.site.call] or [
-                    found for found in calls if found.site.name
-                ]
+                chosen = [found for found in candidates[break_id] if found.site.name]  # its result may act late
                 if not chosen:
                     unplaced.append(Left(line, break_id, "took effect in a call that does not name it"))
             self._add(chosen)
         return unplaced
 
     def add_passed_on(self, seen: AbstractSet[str]) -> None:
-        """A function that is handed to other code takes effect there, so no report names the line that needs the edit."""
+        """A function that is handed to other code takes effect there, so no report names the line to edit."""
         places = self.search.candidates(seen) if seen else []
         self._add(
             found for found in places if isinstance(found.rule, Wrapped) and not (found.site.call or found.is_computed)

@@ -123,7 +123,8 @@ class Inference:
             self._fields = {}
             for target in self.scopes.nodes(ast.Attribute):
                 is_target = isinstance(target.ctx, ast.Store) and _is_field(target)
-                if is_target and literal(self.names.assigned(target)) is not None:
+                is_update = isinstance(self.scopes.parents[target], ast.AugAssign)
+                if is_target and not is_update and literal(self.names.assigned(target)) is not None:
                     key = self.scopes.enclosing(target, ast.ClassDef), target.attr
                     self._fields.setdefault(key, []).append(target)
         return self._fields.get((self.scopes.enclosing(node, ast.ClassDef), node.attr), [])

@@ -26,6 +26,22 @@ class _Scope:
         self.outer: Optional[_Scope] = outer.outer if outer and outer.is_class else outer
 
 
+class _Branches:
+    """Hides from an `else` what its `if` bound. It is met after the test, after the body and after the `else`."""
+
+    def __init__(self) -> None:
+        self._states: List[Dict[str, ast.AST]] = []
+
+    def advance(self, scope: _Scope) -> None:
+        self._states.append(scope.bound)
+        if len(self._states) < 3:
+            scope.bound = dict(self._states[0])
+        else:
+            before, body, other = self._states
+            body.update((name, node) for name, node in other.items() if before.get(name) is not node)
+            scope.bound = body
+
+
 class _ChildFields(Dict[type, Tuple[str, ...]]):
     """For each type of node, the fields that can hold nodes, last evaluated first."""
 
@@ -40,7 +56,7 @@ _CHILD_FIELDS = _ChildFields()
 
 
 class Scopes:
-    """Branches and loops are not followed: a name means what the nearest binding above it made it."""
+    """A name means what the nearest binding above it made it, whether or not that is sure to have run."""
 
     def __init__(self, tree: ast.Module) -> None:
         self.tree = tree
@@ -78,6 +94,9 @@ class Scopes:
         while stack:
             node, scope, depth = stack.pop()
             kind = type(node)
+            if kind is _Branches:
+                node.advance(scope)
+                continue
             by_type[kind].append(node)
             if kind is ast.Name:
                 if node.id in scope.bound:
@@ -99,7 +118,10 @@ class Scopes:
             depth += 1
             if depth > MAX_DEPTH:
                 raise RecursionError
+            branches = _Branches() if kind is ast.If and node.orelse else None
             for field in _CHILD_FIELDS[kind]:
+                if branches:
+                    stack.append((branches, scope, depth))
                 value = getattr(node, field, None)
                 for child in reversed(value) if type(value) is list else (value,):
                     if isinstance(child, ast.AST):

@@ -9,6 +9,7 @@ from torchcompat.source.value import Value
 
 _SCRIPTS = ("torch.jit.script", "torch.jit.script_method")
 _OTHER_COMPILERS = ("numba.", "triton.")
+_GUARDS = ("__version__", "version_info", "torch_version", "hasattr", "type_checking", "py2", "py3")
 _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError", "AttributeError")
 
 
@@ -147,7 +148,7 @@ class Site:
                 if is_fallback or any(repr(error) in types for error in _IMPORT_ERRORS for types in caught):
                     return True
             elif isinstance(outer, (ast.If, ast.IfExp)) and inner is not outer.test:
-                if self.mentions(outer.test, "version", "hasattr", "type_checking", "py2", "py3"):
+                if self.mentions(outer.test, *_GUARDS):
                     return True
             elif isinstance(outer, FUNCTIONS):
                 break

@@ -1,0 +1,118 @@
+"""`torchcompat check` as a user meets it."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.zygote import CHECKOUT
+from torchcompat.cli import main
+from torchcompat.source.reading import MAX_BYTES
+
+TRAIN = "import numpy as np\nsize = np.int(3)\noptimizer.zero_grad()\n"
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "train.py").write_text(TRAIN)
+    return tmp_path
+
+
+def as_json(capsys, *arguments):
+    main(["check", "--format", "json", *arguments])
+    return json.loads(capsys.readouterr().out)
+
+
+def test_silent_changes_come_first_and_the_next_command_last(project, capsys):
+    (project / "requirements.txt").write_text("torch==0.4.1\n")
+    assert main(["check"]) == 1
+    lines = [line for line in capsys.readouterr().out.splitlines() if line]
+    assert "0.4.1 (requirements.txt:1)" in lines[0]
+    assert lines[1].startswith("Silent changes") and lines[2].startswith("train.py:3:1: zero-grad ")
+    assert lines[3] == "Crashes:" and lines[4].startswith("train.py:2:8: numpy-aliases ")
+    assert lines[4].endswith("[run handles it, fix can]")
+    assert lines[5:] == ["2 findings (1 silent change, 1 crash) in 1 file.", "Next: torchcompat fix --diff"]
+
+
+def test_a_silent_change_counts_only_for_code_from_before_it(project, capsys):
+    assert [row["id"] for row in as_json(capsys, "--written-for", "2.0")["findings"]] == ["numpy-aliases"]
+
+
+def test_with_no_version_it_asks_for_one_unless_the_source_is_plainly_new(project, capsys):
+    main(["check"])
+    assert capsys.readouterr().out.endswith("Next: torchcompat fix --written-for VERSION --diff\n")
+    (project / "model.py").write_text("import torch\nmodel = torch.compile(model)\n")
+    assert [row["id"] for row in as_json(capsys)["findings"]] == ["numpy-aliases"]
+
+
+def test_exit_codes(project, capsys):
+    (project / "train.py").write_text("share = 1 / 2\n")
+    assert main(["check"]) == 0
+    assert [main(["check", *words]) for words in (["gone.py"], ["--written-for", "x"], ["--format", "xml"])] == [
+        2,
+        2,
+        2,
+    ]
+    assert len(capsys.readouterr().err.splitlines()) == 3
+
+
+def test_the_settings_turn_a_break_off(project, capsys):
+    (project / "setup.cfg").write_text("[torchcompat]\nwritten-for = 1.0\nwithout = zero-grad\n")
+    assert [row["id"] for row in as_json(capsys)["findings"]] == ["numpy-aliases"]
+
+
+@pytest.mark.parametrize(
+    "scripted", ["@torch.jit.script\ndef f(x):\n {}\n", "def f(x):\n {}\ng = torch.jit.script(f)\n"]
+)
+def test_what_torchscript_compiles_is_for_a_person(project, capsys, scripted):
+    (project / "train.py").write_text("import torch\n" + scripted.format("return x.long() / 2"))
+    (row,) = [row for row in as_json(capsys, "--written-for", "1.0")["findings"] if row["id"] == "integer-division"]
+    assert not row["run"] and not row["fix"] and "torch.jit.script" in row["obstacle"]
+
+
+@pytest.mark.parametrize(
+    ("data", "line", "cause"),
+    [
+        (b"x = 1\nprint 'epoch'\n", 2, "Python 2 syntax"),
+        (b"try: pass\nexcept OSError, error: pass\nprint 1\n", None, "Python 2 syntax"),
+        (b"x = 1\n  y = 2\n", 2, "unexpected indent"),
+        ("x = 1\n\n\nname = '训练'\n".encode("gbk"), 4, "not valid utf-8"),
+        (b"# coding: klingon\n", 1, "unknown encoding"),
+        ("x = 1\n".encode("utf-16"), 1, "UTF-16"),
+        (b"x = 1\n\0\n", 2, "null byte"),
+        (b"x = " + b"(" * 500 + b")" * 500, 1, "nested too deeply"),
+        (b"x = 1" + b"+1" * 1500, 1, "nested too deeply"),
+        (b"x = 1" + b"+1" * 200_000, 1, "nested too deeply"),
+        (b"#" * (MAX_BYTES + 1), 1, "larger than"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unreadable_file_is_named_and_stops_nothing(project, capsys, data, line, cause):
+    (project / "bad.py").write_bytes(data)
+    result = as_json(capsys, "--written-for", "1.0")
+    (entry,) = result["unreadable"]
+    assert entry["path"] == "bad.py" and line in (None, entry["line"]) and cause in entry["cause"]
+    assert len(result["findings"]) == 2
+
+
+def test_columns_count_characters_and_lines_ignore_form_feeds(project, capsys):
+    (project / "train.py").write_bytes("import numpy as np\r\x0c\rx = '训练\u2028', np.int\r".encode())
+    (row,) = as_json(capsys)["findings"]
+    assert (row["line"], row["column"]) == (3, 12)
+
+
+def test_it_skips_environments_and_what_git_ignores_and_imports_no_torch(project):
+    for folder in ("env", "build", "my 训练"):
+        (project / folder).mkdir()
+        (project / folder / "more.py").write_text(TRAIN)
+    (project / "env" / "pyvenv.cfg").touch()
+    (project / ".gitignore").write_text("build/\ntrain.py\n")
+    subprocess.run(["git", "init", "-q"], check=True)
+    code = f"import sys; sys.path.insert(0, {str(CHECKOUT)!r}); from torchcompat.cli import main; main(['check'])"
+    code += "; assert not {'torch', 'numpy'} & set(sys.modules)"
+    printed = subprocess.run(
+        [sys.executable, "-X", "utf8", "-c", code], check=True, capture_output=True
+    ).stdout.decode()
+    assert {line.partition(":")[0] for line in printed.splitlines() if ".py:" in line} == {"my 训练/more.py"}
