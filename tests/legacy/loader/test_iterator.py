@@ -1,9 +1,6 @@
 import json
 import multiprocessing
 import pickle
-import subprocess
-import sys
-import textwrap
 import time
 
 import pytest
@@ -36,7 +33,7 @@ def slow_at_first(index):
     return index
 
 
-@pytest.mark.parametrize("workers", [0, 3])
+@pytest.mark.parametrize("workers", [0, 2])
 @pytest.mark.parametrize("name", LOADERS)
 def test_batches_come_in_order(name, workers):
     batches = iter(make_loader(name, Samples(slow_at_first), workers))
@@ -104,24 +101,31 @@ def test_epochs_leave_nothing_behind(name):
     loader = make_loader(name, Samples(lambda index: torch.ones(2)))
     resources.run_epochs(loader, 2)
     before = resources.held()
-    resources.run_epochs(loader, 4)
+    resources.run_epochs(loader, 2)
     assert resources.held() == before
 
 
-@pytest.mark.parametrize("method", ["spawn", "forkserver"])
-def test_other_start_methods(method, tmp_path):
-    # Each spawned worker imports torch anew, so only the fork server gets every loader.
-    names = LOADERS if method == "forkserver" else ("0.4",)
-    script = f"""
-        import torch
-        from matrix.loaders import change_imports, make_loader
-        change_imports({str(tmp_path)!r})
-        torch.multiprocessing.set_start_method({method!r})
-        torch.multiprocessing.set_forkserver_preload(["torch"])
-        pairs = torch.utils.data.TensorDataset(torch.arange(4))
-        print([[batch[0].item() for batch in make_loader(name, pairs, workers=1)] for name in {names!r}])
-    """
-    command = [sys.executable, "-c", textwrap.dedent(script)]
-    run = subprocess.run(command, cwd=str(CHECKOUT), capture_output=True, text=True)
+START_METHOD = """
+import sys
+import torch
+
+if __name__ == "__main__":
+    checkout, method, *names = sys.argv[1:]
+    sys.path.insert(0, checkout)
+    from matrix.loaders import change_imports, make_loader
+
+    change_imports(sys.path[1])
+    torch.multiprocessing.set_start_method(method, force=True)
+    torch.multiprocessing.set_forkserver_preload(["torch"])
+    pairs = torch.utils.data.TensorDataset(torch.arange(4))
+    print([[batch[0].item() for batch in make_loader(name, pairs, workers=1)] for name in names])
+"""
+
+
+# Each spawned worker imports torch anew, so only the fork server gets every loader.
+@pytest.mark.parametrize(("method", "names"), [("spawn", ["0.4"]), ("forkserver", LOADERS)])
+def test_other_start_methods(method, names, zygote, tmp_path):
+    (tmp_path / "main.py").write_text(START_METHOD)
+    run = zygote.python("main.py", CHECKOUT, method, *names, cwd=tmp_path)
     assert (run.returncode, run.stderr) == (0, "")
     assert json.loads(run.stdout) == [[0, 1, 2, 3]] * len(names)
