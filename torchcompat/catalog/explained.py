@@ -41,7 +41,8 @@ RECORDS = (
         explanation=(
             "Many GANs step one optimizer and then send the other loss back through the same graph. Old torch only "
             "lacked the check: it mixed new weights with old activations, and the result was the gradient of nothing. "
-            "Run every `backward` before the first step, or run the forward pass again after it."
+            "Run every `backward` before the first step, or run the forward pass again after it. "
+            "Any other in-place edit of a saved tensor gives the same error, and did in old torch too."
         ),
         before="d_loss.backward(retain_graph=True)\nd_optimizer.step()\ng_loss.backward()",
         after="d_loss.backward(retain_graph=True)\nd_optimizer.step()\ncriterion(discriminator(fake), real).backward()",
@@ -65,7 +66,7 @@ RECORDS = (
         id="parameter-view-inplace",
         kind=Kind.EXPLAINED,
         library="torch",
-        since="1.7",
+        since="1.8",
         summary="a view of a parameter can't be edited in place outside `no_grad`",
         explanation=(
             "Old torch only lacked the check: the edit made the parameter a result of the graph, after which it "

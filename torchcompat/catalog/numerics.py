@@ -141,7 +141,7 @@ RECORDS = (
         before="values, vectors = torch.symeig(A, eigenvectors=True)",
         after='values, vectors = torch.linalg.eigh(A, UPLO="U")',
         rules=_changed("symeig", f"{_LINALG}:symeig_instead"),
-        errors=(_REMOVED + r"upper triangular portion",),
+        errors=(_REMOVED + r"(upper triangular portion|torch\.linalg\.eigh)",),
     ),
     Break(
         id="cholesky-gradient",
