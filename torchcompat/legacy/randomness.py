@@ -58,12 +58,13 @@ def _split(args: Tuple[Any, ...]) -> Tuple[Tuple[Any, ...], Tuple[Any, ...]]:
 def _seed(value: Any) -> Any:
     if value is None or isinstance(value, (int, float, str, bytes, bytearray)):
         return value
-    effects.note("random-seed")
     # A tensor's hash is its address, so the old stream was arbitrary. Its value gives one that repeats.
     torch = sys.modules.get("torch")
     if torch and torch.is_tensor(value):
         value = value.item() if value.numel() == 1 else tuple(value.flatten().tolist())
-    return hash(value) % 2**sys.hash_info.width
+    unsigned = hash(value) % 2**sys.hash_info.width
+    effects.note("random-seed")
+    return unsigned
 
 
 def _sequence(population: Any) -> Any:

@@ -10,9 +10,10 @@ utils.save_image(samples.sign(), "samples.png", padding=0, normalize=True, range
 print(np.array(Image.open("samples.png"))[..., 0].tolist())
 
 image = Image.fromarray((np.arange(16).reshape(4, 4) * 15).astype(np.uint8))
+colour = image.convert("RGB")  # torchvision 0.5 cannot rotate a grey image at all
 for resample in (False, Image.BILINEAR, Image.BICUBIC):
-    print(np.array(transforms.RandomRotation((30, 30), resample=resample)(image)).tolist())
-print(np.array(transforms.functional.rotate(image, 30, resample=Image.BILINEAR)).tolist())
+    print(np.array(transforms.RandomRotation((30, 30), resample=resample)(colour))[..., 0].tolist())
+print(np.array(transforms.functional.rotate(colour, 30, resample=Image.BILINEAR))[..., 0].tolist())
 print(np.array(transforms.functional.affine(image, 0, (1, 0), 1, 0, resample=0, fillcolor=7)).tolist())
 white = Image.new("L", (9, 9), 255)
 print(transforms.RandomAffine(0, scale=(0.5, 0.5), resample=Image.NEAREST, fillcolor=7)(white).getpixel((0, 0)))
