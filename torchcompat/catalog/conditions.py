@@ -80,6 +80,14 @@ def scales_by_fraction(position: int) -> When:
     return holds
 
 
+def resizes_to_one(position: int) -> When:
+    def holds(site: "Site") -> bool:
+        size = site.constant("size", position)
+        return 1 in (size if isinstance(size, tuple) else [size]) and names_linear_mode(site)
+
+    return holds
+
+
 def shuffles(site: "Site") -> bool:
     """Whether a loader may be told to shuffle."""
     return site.argument("shuffle", 2) is not None and site.constant("shuffle", 2) not in (False, None)

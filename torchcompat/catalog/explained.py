@@ -1,7 +1,8 @@
 """Breaks that are explained and never hidden."""
 
+from torchcompat.catalog import conditions, patterns
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Method, Missing, MissingModule
+from torchcompat.catalog.rules import Method, Missing, MissingModule, Pattern
 
 RECORDS = (
     Break(
@@ -16,6 +17,7 @@ RECORDS = (
         ),
         before="gate, value = x.chunk(2)\ngate.sigmoid_()",
         after="gate, value = x.chunk(2)\ngate = gate.sigmoid()",
+        rules=patterns.writes_to(patterns.is_piece_with_gradient),
         errors=(r"Output \d+ of Split\w* is a view and (is being|its base .* has been) modified inplace",),
     ),
     Break(
@@ -46,6 +48,7 @@ RECORDS = (
         ),
         before="d_loss.backward(retain_graph=True)\nd_optimizer.step()\ng_loss.backward()",
         after="d_loss.backward(retain_graph=True)\nd_optimizer.step()\ncriterion(discriminator(fake), real).backward()",
+        rules=(Pattern(".backward", when=patterns.follows_a_step),),
         errors=(r"needed for gradient computation has been modified by an inplace operation",),
     ),
     Break(
@@ -60,6 +63,7 @@ RECORDS = (
         ),
         before="rows = row.expand(4, 3)\nrows += noise",
         after="rows = row.expand(4, 3).clone()\nrows += noise",
+        rules=patterns.writes_to(patterns.is_expanded),
         errors=(r"more than one element of the written-to tensor refers to a single memory location",),
     ),
     Break(
@@ -74,6 +78,7 @@ RECORDS = (
         ),
         before="layer.bias[:4].fill_(1)",
         after="with torch.no_grad():\n    layer.bias[:4].fill_(1)",
+        rules=patterns.writes_to(patterns.is_view_of_parameter),
         errors=(r"a view of a leaf Variable that requires grad is being used in an in-place operation",),
     ),
     Break(
@@ -88,6 +93,7 @@ RECORDS = (
         ),
         before="output = model(Variable(x, volatile=True))",
         after="with torch.no_grad():\n    output = model(x)",
+        rules=(Pattern("torch.autograd.Variable", when=lambda site: site.constant("volatile") is True),),
         errors=(r"volatile was removed and now has no effect",),
         measured=False,
     ),
@@ -163,7 +169,10 @@ RECORDS = (
         after="images.sum(1)",
         rules=(
             Missing("torch.align_tensors"),
-            *(Method(f"torch.Tensor.{name}") for name in ("align_as", "align_to", "has_names", "refine_names")),
+            *(
+                Method(f"torch.Tensor.{name}", when=conditions.is_called)
+                for name in ("align_as", "align_to", "has_names", "refine_names")
+            ),
         ),
         errors=(r"'Tensor' object has no attribute '(align_as|align_to|has_names|names|refine_names|rename_?)'",),
     ),
@@ -179,6 +188,7 @@ RECORDS = (
         ),
         before="if float(torchvision.__version__[:3]) < 0.7:",
         after='if packaging.version.parse(torchvision.__version__) < packaging.version.parse("0.7"):',
+        rules=(*(Pattern(f"{name}.__version__", when=patterns.is_cut_to_float) for name in ("torch", "torchvision")),),
         errors=(r"cannot import name '(_new_empty_tensor|_output_size)' from 'torchvision\.ops",),
     ),
     Break(
@@ -193,6 +203,7 @@ RECORDS = (
         ),
         before='self.add_module("norm.1", nn.BatchNorm2d(64))',
         after='self.add_module("norm1", nn.BatchNorm2d(64))  # and rename the keys of the checkpoint',
+        rules=(Pattern(".add_module", when=patterns.names_with_a_dot),),
         errors=(r"module name can\\?'t contain \"\.\"",),
         measured=False,
     ),
@@ -235,6 +246,7 @@ RECORDS = (
         ),
         before='torch.set_default_tensor_type("torch.cuda.FloatTensor")\nDataLoader(data, shuffle=True)',
         after='DataLoader(data, shuffle=True, generator=torch.Generator(device="cuda"))',
+        rules=(Pattern("torch.set_default_tensor_type", when=patterns.is_cuda_before_shuffling),),
         errors=(r"Expected a 'cuda' device type for generator but found 'cpu'",),
         measured=False,
     ),

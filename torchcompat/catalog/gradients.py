@@ -21,10 +21,34 @@ RECORDS = (
         before="y = x.clamp(0, 1)",
         after="y = torch.where((x >= 0) & (x <= 1), x, x.clamp(0, 1))",
         rules=(
-            *(Wrapped(f"torch.{name}", f"{_KINKS}:clamp") for name in _CLAMPS),
-            *(Wrapped(f"torch.{name}_", f"{_KINKS}:clamp_in_place") for name in _CLAMPS),
-            *(Method(f"torch.Tensor.{name}", f"{_KINKS}:clamp") for name in _CLAMPS),
-            *(Method(f"torch.Tensor.{name}_", f"{_KINKS}:clamp_in_place") for name in _CLAMPS),
+            *(
+                Wrapped(f"torch.{name}", f"{_KINKS}:clamp", when=lambda site: site.left.made_by == "torch.nn.Parameter")
+                for name in _CLAMPS
+            ),
+            *(
+                Wrapped(
+                    f"torch.{name}_",
+                    f"{_KINKS}:clamp_in_place",
+                    when=lambda site: site.left.made_by == "torch.nn.Parameter",
+                )
+                for name in _CLAMPS
+            ),
+            *(
+                Method(
+                    f"torch.Tensor.{name}",
+                    f"{_KINKS}:clamp",
+                    when=lambda site: site.left.made_by == "torch.nn.Parameter",
+                )
+                for name in _CLAMPS
+            ),
+            *(
+                Method(
+                    f"torch.Tensor.{name}_",
+                    f"{_KINKS}:clamp_in_place",
+                    when=lambda site: site.left.made_by == "torch.nn.Parameter",
+                )
+                for name in _CLAMPS
+            ),
         ),
         written_from="0.4.1",
     ),

@@ -1,7 +1,8 @@
 """Names that left torch."""
 
+from torchcompat.catalog import conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Member, Missing, MissingModule
+from torchcompat.catalog.rules import Member, Missing, MissingModule, Pattern, Rename
 
 _HELPERS = "torchcompat.legacy.helpers"
 
@@ -10,6 +11,7 @@ _SIX = """
     FileNotFoundError PY2 PY3 PY37 StringIO bind_method builtins container_abcs exec_ get_function_from_type imap inf
     int_classes istuple nan queue raise_from string_classes with_metaclass
 """
+_PLAIN_SIX = {"container_abcs": Rename("collections.abc"), "inf": Rename("math.inf"), "nan": Rename("math.nan")}
 
 _TORCHSCRIPT = {
     "_async": "fork wait",
@@ -35,7 +37,10 @@ RECORDS = (
         after="import collections.abc as container_abcs\nstring_classes = (str, bytes)",
         rules=(
             MissingModule("torch._six"),
-            *(Missing(f"torch._six.{name}", f"torchcompat.legacy.six:{name}") for name in _SIX.split()),
+            *(
+                Missing(f"torch._six.{name}", f"torchcompat.legacy.six:{name}", edit=_PLAIN_SIX.get(name))
+                for name in _SIX.split()
+            ),
         ),
         errors=(
             r"No module named 'torch\._six'",
@@ -171,7 +176,10 @@ RECORDS = (
         ),
         before='parser.add_argument("--local_rank", type=int)',
         after='parser.add_argument("--local_rank", "--local-rank", type=int)',
-        rules=(Member("argparse.ArgumentParser.parse_known_args", "torchcompat.legacy.launcher:parse_known_args"),),
+        rules=(
+            Member("argparse.ArgumentParser.parse_known_args", "torchcompat.legacy.launcher:parse_known_args"),
+            Pattern(".add_argument", when=conditions.names_only_local_rank),
+        ),
         errors=(r"unrecognized arguments:.* --local-rank=",),
     ),
 )

@@ -1,10 +1,12 @@
 """Layers and autograd."""
 
+from torchcompat.catalog import conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Member, Wrapped
+from torchcompat.catalog.rules import AddArgument, Member, Pattern, Wrapped
 
 _LAYERS = "torchcompat.legacy.layers"
 _RESAMPLING = "torchcompat.legacy.resampling"
+_ALIGN = AddArgument("align_corners=True", when=conditions.names_linear_mode)
 
 RECORDS = (
     Break(
@@ -31,8 +33,16 @@ RECORDS = (
         before="F.grid_sample(image, grid)",
         after="F.grid_sample(image, grid, align_corners=True)",
         rules=(
-            Wrapped("torch.nn.functional.grid_sample", f"{_RESAMPLING}:grid_sample"),
-            Wrapped("torch.nn.functional.affine_grid", f"{_RESAMPLING}:affine_grid"),
+            Wrapped(
+                "torch.nn.functional.grid_sample",
+                f"{_RESAMPLING}:grid_sample",
+                when=conditions.lacking("align_corners", 4),
+            ),
+            Wrapped(
+                "torch.nn.functional.affine_grid",
+                f"{_RESAMPLING}:affine_grid",
+                when=conditions.lacking("align_corners", 2),
+            ),
         ),
     ),
     Break(
@@ -48,8 +58,20 @@ RECORDS = (
         before="norm = nn.BatchNorm2d(64)",
         after="norm = nn.BatchNorm2d(64)\nnn.init.uniform_(norm.weight)",
         rules=(
-            Member("torch.nn.modules.batchnorm._BatchNorm.reset_parameters", f"{_LAYERS}:reset_batch_norm"),
+            Member(
+                "torch.nn.modules.batchnorm._BatchNorm.reset_parameters",
+                f"{_LAYERS}:reset_batch_norm",
+                when=conditions.is_used,
+            ),
             Member("torch.nn.modules.instancenorm._InstanceNorm.reset_parameters", f"{_LAYERS}:reset_instance_norm"),
+            *(
+                Pattern(f"torch.nn.BatchNorm{n}d", when=lambda site: site.constant("affine", 3) is not False)
+                for n in "123"
+            ),
+            *(
+                Pattern(f"torch.nn.InstanceNorm{n}d", when=lambda site: site.constant("affine", 3) is True)
+                for n in "123"
+            ),
         ),
     ),
     Break(
@@ -65,8 +87,18 @@ RECORDS = (
         before='nn.Upsample(scale_factor=2, mode="bilinear")',
         after='nn.Upsample(scale_factor=2, mode="bilinear", align_corners=True)',
         rules=(
-            Wrapped("torch.nn.functional.upsample", f"{_RESAMPLING}:aligned_upsample"),
-            Member("torch.nn.Upsample.forward", f"{_RESAMPLING}:aligned_layer"),
+            Wrapped(
+                "torch.nn.functional.upsample",
+                f"{_RESAMPLING}:aligned_upsample",
+                when=conditions.upsamples_unaligned(3),
+                edit=_ALIGN,
+            ),
+            Member(
+                "torch.nn.Upsample.forward",
+                f"{_RESAMPLING}:aligned_layer",
+                when=conditions.upsamples_unaligned(2),
+                edit=_ALIGN,
+            ),
         ),
         measured=False,
     ),
@@ -83,10 +115,24 @@ RECORDS = (
         before="F.interpolate(image, scale_factor=0.3)",
         after="F.interpolate(image, scale_factor=0.3, recompute_scale_factor=True)",
         rules=(
-            Wrapped("torch.nn.functional.interpolate", f"{_RESAMPLING}:scale_from_sizes"),
-            Wrapped("torch.nn.functional.upsample", f"{_RESAMPLING}:scale_from_sizes"),
-            Wrapped("torch.nn.functional.upsample_nearest", f"{_RESAMPLING}:scale_from_sizes"),
-            Member("torch.nn.Upsample.forward", f"{_RESAMPLING}:layer_scale_from_sizes"),
+            Wrapped(
+                "torch.nn.functional.interpolate",
+                f"{_RESAMPLING}:scale_from_sizes",
+                when=conditions.scales_by_fraction(2),
+            ),
+            Wrapped(
+                "torch.nn.functional.upsample", f"{_RESAMPLING}:scale_from_sizes", when=conditions.scales_by_fraction(2)
+            ),
+            Wrapped(
+                "torch.nn.functional.upsample_nearest",
+                f"{_RESAMPLING}:scale_from_sizes",
+                when=conditions.scales_by_fraction(2),
+            ),
+            Member(
+                "torch.nn.Upsample.forward",
+                f"{_RESAMPLING}:layer_scale_from_sizes",
+                when=conditions.scales_by_fraction(1),
+            ),
         ),
     ),
     Break(
@@ -99,9 +145,9 @@ RECORDS = (
         before='F.interpolate(image, (1, 8), mode="bilinear")',
         after='F.interpolate(image[:, :, :1], (1, 8), mode="bilinear")',
         rules=(
-            Wrapped("torch.nn.functional.interpolate", f"{_RESAMPLING}:first_pixel"),
-            Wrapped("torch.nn.functional.upsample", f"{_RESAMPLING}:first_pixel"),
-            Member("torch.nn.Upsample.forward", f"{_RESAMPLING}:layer_first_pixel"),
+            Wrapped("torch.nn.functional.interpolate", f"{_RESAMPLING}:first_pixel", when=conditions.resizes_to_one(1)),
+            Wrapped("torch.nn.functional.upsample", f"{_RESAMPLING}:first_pixel", when=conditions.resizes_to_one(1)),
+            Member("torch.nn.Upsample.forward", f"{_RESAMPLING}:layer_first_pixel", when=conditions.resizes_to_one(0)),
         ),
     ),
     Break(
@@ -116,7 +162,15 @@ RECORDS = (
         ),
         before="F.dropout(x, 0.5)",
         after="F.dropout(x, 0.5, training=False)",
-        rules=tuple(Wrapped(f"torch.nn.functional.dropout{form}", f"{_LAYERS}:dropout") for form in ("", "2d", "3d")),
+        rules=tuple(
+            Wrapped(
+                f"torch.nn.functional.dropout{form}",
+                f"{_LAYERS}:dropout",
+                when=conditions.lacking("training", 2),
+                edit=AddArgument("training=False", when=conditions.lacking("training", 2)),
+            )
+            for form in ("", "2d", "3d")
+        ),
         measured=False,
     ),
     Break(
@@ -131,7 +185,13 @@ RECORDS = (
         ),
         before="y = Reverse(gain)(x)",
         after="y = Reverse.apply(x, gain)  # with static forward(ctx, x, gain) and backward(ctx, grad)",
-        rules=(Member("torch.autograd.Function.__call__", "torchcompat.legacy.autograd:call_instance"),),
+        rules=(
+            Member(
+                "torch.autograd.Function.__call__",
+                "torchcompat.legacy.autograd:call_instance",
+                when=conditions.is_instance_function,
+            ),
+        ),
         errors=(r"Legacy autograd function with non-static forward method",),
     ),
     Break(
@@ -145,7 +205,13 @@ RECORDS = (
         after=(
             'super().__init__(inputs, outputs, kernel, stride, padding, dilation, False, (0, 0), groups, bias, "zeros")'
         ),
-        rules=(Member("torch.nn.modules.conv._ConvNd.__init__", f"{_LAYERS}:init_convolution"),),
+        rules=(
+            Member(
+                "torch.nn.modules.conv._ConvNd.__init__",
+                f"{_LAYERS}:init_convolution",
+                when=conditions.lacking("padding_mode", 10),
+            ),
+        ),
         errors=(r"missing 1 required positional argument: 'padding_mode'",),
     ),
     Break(
@@ -157,7 +223,13 @@ RECORDS = (
         explanation="It copied them to the CPU by itself, and now leaves that to the caller.",
         before="pack_padded_sequence(batch, lengths)",
         after="pack_padded_sequence(batch, lengths.cpu())",
-        rules=(Wrapped("torch.nn.utils.rnn.pack_padded_sequence", f"{_LAYERS}:pack_padded_sequence"),),
+        rules=(
+            Wrapped(
+                "torch.nn.utils.rnn.pack_padded_sequence",
+                f"{_LAYERS}:pack_padded_sequence",
+                when=lambda site: site.mentions(site.inference.definition(site.argument("lengths", 1)), "cuda"),
+            ),
+        ),
         errors=(r"'lengths' argument should be a 1D CPU int64 tensor",),
         measured=False,
     ),

@@ -1,5 +1,6 @@
 """Losses."""
 
+from torchcompat.catalog import conditions
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Member, Wrapped
 
@@ -20,7 +21,12 @@ RECORDS = (
         ),
         before="F.binary_cross_entropy(output, labels)",
         after="F.binary_cross_entropy(output, labels.reshape(output.shape))",
-        rules=(Wrapped(_BCE, f"{_LOSSES}:bce_any_shape"), Member(_BCE_LAYER, f"{_LOSSES}:bce_layer_any_shape")),
+        rules=(
+            Wrapped(_BCE, f"{_LOSSES}:bce_any_shape", when=conditions.ranks_differ),
+            Member(
+                _BCE_LAYER, f"{_LOSSES}:bce_layer_any_shape", when=conditions.where_applied(conditions.ranks_differ)
+            ),
+        ),
         errors=(
             r"Using a target size .* that is different to the input size .* is deprecated",
             r"binary_cross_entropy\(\s+RuntimeError: output with shape .* doesn't match the broadcast shape",
@@ -38,7 +44,10 @@ RECORDS = (
         ),
         before="F.binary_cross_entropy(p, y)",
         after="-(y * torch.where(p > 0, p, 1e-12).log() + (1 - y) * torch.where(p < 1, 1 - p, 1e-12).log()).mean()",
-        rules=(Wrapped(_BCE, f"{_LOSSES}:bce_old_floor"), Member(_BCE_LAYER, f"{_LOSSES}:bce_layer_old_floor")),
+        rules=(
+            Wrapped(_BCE, f"{_LOSSES}:bce_old_floor", when=conditions.is_used),
+            Member(_BCE_LAYER, f"{_LOSSES}:bce_layer_old_floor", when=conditions.is_used),
+        ),
     ),
     Break(
         id="bce-target-range",
@@ -65,10 +74,16 @@ RECORDS = (
         before="F.cross_entropy(scores, target, ignore_index=255)",
         after='F.cross_entropy(scores, target, ignore_index=255, reduction="sum") / (target != 255).sum().clamp(min=1)',
         rules=(
-            Wrapped("torch.nn.functional.cross_entropy", f"{_LOSSES}:class_loss"),
-            Wrapped("torch.nn.functional.nll_loss", f"{_LOSSES}:class_loss"),
-            Member("torch.nn.CrossEntropyLoss.forward", f"{_LOSSES}:class_loss_layer"),
-            Member("torch.nn.NLLLoss.forward", f"{_LOSSES}:class_loss_layer"),
+            Wrapped(
+                "torch.nn.functional.cross_entropy", f"{_LOSSES}:class_loss", when=conditions.passing("ignore_index")
+            ),
+            Wrapped("torch.nn.functional.nll_loss", f"{_LOSSES}:class_loss", when=conditions.passing("ignore_index")),
+            Member(
+                "torch.nn.CrossEntropyLoss.forward",
+                f"{_LOSSES}:class_loss_layer",
+                when=conditions.passing("ignore_index"),
+            ),
+            Member("torch.nn.NLLLoss.forward", f"{_LOSSES}:class_loss_layer", when=conditions.passing("ignore_index")),
         ),
     ),
     Break(

@@ -2,8 +2,9 @@
 
 from typing import Tuple
 
+from torchcompat.catalog import conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Method, Missing, Rule, Setting, Wrapped
+from torchcompat.catalog.rules import Method, Missing, Rule, Setting, When, Wrapped
 
 _FOURIER = "torchcompat.legacy.fourier"
 _LAPACK = "torchcompat.legacy.lapack"
@@ -16,13 +17,18 @@ def _gone(module: str, names: str) -> Tuple[Rule, ...]:
     """Functions that are gone along with their methods."""
     return (
         *(Missing(f"torch.{name}", f"{module}:{name}") for name in names.split()),
-        *(Method(f"torch.Tensor.{name}", f"{module}:{name}_instead") for name in names.split()),
+        *(
+            Method(f"torch.Tensor.{name}", f"{module}:{name}_instead", when=conditions.is_called)
+            for name in names.split()
+        ),
     )
 
 
-def _changed(name: str, wrapper: str) -> Tuple[Rule, ...]:
+def _changed(name: str, wrapper: str, when: When = conditions.is_used) -> Tuple[Rule, ...]:
     """A function and its method."""
-    return Wrapped(f"torch.{name}", wrapper), Method(f"torch.Tensor.{name}", wrapper)
+    return Wrapped(f"torch.{name}", wrapper, when=when), Method(
+        f"torch.Tensor.{name}", wrapper, when=lambda site: site.receiver.tensor and when(site)
+    )
 
 
 RECORDS = (
@@ -41,8 +47,8 @@ RECORDS = (
         after="spectrum = torch.view_as_real(torch.fft.fftn(image, dim=(-2, -1)))",
         rules=(
             *_gone(_FOURIER, "rfft irfft ifft"),
-            Setting("torch.fft", f"{_FOURIER}:make_callable"),
-            Method("torch.Tensor.fft", f"{_FOURIER}:fft_instead"),
+            Setting("torch.fft", f"{_FOURIER}:make_callable", when=conditions.is_called),
+            Method("torch.Tensor.fft", f"{_FOURIER}:fft_instead", when=conditions.on_a_tensor),
         ),
         errors=(
             r"('torch'|'Tensor' object) has no attribute 'i?r?fft'",
@@ -60,7 +66,10 @@ RECORDS = (
         explanation="Both held a spectrogram as real numbers, with a last dimension for the real and imaginary parts.",
         before="spectrogram = torch.stft(wave, 512)",
         after="spectrogram = torch.view_as_real(torch.stft(wave, 512, return_complex=True))",
-        rules=(*_changed("stft", f"{_FOURIER}:stft"), *_changed("istft", f"{_FOURIER}:istft")),
+        rules=(
+            *_changed("stft", f"{_FOURIER}:stft", conditions.lacking("return_complex", 9)),
+            *_changed("istft", f"{_FOURIER}:istft", conditions.only_in_a_run),
+        ),
         errors=(r"stft requires the return_complex parameter", r"istft requires a complex-valued input"),
     ),
     Break(
@@ -113,7 +122,7 @@ RECORDS = (
             *_changed("solve", f"{_LINALG}:solve_instead"),
             *_changed("lstsq", f"{_LINALG}:lstsq_instead"),
             *_changed("eig", f"{_LINALG}:eig_instead"),
-            Wrapped("torch.matrix_rank", f"{_LINALG}:matrix_rank_instead"),
+            Wrapped("torch.matrix_rank", f"{_LINALG}:matrix_rank_instead", when=conditions.is_used),
         ),
         errors=(_REMOVED + r"torch\.linalg\.(solve|lstsq|eig|matrix_rank)\b",),
     ),
@@ -129,7 +138,7 @@ RECORDS = (
         ),
         before="values, vectors = torch.symeig(A, eigenvectors=True)",
         after="values, vectors = torch.linalg.eigh(A.triu() + A.triu(1).mT)",
-        rules=_changed("symeig", f"{_LINALG}:symeig_of_triangle"),
+        rules=_changed("symeig", f"{_LINALG}:symeig_of_triangle", conditions.needs_gradients),
     ),
     Break(
         id="symeig",
@@ -155,7 +164,7 @@ RECORDS = (
         ),
         before="lower = torch.cholesky(A)",
         after="lower = torch.linalg.cholesky(A.tril() + A.tril(-1).mT)",
-        rules=_changed("cholesky", f"{_LINALG}:cholesky_of_triangle"),
+        rules=_changed("cholesky", f"{_LINALG}:cholesky_of_triangle", conditions.needs_gradients),
     ),
     Break(
         id="cholesky-qr",

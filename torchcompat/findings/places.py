@@ -7,7 +7,18 @@ from typing import AbstractSet, DefaultDict, FrozenSet, Iterator, List, Set, Tup
 
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Member, Method, Operator, Pattern, Rename, Replaced, Rule, Syntax, Wrapped
+from torchcompat.catalog.rules import (
+    Member,
+    Method,
+    Operator,
+    Pattern,
+    Rename,
+    Replaced,
+    Rule,
+    Setting,
+    Syntax,
+    Wrapped,
+)
 from torchcompat.source.inference import Inference
 from torchcompat.source.names import public_name
 from torchcompat.source.parsing import ASYNC_KEYWORD
@@ -81,7 +92,7 @@ def _is_about_uses(rule: Rule) -> bool:
     """Whether a finding belongs where an imported name is used."""
     if isinstance(rule, Replaced):
         return not isinstance(rule.edit, Rename)
-    return isinstance(rule, (Wrapped, Member)) or (isinstance(rule, Pattern) and rule.when is not None)
+    return isinstance(rule, (Wrapped, Member)) or (isinstance(rule, (Pattern, Setting)) and rule.when is not None)
 
 
 def _is_about_imports(record: Break, rule: Rule) -> bool:
