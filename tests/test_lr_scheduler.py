@@ -10,9 +10,8 @@ from tests.cases import cases_of, differences
 from torchcompat import lr_scheduler
 from torchcompat.legacy import plateau
 
-RECORDED = [
-    case for each in ("scheduler-numbering", "plateau-numbering", "plateau-verbose-position") for case in cases_of(each)
-]
+RESTORED = ("scheduler-numbering", "plateau-numbering", "plateau-verbose-position", "plateau-is-better")
+RECORDED = [case for break_id in RESTORED for case in cases_of(break_id)]
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from torchcompat.catalog.record import Break
 # Where wrappers stack on one name, the earlier record's is the outer one.
 _TOPICS = (
     "loaders",
+    "schedulers",
     "optimizers",
     "arithmetic",
     "tensors",

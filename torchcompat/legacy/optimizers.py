@@ -2,11 +2,16 @@
 
 import math
 from numbers import Real
+from types import MappingProxyType
 from typing import Any, Callable, Dict, List
 
 from torch.nn import Module
 
 from torchcompat import effects
+from torchcompat.versions import at_least
+
+_HOOKED = ("step", "state_dict", "load_state_dict") if at_least("torch", "2.0") else ()
+_HOOK_TABLES = [f"_optimizer_{method}_{when}_hooks" for method in _HOOKED for when in ("pre", "post")]
 
 
 def zero_grad(original: Callable[..., None], self: Any, *args: Any, **kwargs: Any) -> None:
@@ -20,6 +25,19 @@ def zero_grad(original: Callable[..., None], self: Any, *args: Any, **kwargs: An
     if any(parameter.grad is not None for parameter in parameters):
         effects.note("zero-grad")
     return original(self, set_to_none=False)
+
+
+def complete_optimizer(original: Callable[..., Any], self: Any, *args: Any, **kwargs: Any) -> Any:
+    """A method of `Optimizer`, for a subclass that never called its `__init__`."""
+    if not hasattr(self, "defaults"):
+        self.defaults = {}
+        effects.note("optimizer-without-init")
+    if _HOOK_TABLES and not hasattr(self, _HOOK_TABLES[0]):
+        # On the class, since these methods make its `step` look for hooks in every instance.
+        for table in _HOOK_TABLES:
+            setattr(type(self), table, MappingProxyType({}))
+        effects.note("optimizer-without-init")
+    return original(self, *args, **kwargs)
 
 
 def float_betas(original: Callable[..., None], self: Any, *args: Any, **kwargs: Any) -> None:

@@ -34,6 +34,16 @@ class ReduceLROnPlateau(lr_scheduler.ReduceLROnPlateau):
         self.verbose = verbose  # read by the releases that still print
         self.last_epoch = -1
 
+    if hasattr(lr_scheduler.ReduceLROnPlateau, "_is_better"):
+        is_better = lr_scheduler.ReduceLROnPlateau._is_better
+
+
+def is_better(original: Any, self: Any, a: float, best: float) -> Any:
+    if original:
+        return original(self, a, best)
+    effects.note("plateau-is-better")
+    return self._is_better(a, best)
+
 
 def count_from_minus_one(original: Callable[..., None], self: Any, *args: Any, **kwargs: Any) -> None:
     original(self, *args, **kwargs)
