@@ -36,6 +36,7 @@ def settle(tmp_path):
         ({"requirements.txt": "torch>=1.7", "README.md": "PyTorch 0.4"}, "1.7", "a lower bound, requirements.txt:1"),
         ({"requirements.txt": "torch>=1.0", "README.md": "PyTorch 1.4+"}, "1.4", "a lower bound, README.md:1"),
         ({"requirements.txt": "torch<2"}, "1.13", "an upper bound"),
+        ({"README.md": "For PyTorch 0.4\nconda install pytorch=0.4.1"}, "0.4.1", "(README.md:2)"),
         ({"README.md": "PyTorch 1.0 or 1.1"}, "1.0", "(README.md:1)"),
         ({"README.md": "PyTorch 1.0 or 1.1", "src/main.py": SCHEDULED}, None, "differ on scheduler-"),
         ({"README.md": "A model in PyTorch"}, None, "names no version"),

@@ -87,13 +87,18 @@ def _weigh(declared: List[List[Claim]], root: Path) -> Tuple[Optional[str], str]
         named = [claim for claim in named if not bound or release(claim.version)[:2] >= release(bound.version)[:2]]
         lower = [claim for claim in group if claim.relation == ">="]
         if named:
+            # "0.4" beside "0.4.1" is the same claim, made loosely.
+            named = [
+                claim for claim in named if not any(other.version.startswith(f"{claim.version}.") for other in named)
+            ]
             first = named[0]
             equals = named + [claim for claim in lower if release(claim.version) > release(first.version)]
             conflict = _conflict(first, equals, root)
             if conflict:
                 return None, f"{_UNKNOWN}: {conflict}"
             lesser = (claim for later in groups[rank + 1 :] for claim in later if claim.relation == "==")
-            aside = next((f", though {_says(claim)}" for claim in lesser if _disputed(first, claim)), "")
+            others = (claim for claim in lesser if release(claim.version)[:2] != release(first.version)[:2])
+            aside = next((f", though {_says(claim)}" for claim in others if _disputed(first, claim)), "")
             return first.version, f"written for torch {first.version} ({first.place}){aside}"
         bound = max([bound, *lower] if bound else lower, key=lambda claim: release(claim.version), default=None)
     if bound:

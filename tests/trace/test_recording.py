@@ -65,6 +65,17 @@ def test_diff_names_the_shim_that_is_off(zygote, tmp_path, capsys, shim, since, 
         assert f"`--with {shim}`" in printed
 
 
+def test_causes_are_narrowed_to_what_the_source_uses(run, tmp_path, capsys):
+    run("torch.optim.lr_scheduler.StepLR(sgd, 9); step()", "--written-for", "2.16")
+    header, start, optimizer, step = map(json.loads, (tmp_path / "run.jsonl").read_text().splitlines())
+    start["versions"]["torch"] = "2.16.0"
+    old = header, {**start, "versions": {"torch": "1.0.1"}}, optimizer, {**step, "rates": [0.5]}
+    for name, records in (("old", old), ("new", (header, start, optimizer, step))):
+        (tmp_path / name).write_text("\n".join(map(json.dumps, records)))
+    assert main(["diff", str(tmp_path / "old"), str(tmp_path / "new")]) == 1
+    assert "Likely cause:\n  scheduler-numbering: " in capsys.readouterr().out
+
+
 def test_a_step(run):
     _, (step,) = run("step()")
     assert (step.losses, step.rates, step.batches) == ([25], [0.25], [])

@@ -100,5 +100,5 @@ def _advice(a: Trace, b: Trace, comparison: Comparison, step: Optional[int]) -> 
     for cause in causes:
         yield f"  {cause.record.id}: {cause.record.summary}"
         yield f"    Only {cause.old.path} has the old behaviour. Try to {cause.remedy}."
-    if verdict is Verdict.SPLIT and a.seed is None:
+    if verdict is Verdict.SPLIT and a.seed is None and gap and (gap.step == 1 or gap.part is Part.DATA):
         yield "\nNeither run had --seed, so they may differ by chance."

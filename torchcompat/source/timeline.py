@@ -97,7 +97,7 @@ def torch_of_its_time(library: str, version: str) -> str:
 
 def latest_sign(root: Path, after: str) -> Optional[Sign]:
     """What in the source under `root` needs the latest torch, if that is later than `after`."""
-    signs = sorted(_signs(), key=lambda sign: release(sign[0]), reverse=True)
+    signs = [sign for sign in _signs() if release(sign[0]) > release(after)]
     latest = None
     for path in python_files([root]):
         try:
@@ -106,9 +106,7 @@ def latest_sign(root: Path, after: str) -> Optional[Sign]:
             continue
         code = None
         for version, spelling, quick, exact in signs:
-            if release(version) <= release(latest.version if latest else after):
-                break
-            if quick in text:
+            if quick in text and (not latest or release(version) > release(latest.version)):
                 code = code or re.sub(_STRING_OR_COMMENT, lambda match: "\n" * match.group().count("\n"), text)
                 found = re.search(exact or _whole(spelling), code)
                 if found:

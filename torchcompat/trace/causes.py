@@ -36,18 +36,15 @@ def likely_causes(a: Trace, b: Trace, part: Part, step: int) -> List[Cause]:
     """The behaviours in which the runs differ, less those that the evidence up to `step` speaks against."""
     seen = {shim for trace in (a, b) for taken in trace.steps[:step] for shim in taken.shims}
     causes = list(_differences(a, b))
-    fitting = [cause for cause in causes if part in _shows_in(cause.record)]
-    # Any change can show anywhere: by moving the random generator on, say, or inside a dataset.
-    for shortlist in (
-        [cause for cause in fitting if cause.record.id in seen],
-        # A shim that was on and never acted is innocent, except that workers' shims are not recorded.
-        [cause for cause in fitting if part is Part.DATA or not _has_changed(cause.record, cause.old)],
-        [cause for cause in causes if cause.record.id in seen],
-        [cause for cause in causes if not _has_changed(cause.record, cause.old)],
-    ):
-        if shortlist:
-            return shortlist
-    return []
+    # A shim that was on and never acted is innocent, except that workers' shims are not recorded.
+    unproven = [cause for cause in causes if part is Part.DATA or not _has_changed(cause.record, cause.old)]
+    acted = [cause for cause in causes if cause.record.id in seen]
+    exposed = [cause for cause in unproven if cause.record.id in a.exposed + b.exposed]
+    # Any change can show anywhere, by moving the random generator on or inside a dataset, but most show where they fit.
+    fitting = [
+        [cause for cause in suspects if part in _shows_in(cause.record)] for suspects in (acted, exposed, unproven)
+    ]
+    return next(filter(None, (*fitting, acted, exposed)), [])
 
 
 def _differences(a: Trace, b: Trace) -> Iterator[Cause]:

@@ -34,6 +34,7 @@ class Trace(NamedTuple):
     written_for: Optional[str]
     shims: List[str]
     versions: Dict[str, str]
+    exposed: List[str]  # the silent changes that show in the project's source
     steps: List[Step]
 
 
@@ -55,6 +56,7 @@ def _parse(path: str, lines: Iterator[Tuple[int, str]]) -> Trace:
             record: Any = json.loads(line) if line.strip() else {"event": None}
             if record["event"] == "start":
                 trace.versions.update({name: text for name, text in record["versions"].items() if release(text)})
+                trace.exposed.extend(map(str, record.get("exposed", ())))
             elif record["event"] == "optimizer":
                 weights = [_sketch(part) for part in record["weights"]]
             elif record["event"] == "step":
@@ -76,7 +78,7 @@ def _header(path: str, line: str) -> Trace:
         if header["format"] == FORMAT:
             if header["version"] > FORMAT_VERSION:
                 raise UsageError(f"{path} has trace format {header['version']}, which needs a later torchcompat")
-            return Trace(path, header["seed"], header["written_for"], list(map(str, header["shims"])), {}, [])
+            return Trace(path, header["seed"], header["written_for"], list(map(str, header["shims"])), {}, [], [])
     except UsageError:
         raise
     except (ValueError, KeyError, TypeError):

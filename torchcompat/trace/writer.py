@@ -6,7 +6,9 @@ import math
 import os
 import re
 import sys
-from typing import Any, Dict, Optional
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Dict, List, Optional
 
 from torchcompat import __version__, versions
 from torchcompat.errors import UsageError
@@ -44,7 +46,8 @@ class Writer:
         stem += f".rank{rank}" if rank else ""
         found = {library: versions.installed(library) for library in _LIBRARIES}
         installed = {library: ".".join(map(str, release)) for library, release in found.items() if release}
-        start = _line({"event": "start", "rank": rank, "process": os.getpid(), "versions": installed})
+        facts = {"rank": rank, "process": os.getpid(), "versions": installed, "exposed": _exposed()}
+        start = _line({"event": "start", **facts})
         for number in itertools.count(1):
             self._path = stem + (f".process{number}" if number > 1 else "") + suffix
             if self._claim(_header_line(header), start):
@@ -75,6 +78,21 @@ def _rank() -> Optional[int]:
     if distributed and distributed.is_available() and distributed.is_initialized():
         return int(distributed.get_rank())
     return int(os.environ["RANK"]) if os.environ.get("RANK", "").isdigit() else None
+
+
+def _exposed() -> List[str]:
+    """The silent changes that show in the source which this run has imported. They narrow down `diff`'s suspects."""
+    from torchcompat.findings import exposure
+    from torchcompat.source.project import Project, find_root
+
+    script = getattr(sys.modules.get("__main__"), "__file__", None)
+    if not script:
+        return []
+    project = Project([str(find_root(Path(script)))])
+    # Plain modules only: a look at one that loads lazily would load it.
+    files = {vars(module).get("__file__") for module in list(sys.modules.values()) if type(module) is ModuleType}
+    nearby = {file for file in files if isinstance(file, str) and file.startswith(project.roots)} | {script}
+    return sorted(exposure(Path(file) for file in nearby if file.endswith(".py") and project.contains(file)))
 
 
 def _is_trace(path: str) -> bool:
