@@ -32,8 +32,9 @@ optimizer = torch.optim.SGD(norm.parameters(), lr=1.0)
 norm.weight.sum().backward()
 old(optimizer).zero_grad()
 print(norm.weight.grad.tolist(), getattr(old(lr_scheduler), "StepLR")(optimizer, 1).last_epoch)
+print(old(lr_scheduler).__dict__["StepLR"](optimizer, 1).last_epoch)
 """
-PRINTED = "[3, -3] [3, -3] [3, -3] 3.5\n[3, -3] [0, 1] [8, -6] <class 'int'>\n1.0\nTrue\n[0.0] -1\n"
+PRINTED = "[3, -3] [3, -3] [3, -3] 3.5\n[3, -3] [0, 1] [8, -6] <class 'int'>\n1.0\nTrue\n[0.0] -1\n-1\n"
 
 
 @pytest.mark.parametrize("flags", [None, [], ["--written-for", "1.0"]], ids=["python", "run", "run as 1.0"])

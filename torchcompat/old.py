@@ -97,6 +97,9 @@ class Old:
     invert, neg = _operator("~"), _operator("neg")
 
     def _attribute(self, holder: Any, name: str) -> Any:
+        if name == "__dict__" and isinstance(holder, ModuleType):
+            changed = self._names.names & set(vars(holder))
+            return {**vars(holder), **{key: self._attribute(holder, key) for key in changed}}
         if name in self._methods.names and not isinstance(holder, ModuleType):
             holder = self._methods.receiver(name, holder)
         value = getattr(holder, name)

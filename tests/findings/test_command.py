@@ -47,6 +47,14 @@ def test_with_no_version_it_asks_for_one_unless_the_source_is_plainly_new(projec
     assert [row["id"] for row in as_json(capsys)["findings"]] == ["numpy-aliases"]
 
 
+def test_a_project_inside_the_folder_may_name_its_own_version(project, capsys):
+    (project / "README.md").write_text("Several projects.\n")
+    (project / "new").mkdir()
+    (project / "new" / "requirements.txt").write_text("torch==2.0.1\n")
+    (project / "new" / "train.py").write_text(TRAIN)
+    assert [row["path"] for row in as_json(capsys)["findings"] if row["silent"]] == ["train.py"]
+
+
 def test_exit_codes(project, capsys):
     (project / "train.py").write_text("share = 1 / 2\n")
     assert main(["check"]) == 0

@@ -19,8 +19,17 @@ PLAIN = [
     ("from collections import Iterable  # ABC\n", "from collections.abc import Iterable  # ABC\n"),
     (
         "if x:\n\tfrom collections import deque, Sized as S\n",
-        "if x:\n\tfrom collections import deque\n\tfrom collections.abc import Sized as S\n",
+        "if x:\n\tfrom collections.abc import Sized as S\n\tfrom collections import deque\n",
     ),
+    (
+        "from collections import (\n    Sized,\n    deque,  # queue\n    Set,  # ABC\n)\n",
+        "from collections.abc import Sized, Set\nfrom collections import (\n    deque,  # queue\n    # ABC\n)\n",
+    ),
+    (
+        "x = 1; from collections import Sized, deque, \\\n    Set; y = 2\n",
+        "x = 1; from collections.abc import Sized, Set; from collections import deque; y = 2\n",
+    ),
+    ("from torch._six import (  # six\n inf as i)\n", "from math import (  # six\n inf as i)\n"),
     ("import collections\ncollections.Sized\n", "import collections\nimport collections.abc\ncollections.abc.Sized\n"),
     ("from collections import *\nSized\n", "from collections import *\nfrom collections.abc import Sized\nSized\n"),
     ("from torchvision.transforms import Scale\n", "from torchvision.transforms import Resize as Scale\n"),
@@ -49,6 +58,8 @@ MARKED = [
     ("from torch import symeig\nsymeig(a)", "old(symeig)(a)"),
     ("import numpy as np\ndef f(int):\n    return np.int", "def f(int):\n    return np.int"),
     ("from torch.optim import lr_scheduler as s\ngetattr(s, name)(o)", "getattr(old(s), name)(o)"),
+    ("from torch.optim import lr_scheduler as s\ns.__dict__[name](o)", "old(s).__dict__[name](o)"),
+    ("import torch\nbuild(name, torch.optim.lr_scheduler)", "build(name, old(torch.optim.lr_scheduler))"),
 ]
 
 
@@ -79,6 +90,11 @@ def test_a_later_fix_extends_old_and_moves_it_up_if_need_be(tmp_path):
     assert 'old = Old("numpy-functions", "zero-grad")\n' in fixed(tmp_path, first + "import numpy\nnumpy.asscalar\n")
     moved = fixed(tmp_path, "from torch._six import PY3\n" + first)
     assert moved.count("Old(") == 1 and moved.index('Old("torch-six", "zero-grad")') < moved.index("import PY3")
+
+
+def test_an_old_that_was_written_by_hand_is_used(tmp_path):
+    head = 'from torchcompat.old import Old\nlegacy = Old("zero-grad")\n'
+    assert fixed(tmp_path, head + "o.zero_grad()\n") == head + "legacy(o).zero_grad()\n"
 
 
 @pytest.mark.parametrize("line", ["old = 1", "from utility import *"])

@@ -204,6 +204,18 @@ def resumes_at_an_epoch(site: "Site") -> bool:
     return site.passes("last_epoch") and site.constant("last_epoch") != -1
 
 
+def may_set_epsilon(site: "Site") -> bool:
+    """With the default `eps`, where it is added changes only the last digits."""
+    return not site.lacks("eps", 3)
+
+
+def is_base_left_out(site: "Site") -> bool:
+    """Whether this is the base of a class whose `__init__` calls no other."""
+    members = site.parent.body if isinstance(site.parent, ast.ClassDef) else []
+    constructors = [member for member in members if isinstance(member, ast.FunctionDef) and member.name == "__init__"]
+    return any(not site.mentions(constructor, "__init__") for constructor in constructors)
+
+
 def has_whole_beta(site: "Site") -> bool:
     betas = site.constant("betas", 2)
     return isinstance(betas, tuple) and any(isinstance(beta, int) for beta in betas)

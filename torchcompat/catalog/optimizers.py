@@ -1,7 +1,8 @@
 """Optimizers."""
 
+from torchcompat.catalog import conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Member, Method
+from torchcompat.catalog.rules import Member, Method, Pattern
 
 RECORDS = (
     Break(
@@ -18,8 +19,14 @@ RECORDS = (
         before="optimizer.zero_grad()",
         after="optimizer.zero_grad(set_to_none=False)",
         rules=(
-            Method("torch.optim.Optimizer.zero_grad", "torchcompat.legacy.optimizers:zero_grad"),
-            Method("torch.nn.Module.zero_grad", "torchcompat.legacy.optimizers:zero_grad"),
+            Method(
+                "torch.optim.Optimizer.zero_grad",
+                "torchcompat.legacy.optimizers:zero_grad",
+                when=conditions.is_called_bare,
+            ),
+            Method(
+                "torch.nn.Module.zero_grad", "torchcompat.legacy.optimizers:zero_grad", when=conditions.is_called_bare
+            ),
         ),
     ),
     Break(
@@ -38,7 +45,11 @@ RECORDS = (
         '    group["eps"] = eps / math.sqrt(1 - group["betas"][1] ** step)  # step counts from 1\n'
         "optimizer.step()",
         rules=tuple(
-            Member(f"torch.optim.{name}.step", "torchcompat.legacy.optimizers:step_with_old_epsilon")
+            Member(
+                f"torch.optim.{name}.step",
+                "torchcompat.legacy.optimizers:step_with_old_epsilon",
+                when=conditions.may_set_epsilon,
+            )
             for name in ("Adam", "AdamW")
         ),
     ),
@@ -52,7 +63,11 @@ RECORDS = (
         before="Adam(parameters, betas=(0, 0.9))",
         after="Adam(parameters, betas=(0.0, 0.9))",
         rules=tuple(
-            Member(f"torch.optim.{name}.__init__", "torchcompat.legacy.optimizers:float_betas")
+            Member(
+                f"torch.optim.{name}.__init__",
+                "torchcompat.legacy.optimizers:float_betas",
+                when=conditions.has_whole_beta,
+            )
             for name in ("Adam", "AdamW")
         ),
         errors=(r"betas must be either both floats or both Tensors",),
@@ -81,9 +96,12 @@ RECORDS = (
         ),
         before="self.param_groups = optimizer.param_groups",
         after="super().__init__(optimizer.param_groups, optimizer.defaults)",
-        rules=tuple(
-            Member(f"torch.optim.Optimizer.{method}", "torchcompat.legacy.optimizers:complete_optimizer")
-            for method in ("zero_grad", "state_dict", "load_state_dict", "add_param_group")
+        rules=(
+            *(
+                Member(f"torch.optim.Optimizer.{method}", "torchcompat.legacy.optimizers:complete_optimizer")
+                for method in ("zero_grad", "state_dict", "load_state_dict", "add_param_group")
+            ),
+            Pattern("torch.optim.Optimizer", when=conditions.is_base_left_out),
         ),
         errors=(r"object has no attribute '(defaults|_optimizer_\w+_hooks)'",),
     ),

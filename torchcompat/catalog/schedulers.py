@@ -1,7 +1,8 @@
 """Learning-rate schedulers."""
 
+from torchcompat.catalog import conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Member, Method, Replaced
+from torchcompat.catalog.rules import Member, Method, Pattern, Rename, Replaced
 
 _SCHEDULERS = "torch.optim.lr_scheduler"
 _CHANGES = "torchcompat.legacy.scheduler_changes"
@@ -37,7 +38,11 @@ RECORDS = (
         before="from torch.optim.lr_scheduler import StepLR",
         after="from torchcompat.lr_scheduler import StepLR",
         rules=tuple(
-            Replaced(f"{_SCHEDULERS}.{name}", f"torchcompat.lr_scheduler:{name}")
+            Replaced(
+                f"{_SCHEDULERS}.{name}",
+                f"torchcompat.lr_scheduler:{name}",
+                edit=Rename(f"torchcompat.lr_scheduler.{name}"),
+            )
             for name in (*_DECAYING, "LambdaLR", "_LRScheduler")
         ),
         errors=(r"x and y must have same first dimension",),
@@ -57,7 +62,7 @@ RECORDS = (
         before="scheduler.step(epoch)",
         after="scheduler.last_epoch = epoch - 1\nscheduler.step()",
         rules=tuple(
-            Member(f"{_SCHEDULERS}.{name}.{method}", f"{_CHANGES}:chained")
+            Member(f"{_SCHEDULERS}.{name}.{method}", f"{_CHANGES}:chained", when=conditions.steps_by_epoch)
             for name in _DECAYING
             for method in ("get_lr", "_get_closed_form_lr")
         ),
@@ -77,8 +82,19 @@ RECORDS = (
         before="rate = scheduler.get_lr()[0]",
         after="rate = scheduler.get_last_lr()[0]",
         rules=(
-            *(Member(f"{_SCHEDULERS}.{name}.get_lr", f"{_CHANGES}:closed_form") for name in _DECAYING),
-            Member(f"{_SCHEDULERS}.MultiStepLR._get_closed_form_lr", f"{_CHANGES}:closed_form"),
+            *(
+                Member(
+                    f"{_SCHEDULERS}.{name}.get_lr",
+                    f"{_CHANGES}:closed_form",
+                    when=lambda site: site.file_has("get_lr", "load_state_dict") or conditions.steps_by_epoch(site),
+                )
+                for name in _DECAYING
+            ),
+            Member(
+                f"{_SCHEDULERS}.MultiStepLR._get_closed_form_lr",
+                f"{_CHANGES}:closed_form",
+                when=lambda site: site.file_has("get_lr", "load_state_dict") or conditions.steps_by_epoch(site),
+            ),
         ),
     ),
     Break(
@@ -97,6 +113,10 @@ RECORDS = (
         rules=(
             Member(f"{_SCHEDULERS}._LRScheduler.__init__", f"{_CHANGES}:resume_at_epoch"),
             Member(f"{_SCHEDULERS}.LRScheduler.__init__", f"{_CHANGES}:resume_torch_class_at_epoch"),
+            *(
+                Pattern(f"{_SCHEDULERS}.{name}", when=conditions.resumes_at_an_epoch)
+                for name in (*_DECAYING, "LambdaLR", "_LRScheduler")
+            ),
         ),
         errors=(r"'CosineAnnealingWarmRestarts' object has no attribute 'T_cur'",),
     ),
@@ -113,7 +133,13 @@ RECORDS = (
         ),
         before="scheduler = CosineAnnealingWarmRestarts(optimizer, 10)",
         after="scheduler = CosineAnnealingWarmRestarts(optimizer, 10)\nscheduler.T_cur = -1",
-        rules=(Member(f"{_SCHEDULERS}.CosineAnnealingWarmRestarts.__init__", f"{_CHANGES}:restarts_from_minus_one"),),
+        rules=(
+            Member(
+                f"{_SCHEDULERS}.CosineAnnealingWarmRestarts.__init__",
+                f"{_CHANGES}:restarts_from_minus_one",
+                when=conditions.is_used,
+            ),
+        ),
     ),
     Break(
         id="plateau-numbering",
@@ -127,7 +153,13 @@ RECORDS = (
         ),
         before="epoch = scheduler.last_epoch + 1",
         after="epoch = scheduler.last_epoch",
-        rules=(Member(f"{_SCHEDULERS}.ReduceLROnPlateau.__init__", "torchcompat.legacy.plateau:count_from_minus_one"),),
+        rules=(
+            Member(
+                f"{_SCHEDULERS}.ReduceLROnPlateau.__init__",
+                "torchcompat.legacy.plateau:count_from_minus_one",
+                when=lambda site: site.file_has("last_epoch"),
+            ),
+        ),
     ),
     Break(
         id="plateau-verbose-position",
@@ -141,7 +173,13 @@ RECORDS = (
         ),
         before='ReduceLROnPlateau(optimizer, "min", 0.5, 3, True)',
         after='ReduceLROnPlateau(optimizer, "min", 0.5, 3)',
-        rules=(Member(f"{_SCHEDULERS}.ReduceLROnPlateau.__init__", "torchcompat.legacy.plateau:verbose_fifth"),),
+        rules=(
+            Member(
+                f"{_SCHEDULERS}.ReduceLROnPlateau.__init__",
+                "torchcompat.legacy.plateau:verbose_fifth",
+                when=lambda site: site.argument("", 4),
+            ),
+        ),
         errors=(r'"threshold mode " \+ threshold_mode', r"'threshold mode ' \+ threshold_mode"),
     ),
     # Last of those that wrap a scheduler's __init__: it reads the real signature.
@@ -158,7 +196,12 @@ RECORDS = (
         before="ReduceLROnPlateau(optimizer, verbose=True)",
         after="ReduceLROnPlateau(optimizer)",
         rules=(
-            *(Member(f"{_SCHEDULERS}.{name}.__init__", f"{_CHANGES}:accept_verbose") for name in _ONCE_VERBOSE),
+            *(
+                Member(
+                    f"{_SCHEDULERS}.{name}.__init__", f"{_CHANGES}:accept_verbose", when=conditions.passing("verbose")
+                )
+                for name in _ONCE_VERBOSE
+            ),
             Method(f"{_SCHEDULERS}.LRScheduler.print_lr", f"{_CHANGES}:print_lr"),
         ),
         errors=(
@@ -176,7 +219,13 @@ RECORDS = (
         explanation="Trainers and subclasses call it to tell a new best score. It was only renamed.",
         before="scheduler.is_better(loss, scheduler.best)",
         after="scheduler._is_better(loss, scheduler.best)",
-        rules=(Method(f"{_SCHEDULERS}.ReduceLROnPlateau.is_better", "torchcompat.legacy.plateau:is_better"),),
+        rules=(
+            Method(
+                f"{_SCHEDULERS}.ReduceLROnPlateau.is_better",
+                "torchcompat.legacy.plateau:is_better",
+                when=lambda site: site.file_has("ReduceLROnPlateau"),
+            ),
+        ),
         errors=(r"object has no attribute 'is_better'",),
     ),
 )

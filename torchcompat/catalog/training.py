@@ -1,5 +1,6 @@
 """Everyday errors of training loops."""
 
+from torchcompat.catalog import conditions, patterns
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Member, Operator, Wrapped
 
@@ -20,10 +21,24 @@ RECORDS = (
         before="loss = F.cross_entropy(logits, labels)",
         after="loss = F.cross_entropy(logits, labels.long())",
         rules=(
-            Wrapped("torch.nn.functional.cross_entropy", f"{_CONVERSIONS}:with_long_target"),
-            Wrapped("torch.nn.functional.nll_loss", f"{_CONVERSIONS}:with_long_target"),
-            Member("torch.nn.CrossEntropyLoss.forward", f"{_CONVERSIONS}:forward_with_long_target"),
-            Member("torch.nn.NLLLoss.forward", f"{_CONVERSIONS}:forward_with_long_target"),
+            Wrapped(
+                "torch.nn.functional.cross_entropy",
+                f"{_CONVERSIONS}:with_long_target",
+                when=conditions.has_narrow_target,
+            ),
+            Wrapped(
+                "torch.nn.functional.nll_loss", f"{_CONVERSIONS}:with_long_target", when=conditions.has_narrow_target
+            ),
+            Member(
+                "torch.nn.CrossEntropyLoss.forward",
+                f"{_CONVERSIONS}:forward_with_long_target",
+                when=conditions.where_applied(conditions.has_narrow_target),
+            ),
+            Member(
+                "torch.nn.NLLLoss.forward",
+                f"{_CONVERSIONS}:forward_with_long_target",
+                when=conditions.where_applied(conditions.has_narrow_target),
+            ),
         ),
         errors=(
             r"Expected object of scalar type Long but got scalar type (Int|Short|Char|Byte) for argument #2 'target'",
@@ -45,7 +60,10 @@ RECORDS = (
         ),
         before="totals += correct",
         after="totals += correct.detach().cpu().numpy()",
-        rules=tuple(Operator(symbol, f"{_CONVERSIONS}:update_array") for symbol in ("+=", "-=", "*=", "/=")),
+        rules=tuple(
+            Operator(symbol, f"{_CONVERSIONS}:update_array", when=lambda site: site.left.array and site.right.tensor)
+            for symbol in ("+=", "-=", "*=", "/=")
+        ),
         errors=(
             r"(add|mul)\(\): argument 'other' \(position 1\) must be Tensor, not numpy\.ndarray",
             r"rsub\(\) received an invalid combination of arguments - got \(Tensor, numpy\.ndarray\)",
@@ -68,6 +86,7 @@ RECORDS = (
         ),
         before="if prediction == target:\n    ...",
         after="if (prediction == target).all():\n    ...",
+        rules=patterns.TRUTH_TESTS,
         errors=(r"(bool|Boolean) value of Tensor with (more than one value|no values) is ambiguous",),
     ),
 )

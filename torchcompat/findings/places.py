@@ -40,6 +40,7 @@ _SIGNS = {
     ast.USub: "neg",
 }
 
+_ONLY_INSPECT = ("builtins.hasattr", "builtins.setattr", "builtins.dir", "builtins.print", "importlib.reload")
 _RESHAPING = ("resize_", "resize_as_", "set_", "squeeze_", "unsqueeze_", "t_", "transpose_")
 
 Entry = Tuple[Break, Rule]
@@ -127,32 +128,32 @@ def _variables(inference: Inference, index: _Index) -> _Found:
     names, scopes = inference.names, inference.scopes
     starred = [names.imported(alias)[:-1] for alias in names.starred]
     for node in scopes.nodes(ast.Name):
-        if not isinstance(scopes.parents[node], ast.Attribute) or starred:
-            name = names.of(node) if isinstance(node.ctx, ast.Load) else ""
-            if name.startswith("builtins."):
-                candidates = (public_name(module + node.id) for module in starred)
-                name = next((known for known in candidates if known in index.names), name)
-                if name in index.names:
-                    yield index.names[name], Site(node, inference, name)
-            elif name:
-                name = public_name(name)
-                if name in index.names:
-                    entries = [entry for entry in index.names[name] if _is_about_uses(entry[1])]
-                    yield entries, Site(node, inference, name)
-                elif name in index.modules:
-                    yield from _by_computed_name(Site(node, inference, name), index)
-        elif node.id in index.last_parts and names.of(node) in index.modules:
-            yield from _by_computed_name(Site(node, inference, names.of(node)), index)
+        is_whole = starred or getattr(scopes.parents[node], "attr", "__dict__") == "__dict__"
+        name = names.of(node) if is_whole and isinstance(node.ctx, ast.Load) else ""
+        if name.startswith("builtins."):
+            name = next(filter(index.names.__contains__, (public_name(module + node.id) for module in starred)), name)
+            if name in index.names:
+                yield index.names[name], Site(node, inference, name)
+        elif name:
+            name = public_name(name)
+            if name in index.names:
+                yield [entry for entry in index.names[name] if _is_about_uses(entry[1])], Site(node, inference, name)
+            elif name in index.modules:
+                yield from _by_computed_name(Site(node, inference, name), index)
 
 
 def _by_computed_name(module: Site, index: _Index) -> _Found:
-    """``getattr(module, name)`` can give any of the module's names."""
-    call = module.parent
-    is_getattr = isinstance(call, ast.Call) and module.names.of(call.func) == "builtins.getattr"
-    if is_getattr and isinstance(call, ast.Call) and len(call.args) > 1 and call.args[0] is module.node:
-        spelled = literal(call.args[1])
-        entries = index.modules[module.name]
-        yield [entry for entry in entries if spelled is ... or entry[1].target == f"{module.name}.{spelled}"], module
+    """``getattr(module, name)``, ``module.__dict__`` and a function that is given the module reach all its names."""
+    user, entries = module.parent, index.modules[module.name]
+    if module.names.inside_old(user):
+        return
+    if isinstance(user, ast.Call) and module.node in user.args:
+        function = module.names.of(user.func)
+        spelled = literal(user.args[1]) if function == "builtins.getattr" and len(user.args) > 1 else ...
+        if function not in _ONLY_INSPECT:
+            yield [entry for entry in entries if spelled is ... or entry[1].target.endswith(f".{spelled}")], module
+    elif isinstance(user, ast.keyword) or getattr(user, "attr", "") == "__dict__":
+        yield entries, module
 
 
 def _operators(inference: Inference, index: _Index) -> _Found:

@@ -1,8 +1,9 @@
 """Which files and which breaks a `check` or a `fix` is about."""
 
+import functools
 import os
 from pathlib import Path
-from typing import Dict, FrozenSet, Iterator, NamedTuple, Optional, Sequence, Tuple
+from typing import FrozenSet, Iterator, NamedTuple, Optional, Sequence, Tuple
 
 from torchcompat import settings
 from torchcompat.catalog import BREAKS
@@ -25,28 +26,32 @@ def files_in_scope(paths: Sequence[str], written_for: Optional[str]) -> Iterator
     for name in paths:
         if not os.path.exists(name):
             raise UsageError(f"{name}: no such file or folder")
-    scopes: Dict[Path, Scope] = {}
+    latest_sign = functools.lru_cache(maxsize=None)(timeline.latest_sign)  # it reads the whole project
+
+    @functools.lru_cache(maxsize=None)
+    def scope_of(folder: Path) -> Scope:
+        found = settings.resolve(folder, written_for)
+        sign = None if found.written_for else latest_sign(found.root, "0")
+        return _scope(found, sign.version if sign else "0")
+
     seen = set()
     for path in map(Path, paths):
-        folder = path if path.is_dir() else path.parent
-        if folder not in scopes:
-            scopes[folder] = _scope(folder, written_for)
+        scope = scope_of(path if path.is_dir() else path.parent)
         for file in python_files([path]):
             real = os.path.realpath(file)
             if real not in seen:
                 seen.add(real)
-                yield file, scopes[folder]
+                # A repository of several projects may name a version only inside each.
+                yield file, scope_of(file.parent) if scope.unsure else scope
 
 
-def _scope(folder: Path, written_for: Optional[str]) -> Scope:
-    found = settings.resolve(folder, written_for)
+def _scope(found: settings.Settings, oldest: str) -> Scope:
+    """`oldest` is the first torch that the source could run on."""
     explained = {record.id for record in BREAKS.values() if record.kind is Kind.EXPLAINED}
     unsure = set()
     if found.written_for is None:
-        sign = timeline.latest_sign(found.root, after="0")
-        oldest = release(sign.version if sign else "0")
         for record in BREAKS.values():
             since = record.since if record.library == "torch" else record.torch_since or "0"
-            if record.kind is Kind.SILENT and record.id not in found.shims and oldest < release(since):
+            if record.kind is Kind.SILENT and record.id not in found.shims and release(oldest) < release(since):
                 unsure.add(record.id)
     return Scope(found.root, found.origin, frozenset(found.shims | explained | unsure), frozenset(unsure))

@@ -89,11 +89,9 @@ class Search:
         return line, self.source.column(line, max(0, getattr(node, "col_offset", 0)))
 
     def _old_call(self) -> Optional[ast.Call]:
-        for statement in self.source.scopes.tree.body:
-            made = statement.value if isinstance(statement, ast.Assign) else None
-            if isinstance(made, ast.Call) and self.names.of(made.func) == OLD:
-                return made
-        return None
+        made = (statement.value for statement in self.source.scopes.tree.body if isinstance(statement, ast.Assign))
+        calls = (call for call in made if isinstance(call, ast.Call) and self.names.of(call.func) == OLD)
+        return next((call for call in calls if all(isinstance(literal(name), str) for name in call.args)), None)
 
 
 def _is_likely(record: Break, rule: Rule, site: Site) -> bool:

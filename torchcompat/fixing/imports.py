@@ -12,6 +12,8 @@ from torchcompat.source.scopes import bound_name, literal
 
 _WIDTH = 100
 _IMPORTS = (ast.Import, ast.ImportFrom)
+_COMMENT = r"#[^\r\n]*"
+_NAME = r"[\w.]+(?:[\s\\#]+as[\s\\#]+\w+)?"
 _OLD_IMPORT = "from torchcompat.old import Old"
 
 
@@ -143,25 +145,49 @@ class Imports:
             editor.replace(*module.span(1), homes.pop())
             return
         groups: Dict[str, List[str]] = {}
-        for alias in aliases:
-            home, name = getattr(statement, "module", ""), alias.name
-            if alias in moved:
-                home, _, name = moved[alias].rpartition(".")
+        for alias, dotted in moved.items():
+            home, _, name = dotted.rpartition(".")
             bound = alias.asname or alias.name
             groups.setdefault(home, []).append(name if name == bound else f"{name} as {bound}")
-        lines = [
-            f"from {home} import {', '.join(names)}" if home else f"import {', '.join(names)}"
-            for home, names in groups.items()
-        ]
-        comments = re.findall(r"#[^\r\n]*", editor.text[start:end])
         separator = self._separator(statement)
-        editor.replace(start, end, separator.join([*comments, *lines]))
+        lines = [f"from {home} import {', '.join(names)}" for home, names in groups.items()]
+        if len(moved) < len(aliases):
+            editor.replace(start, start, separator.join([*lines, ""]))
+            self._remove_names(start, end, [alias in moved for alias in aliases])
+            return
+        comments = "".join(comment + editor.newline for comment in re.findall(_COMMENT, editor.text[start:end]))
+        if comments:
+            lines[0] = lines[0].replace(" import ", f" import (  {comments}    ", 1) + ")"
+        editor.replace(start, end, separator.join(lines))
+
+    def _remove_names(self, start: int, end: int, are_moved: List[bool]) -> None:
+        """Take some names out of an import statement, and keep its layout and its comments."""
+        editor = self._editor
+        code = re.sub(_COMMENT, lambda comment: "#" * len(comment.group()), editor.text[start:end])
+        names = list(re.finditer(_NAME, code))[-len(are_moved) :]
+        last_kept = [name for name, is_moved in zip(names, are_moved) if not is_moved][-1]
+        has_plain_tail = "#" not in code[last_kept.end() : names[-1].end()]
+        if has_plain_tail:
+            editor.replace(start + last_kept.end(), start + names[-1].end(), "")
+        for name in itertools.compress(names, are_moved):
+            if name.start() < last_kept.start() or not has_plain_tail:
+                before, after = code[: name.start()], code[name.end() :]
+                indent, comma = len(before) - len(before.rstrip(" \t")), _length(r"[\s\\]*,[ \t]*", after)
+                line_end = _length(r"\\?(\r\n|\r|\n)", after[comma:]) if before.rstrip(" \t")[-1] in "\r\n" else 0
+                editor.replace(
+                    start + name.start() - (indent if line_end else 0), start + name.end() + comma + line_end, ""
+                )
 
     def _separator(self, statement: ast.AST) -> str:
         """What goes between a statement and one more beside it."""
         editor = self._editor
         indent = editor.text[editor.line_start(getattr(statement, "lineno", 1)) : editor.span(statement)[0]]
         return "; " if indent.strip() else editor.newline + indent
+
+
+def _length(pattern: str, text: str) -> int:
+    found = re.match(pattern, text)
+    return found.end() if found else 0
 
 
 def _last_line(node: ast.AST) -> int:

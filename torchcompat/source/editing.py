@@ -66,7 +66,8 @@ class Editor:
         return blank.end() if blank else position
 
     def replace(self, start: int, end: int, text: str) -> None:
-        self.changes.append(Change(start, end, text, (3 if end > start else 1, 0)))
+        if text or end > start:
+            self.changes.append(Change(start, end, text, (3 if end > start else 1, 0)))
 
     def surround(self, start: int, end: int, before: str, after: str, depth: int) -> None:
         """Put text around a span. Of two around the same span, the one with the lesser `depth` is the outer."""

@@ -41,6 +41,7 @@ class Names:
     def __init__(self, scopes: Scopes) -> None:
         self.scopes = scopes
         self.starred: List[ast.alias] = [alias for alias in scopes.nodes(ast.alias) if alias.name == "*"]
+        self._imports_old = any(self.imported(alias).startswith("torchcompat.old") for alias in scopes.nodes(ast.alias))
         self._known: Dict[ast.AST, str] = {}
         self._spellings: Optional[Dict[str, List[ast.AST]]] = None
         self._receivers: Optional[Dict[Optional[ast.AST], List[ast.expr]]] = None
@@ -95,10 +96,11 @@ class Names:
 
     def is_old(self, node: Optional[ast.AST]) -> bool:
         """Whether `node` names the `Old` object of a file that was fixed."""
-        if not (isinstance(node, ast.Name) and node.id.strip("_") == "old"):
+        if not (self._imports_old and isinstance(node, ast.Name)):
             return False
         made = self.assigned(self.scopes.binding(node))
-        return isinstance(made, ast.Call) and self.of(made.func) == OLD
+        spelled = getattr(made, "func", None)
+        return getattr(spelled, "id", getattr(spelled, "attr", "")) == "Old" and self.of(spelled) == OLD
 
     def inside_old(self, node: Optional[ast.AST]) -> Optional[ast.expr]:
         """The `x` of ``old(x)`` or of ``old.syntax(form, x)``."""
