@@ -102,7 +102,7 @@ RECORDS = (
         errors=(
             r"object has no attribute '(divisor_override|_flat_weights(_names)?|recompute_scale_factor|approximate"
             r"|batch_first|norm_first|label_smoothing|log_target|zero_infinity|include_last_offset"
-            r"|padding_mode|padding_idx|_reversed_padding_repeated_twice)'",
+            r"|padding_mode|padding_idx|proj_size|_reversed_padding_repeated_twice)'",
             r"recompute_scale_factor is not meaningful with an explicit size",
         ),
     ),

@@ -19,6 +19,7 @@ _NEWER_OPTIONS: Dict[str, Dict[str, Any]] = {
     "Hardswish": {"inplace": False},
     "KLDivLoss": {"log_target": False},
     "MultiheadAttention": {"batch_first": False},
+    "RNNBase": {"proj_size": 0},
     "SmoothL1Loss": {"beta": 1.0},
     "Transformer": {"batch_first": False},
     "TransformerDecoderLayer": {"norm_first": False},
@@ -35,7 +36,7 @@ def restore(original: Callable[..., None], module: Any, state: Dict[str, Any]) -
     added: Dict[str, Any] = {}
     for cls in type(module).__mro__:
         if cls.__module__.startswith("torch.nn."):
-            for name, value in _newer_attributes(cls.__name__, module).items():
+            for name, value in _newer_attributes(cls, module).items():
                 if not hasattr(module, name) and _is_used_by(cls, name):
                     added[name] = value
     if isinstance(module, nn.Upsample) and state.get("size") is not None and state.get("recompute_scale_factor"):
@@ -45,9 +46,13 @@ def restore(original: Callable[..., None], module: Any, state: Dict[str, Any]) -
         vars(module).update(added)
 
 
-def _newer_attributes(class_name: str, module: Any) -> Dict[str, Any]:
-    saved = vars(module)
-    attributes = dict(_NEWER_OPTIONS.get(class_name, {}))
+def _newer_attributes(cls: Any, module: Any) -> Dict[str, Any]:
+    saved, class_name = vars(module), cls.__name__
+    # Where torch repairs an attribute itself, it first looks for it by name.
+    repaired_by_torch = inspect.unwrap(cls.__setstate__).__code__.co_consts if class_name in _NEWER_OPTIONS else ()
+    attributes = {
+        key: value for key, value in _NEWER_OPTIONS.get(class_name, {}).items() if key not in repaired_by_torch
+    }
     if class_name == "RNNBase" and "_flat_weights_names" not in saved:
         names = [name for layer in saved.get("_all_weights", ()) for name in layer if isinstance(name, str)]
         attributes.update(_flat_weights_names=names, _flat_weights=[getattr(module, name, None) for name in names])
