@@ -13,7 +13,7 @@ _WIDE = range(2**28, 2**32)
 _LOW = 2**27
 
 
-def _draw_32_bits(shape: Any, generator: Any) -> Any:
+def draw_32_bits(shape: Any, generator: Any) -> Any:
     """No call returns a whole 32-bit draw, so make it twice and join the remainders by 2**27 and by 33."""
     state = generator.get_state()
     low = torch.empty(shape, dtype=torch.int64, device="cpu").random_(0, _LOW, generator=generator)
@@ -31,7 +31,7 @@ def _bounded(call: Callable[[], Any], low: Any, high: Any, generator: Optional[A
     if result.device.type == "cpu":
         effects.note("random-range")
         generator.set_state(state)
-        result.data.copy_(_draw_32_bits(result.shape, generator) % (int(high) - int(low)) + int(low))
+        result.data.copy_(draw_32_bits(result.shape, generator) % (int(high) - int(low)) + int(low))
     return result
 
 
