@@ -126,6 +126,6 @@ if __name__ == "__main__":
 @pytest.mark.parametrize(("method", "names"), [("spawn", ["0.4"]), ("forkserver", LOADERS)])
 def test_other_start_methods(method, names, zygote, tmp_path):
     (tmp_path / "main.py").write_text(START_METHOD)
-    run = zygote.python("main.py", CHECKOUT, method, *names, cwd=tmp_path)
-    assert (run.returncode, run.stderr) == (0, "")
+    run = zygote.python(tmp_path / "main.py", CHECKOUT, method, *names, cwd=tmp_path)
+    assert (run.returncode, run.stderr) == (0, ""), run.stderr
     assert json.loads(run.stdout) == [[0, 1, 2, 3]] * len(names)
