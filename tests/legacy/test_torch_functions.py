@@ -43,6 +43,17 @@ x = torch.rand(1, 2, 2, 2)
 print(torch.allclose(torch.jit.script(Net())(x), Net()(x)))
 """
 
+WITHOUT_VALUES = """
+import torch, torch.nn.functional as F
+
+def loss(x):
+    return F.binary_cross_entropy(x, x) + F.margin_ranking_loss(x, x, x) + torch.max(x.clamp(0, 1), x * 0).sum()
+
+x = torch.tensor([[0.25, 0.5]])
+print(torch.vmap(loss)(x).shape, loss(x.to("meta")).shape, torch.fx.symbolic_trace(loss)(x).shape)
+print(torch.vmap(torch.func.grad(lambda row: row.clamp(0.25, 1).sum()))(x).tolist())
+"""
+
 
 def test_code_for_the_installed_torch_is_left_alone(zygote, tmp_path):
     script = tmp_path / "today.py"
@@ -59,6 +70,14 @@ def test_wrapped_layers_can_be_scripted(zygote, tmp_path):
     script.write_text(SCRIPTED)
     run = zygote.run("--written-for", "1.0", "--cpu", script, cwd=tmp_path)
     assert run.stdout == "True\n", run.stderr
+
+
+@pytest.mark.skipif(not versions.at_least("torch", "2.0"), reason="this torch has no vmap")
+def test_wrappers_work_on_tensors_that_have_no_values(zygote, tmp_path):
+    script = tmp_path / "transforms.py"
+    script.write_text(WITHOUT_VALUES)
+    run = zygote.run("--written-for", "2.0", script, cwd=tmp_path)
+    assert run.stdout == "torch.Size([1]) torch.Size([]) torch.Size([])\n[[1.0, 1.0]]\n", run.stderr
 
 
 @pytest.mark.skipif(not versions.at_least("torch", "1.8"), reason="this torch has the functions itself")

@@ -4,7 +4,7 @@ from typing import Tuple
 
 from torchcompat.catalog import conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Method, Missing, Rule, Setting, When, Wrapped
+from torchcompat.catalog.rules import Method, Missing, Rule, When, Wrapped
 
 _FOURIER = "torchcompat.legacy.fourier"
 _LAPACK = "torchcompat.legacy.lapack"
@@ -47,7 +47,7 @@ RECORDS = (
         after="spectrum = torch.view_as_real(torch.fft.fftn(image, dim=(-2, -1)))",
         rules=(
             *_gone(_FOURIER, "rfft irfft ifft"),
-            Setting("torch.fft", f"{_FOURIER}:make_callable", when=conditions.is_called),
+            Wrapped("torch.fft", f"{_FOURIER}:fft_instead", when=conditions.is_called),
             Method("torch.Tensor.fft", f"{_FOURIER}:fft_instead", when=conditions.on_a_tensor),
         ),
         errors=(

@@ -1,6 +1,5 @@
 """Fourier transforms from before complex tensors: a last dimension of two holds the real and the imaginary part."""
 
-from types import ModuleType
 from typing import Any, Callable, Dict, List, Optional, Sequence
 
 import torch
@@ -79,7 +78,7 @@ def stft(original: Original, input: Any, *args: Any, **kwargs: Any) -> Any:
 
 
 def istft(original: Original, input: Any, *args: Any, **kwargs: Any) -> Any:
-    if not input.is_complex():
+    if isinstance(input, torch.Tensor) and not input.is_complex():
         effects.note("stft-pairs")
         input = _as_complex(input)
     return original(input, *args, **kwargs)
@@ -89,13 +88,3 @@ fft_instead = as_wrapper("fft-functions", fft)
 ifft_instead = as_wrapper("fft-functions", ifft)
 rfft_instead = as_wrapper("fft-functions", rfft)
 irfft_instead = as_wrapper("fft-functions", irfft)
-
-
-class _CallableModule(ModuleType):
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return fft_instead(None, *args, **kwargs)
-
-
-def make_callable(module: ModuleType) -> None:
-    """`torch.fft` was a function and is a module, and one project may use it as both."""
-    module.__class__ = _CallableModule

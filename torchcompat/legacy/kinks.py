@@ -4,7 +4,7 @@ from typing import Any, Callable
 
 import torch
 
-from torchcompat import effects
+from torchcompat.legacy.peeking import may_matter
 
 Original = Callable[..., Any]
 
@@ -19,10 +19,7 @@ def _at_a_bound(input: Any, args: Any, kwargs: Any) -> Any:
         return None
     masks = [input == bound for bound in (*args, kwargs.get("min"), kwargs.get("max")) if bound is not None]
     mask = masks[0] | masks[-1] if masks else None
-    if mask is None or not mask.any():
-        return None
-    effects.note("clamp-gradient")
-    return mask
+    return mask if mask is not None and may_matter(mask, "clamp-gradient") else None
 
 
 def clamp(original: Original, input: Any, *args: Any, **kwargs: Any) -> Any:
@@ -47,7 +44,4 @@ def extreme(original: Original, input: Any, *args: Any, **kwargs: Any) -> Any:
     if not isinstance(other, torch.Tensor) or not _is_recorded(result):
         return result
     ties = input == other
-    if not ties.any():
-        return result
-    effects.note("maximum-gradient")
-    return torch.where(ties, other.to(result), result)
+    return torch.where(ties, other.to(result), result) if may_matter(ties, "maximum-gradient") else result

@@ -7,6 +7,7 @@ import torch
 from torch.nn import _reduction
 
 from torchcompat import effects
+from torchcompat.legacy.peeking import is_opaque, may_matter
 
 Original = Callable[..., Any]
 
@@ -28,7 +29,7 @@ def _reduced(losses: Any, weight: Any, reduction: str) -> Any:
 
 
 def _shapes_differ(input: Any, target: Any) -> bool:
-    return bool(input.shape != target.shape and input.numel() == target.numel())
+    return isinstance(input, torch.Tensor) and bool(input.shape != target.shape and input.numel() == target.numel())
 
 
 def bce_any_shape(original: Original, input: Any, target: Any, weight: Any = None, *args: Any, **kwargs: Any) -> Any:
@@ -51,10 +52,9 @@ def bce_layer_any_shape(original: Original, self: Any, input: Any, target: Any) 
 
 def _extrapolated(loss_for: Callable[[Any], Any], input: Any, target: Any, weight: Any, reduction: str) -> Any:
     """The loss is linear in the target, so what lies beyond 0 and 1 adds a term."""
-    allowed = target.clamp(0, 1)
-    if not (allowed != target).any():
+    if is_opaque(target) or not may_matter((target < 0) | (target > 1), "bce-target-range"):
         return loss_for(target)
-    effects.note("bce-target-range")
+    allowed = target.clamp(0, 1)
     bce = torch.nn.functional.binary_cross_entropy
     slope = bce(input, torch.ones_like(input), reduction="none") - bce(input, torch.zeros_like(input), reduction="none")
     return loss_for(allowed) + _reduced(slope * (target - allowed), weight, reduction)
@@ -75,9 +75,8 @@ def bce_old_floor(original: Original, input: Any, target: Any, weight: Any = Non
     loss = original(input, target, weight, *args, **kwargs)
     scores, target = input.reshape(target.shape), target.detach()
     share = (scores == 0).type_as(input) * target + (scores == 1).type_as(input) * (1 - target)
-    if not (share != 0).any():
+    if not may_matter(share != 0, "bce-saturation"):
         return loss
-    effects.note("bce-saturation")
     return loss + _reduced(share * (_FLOOR - _OLD_FLOOR), weight, _reduction_of(*args, **kwargs)).reshape(loss.shape)
 
 
@@ -88,10 +87,10 @@ def bce_layer_old_floor(original: Original, self: Any, input: Any, target: Any) 
 
 
 def _zero_if_all_ignored(loss: Any, target: Any, ignore_index: int) -> Any:
-    if loss.dim() or not loss.isnan() or not (target == ignore_index).all():
+    if not isinstance(loss, torch.Tensor) or loss.dim():
         return loss
-    effects.note("all-targets-ignored")
-    return loss.nan_to_num()
+    is_empty = loss.isnan() & (target == ignore_index).all()
+    return loss.masked_fill(is_empty, 0) if may_matter(is_empty, "all-targets-ignored") else loss
 
 
 def class_loss(
@@ -113,7 +112,7 @@ def class_loss_layer(original: Original, self: Any, input: Any, target: Any) -> 
 
 
 def margin_ranking(original: Original, input1: Any, input2: Any, target: Any, *args: Any, **kwargs: Any) -> Any:
-    if not input1.dim() == input2.dim() == target.dim():
+    if isinstance(input1, torch.Tensor) and not input1.dim() == input2.dim() == target.dim():
         effects.note("ranking-loss-shapes")
         input1, input2, target = torch.broadcast_tensors(input1, input2, target)
     return original(input1, input2, target, *args, **kwargs)

@@ -93,7 +93,7 @@ def first_pixel(
         return original(input, size, scale_factor, mode, align_corners, *args, **kwargs)
 
     output = resize(input)
-    if align_corners or mode not in (*_LINEAR_MODES, "bicubic"):
+    if align_corners or mode not in (*_LINEAR_MODES, "bicubic") or not isinstance(input, torch.Tensor):
         return output
     axes = [axis for axis in range(2, input.dim()) if output.size(axis) == 1 < input.size(axis)]
     if not axes:
