@@ -65,6 +65,7 @@ INNOCENT = [
     "F.grid_sample(x, grid, align_corners=False)\nF.grid_sample(x, grid, **options)",
     "F.interpolate(x, scale_factor=2)\nF.dropout(x, 0.5, self.training)\ntorch.full((n,), 1, dtype=torch.long)",
     "isinstance(layer, (nn.BatchNorm1d, nn.BatchNorm2d))\ndef f(layer: nn.BatchNorm2d): pass",
+    "from torch.utils.serialization import config\nfirst = losses.data[0]",
     "def f(np):\n return np.int",
     "from . import collections\ncollections.Iterable",
     "try:\n from torch._six import inf\nexcept ImportError:\n from math import inf",

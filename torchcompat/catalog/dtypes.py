@@ -66,7 +66,8 @@ def indexes_a_scalar(site: "Site") -> bool:
     if site.subject.rank is not None:
         return site.subject.rank == 0
     is_data = isinstance(site.node, ast.Attribute) and site.node.attr == "data"
-    return is_data and site.mentions(site.node, "loss", "err", "cost") and site.file_imports("torch")
+    is_plural = site.subject.many or site.mentions(site.node, "losses", "errors", "costs", "map", "per_")
+    return is_data and site.mentions(site.node, "loss", "err", "cost") and not is_plural and site.file_imports("torch")
 
 
 def is_data_of_scalar(site: "Site") -> bool:

@@ -154,7 +154,10 @@ RECORDS = (
         ),
         before='model = load_lua("vgg.t7")',
         after='model.load_state_dict(torch.load("vgg.pth"))',
-        rules=(MissingModule("torch.legacy"), MissingModule("torch.utils.serialization")),
+        rules=(
+            MissingModule("torch.legacy"),
+            MissingModule("torch.utils.serialization", when=patterns.reads_lua_files),
+        ),
         errors=(r"No module named 'torch\.(legacy|utils\.serialization)'", r"cannot import name 'load_lua'"),
         measured=False,
     ),

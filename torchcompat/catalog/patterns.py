@@ -157,3 +157,8 @@ def names_with_a_dot(site: "Site") -> bool:
 def is_cuda_before_shuffling(site: "Site") -> bool:
     shuffles = any(word.arg == "shuffle" for word in site.scopes.nodes(ast.keyword))
     return shuffles and site.mentions(site.argument("t", 0), "cuda") and not site.file_has("Generator")
+
+
+def reads_lua_files(site: "Site") -> bool:
+    """Today's torch has another module by the name of `torch.utils.serialization`."""
+    return site.file_has("load_lua", "read_lua_file", "T7Reader")
