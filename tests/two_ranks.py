@@ -38,7 +38,8 @@ def loss_of(labelled, unlabelled):
 def loss_of_two_passes(model, rank):
     # DDP takes the head for unused, since the last pass skips it, and then it gets a gradient after all.
     labelled, unlabelled = batches(rank)
-    return loss_of(model(labelled), model(unlabelled, classify=False))
+    first, second = model(labelled), model(unlabelled, classify=False)
+    return loss_of(first, {"levels": [second["levels"][0].clone()]})  # 1.10 refuses edits of DDP's own outputs
 
 
 def gradients(model):
