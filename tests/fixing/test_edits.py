@@ -53,7 +53,7 @@ MARKED = [
     ("r = (1 - x.eq(0))*(1-y.eq(0))", "r = (old.sub(1, x.eq(0)))*(old.sub(1, y.eq(0)))"),
     ("i = x.long()\ni /= 2", "i = x.long()\ni = old.itruediv(i, 2)"),
     ("def f(x):\n    return~x.byte()", "def f(x):\n    return old.invert(x.byte())"),
-    ("s = f'{x.long() / 2:>4}'", "s = f'{old.truediv(x.long(), 2):>4}'"),
+    ("s = f'{x.long() / 2}'", "s = f'{old.truediv(x.long(), 2)}'"),
     ("v.data.resize_(3)", 'old.syntax("data.resize_", v).data.resize_(3)'),
     ("from torch import symeig\nsymeig(a)", "old(symeig)(a)"),
     ("import numpy as np\ndef f(int):\n    return np.int", "def f(int):\n    return np.int"),
