@@ -7,6 +7,7 @@ import atexit
 import contextlib
 import importlib
 import json
+import multiprocessing
 import os
 import runpy
 import signal
@@ -79,6 +80,7 @@ def _execute(mode, arguments, cwd):
             plan.export()
             activate(plan)
         sys.argv = arguments
+        multiprocessing.process.ORIGINAL_DIR = cwd  # where a spawned worker looks for the script
         sys.path[0] = os.path.dirname(os.path.abspath(arguments[0]))
         runpy.run_path(arguments[0], run_name="__main__")
     except SystemExit as stop:

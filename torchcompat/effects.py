@@ -3,7 +3,9 @@
 import sys
 import warnings
 from types import FrameType
-from typing import Callable, List, Optional
+from typing import Any, Callable, List, Optional, TypeVar
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 listeners: List[Callable[[str], None]] = []
 
@@ -12,6 +14,13 @@ class InexactWarning(UserWarning):
     """The old result could not be given back exactly."""
 
 
+def run_while_compiling(function: Function) -> Function:
+    """Have `torch.compile` call `function` once and keep the result, where it would fail to trace it."""
+    vars(function)["_dynamo_marked_constant"] = True  # what torch.compiler.assume_constant_result does
+    return function
+
+
+@run_while_compiling
 def note(break_id: str) -> None:
     """Say that this call would have failed, or given another result, without the shim."""
     for listener in listeners:

@@ -141,6 +141,13 @@ def test_shims_reach_the_ranks_of_torchs_launcher(tmp_path):
     assert [(tmp_path / f"rank{rank}").read_text() for rank in (0, 1)] == ["[3]\n", "[3]\n"]
 
 
+def test_rewritten_code_still_runs_while_python_shuts_down(tmp_path):
+    script = "class Last:\n    def __del__(self, show=print, n=3):\n        show(n - 1)\nlast = Last()\n"
+    write(tmp_path, {"main.py": script})
+    plain, ours = both(tmp_path, "main.py")
+    assert ours == plain == (0, "2\n", "")
+
+
 def test_existing_sitecustomize_still_runs(tmp_path):
     write(tmp_path, {"site/sitecustomize.py": "MARK = 5", "app/main.py": "import sitecustomize as s\nprint(s.MARK)"})
     assert printed(call([*OLD, "app/main.py"], tmp_path, [tmp_path / "site"])) == ["5"]

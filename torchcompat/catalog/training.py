@@ -46,6 +46,7 @@ RECORDS = (
             r"expected target dtype to be Long or Byte, but got (U?Int\d*|Short|Char)",
             r"\"nll_loss\w*\" not implemented for '(U?Int\d*|Short|Char|Byte)'",
         ),
+        measured=False,
     ),
     Break(
         id="array-plus-tensor",

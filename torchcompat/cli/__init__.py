@@ -1,5 +1,6 @@
 """The `torchcompat` command. Each subcommand is a module with ``main(arguments) -> exit code``."""
 
+import os
 import sys
 from importlib import import_module
 from typing import List, Optional
@@ -24,7 +25,12 @@ def main(arguments: Optional[List[str]] = None) -> int:
     parser.add_argument("command", choices=list(_COMMANDS))
     try:
         command = import_module(f"{__name__}.{parser.parse_args(arguments[:1]).command}")
-        return int(command.main(arguments[1:]))
+        code = int(command.main(arguments[1:]))
+        sys.stdout.flush()
+        return code
+    except BrokenPipeError:  # `| head` has seen enough; keep the flush at exit from failing again
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     except UsageError as error:
         print(f"torchcompat: {error}", file=sys.stderr)
         return 2

@@ -53,7 +53,8 @@ def randint(original: Function, *args: Any, **kwargs: Any) -> Any:
 def multinomial(original: Function, *args: Any, **kwargs: Any) -> Any:
     """Without replacement, each pick was one uniform draw, looked up among the weights that were left."""
     given = {**dict(zip(("input", "num_samples", "replacement"), args)), **kwargs}
-    weights, count = given.get("input"), given.get("num_samples")
+    weights: Any = given.get("input")
+    count = given.get("num_samples")
     is_changed = isinstance(weights, torch.Tensor) and weights.device.type == "cpu" and "out" not in given
     if not is_changed or not count or (given.get("replacement") and count > 1):
         return original(*args, **kwargs)

@@ -12,7 +12,7 @@ from torchcompat.catalog import rules
 from torchcompat.runtime import crash, members, report
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.helpers import Helpers
-from torchcompat.runtime.importing import when_imported
+from torchcompat.runtime.importing import project_modules, when_imported
 from torchcompat.runtime.journal import Journal
 from torchcompat.runtime.plan import Plan
 from torchcompat.runtime.rewrite import HELPERS
@@ -44,6 +44,7 @@ def activate(plan: Plan) -> Compiler:
     when_imported("subprocess", plan.follow_into_children)
     crash.install(plan, project)
     atexit.register(report.finish, plan)
+    atexit.register(_outlast_builtins, helpers, project)
 
     if plan.seed is not None or plan.trace or plan.steps is not None:
         from torchcompat import trace
@@ -53,6 +54,12 @@ def activate(plan: Plan) -> Compiler:
         header = {"written_for": plan.written_for, "shims": plan.shims}
         trace.start(plan.seed, plan.trace, plan.steps, when_imported, header, first)
     return compiler
+
+
+def _outlast_builtins(helpers: Helpers, project: Project) -> None:
+    """Python resets its builtins before it drops the last objects, whose `__del__` may have been rewritten."""
+    for module in project_modules(project).values():
+        setattr(module, HELPERS, helpers)
 
 
 def _apply_setting(shim: Shim, module: ModuleType) -> None:

@@ -66,7 +66,7 @@ class Compiler:
                 return self.compile_file(path)
             return _compile(source, path, *args, **{"dont_inherit": True, **kwargs} if len(args) < 3 else kwargs)
 
-        builtins.compile = compile_script
+        vars(builtins)["compile"] = compile_script
 
     def compile_file(self, path: str, rewrite: bool = True) -> CodeType:
         with open(path, "rb") as file:
@@ -90,7 +90,7 @@ class Compiler:
         try:
             tree = self.rewrite(tree) if rewrite else tree
             mode = "eval" if isinstance(tree, ast.Expression) else "exec"
-            return compile(tree, path, mode, dont_inherit=True)  # type: ignore[no-any-return]
+            return compile(tree, path, mode, dont_inherit=True)
         finally:
             sys.setrecursionlimit(limit)
 

@@ -35,6 +35,9 @@ class Helpers:
         for sign, name in FUNCTION_NAMES.items():
             setattr(self, name, syntax.operation(sign))
 
+    def __call__(self) -> None:
+        """`torch.compile` crashes on a builtin that is neither a constant nor callable."""
+
     def getattr(self, *arguments: Any) -> Any:
         name = arguments[1] if len(arguments) > 1 else None
         if type(name) is not str:

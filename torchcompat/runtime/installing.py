@@ -4,10 +4,11 @@ import ast
 import sys
 from pathlib import Path
 from types import FrameType
-from typing import Any, List, Optional
+from typing import Any, Optional
 
 from torchcompat.runtime import activation
 from torchcompat.runtime.compiling import Compiler
+from torchcompat.runtime.importing import project_modules
 from torchcompat.runtime.planning import Options, make_plan
 from torchcompat.source.project import Project
 
@@ -25,8 +26,8 @@ def install(options: Options, caller: FrameType) -> None:
     is_file = file.is_file() and not (shell and caller.f_globals is shell.user_global_ns)
     plan = make_plan(file if is_file else Path.cwd(), options)
     _first_options = options
-    project = Project(plan.roots)
-    missed = _imported_modules(project, caller)
+    imported = project_modules(Project(plan.roots))
+    missed = sorted(name for name, module in imported.items() if vars(module) is not caller.f_globals)
     plan.export()
     compiler = activation.activate(plan)
     if shell:
@@ -37,15 +38,6 @@ def install(options: Options, caller: FrameType) -> None:
         print(f"torchcompat: too late for the operators, methods and changed names of {place}", file=sys.stderr)
         if missed:
             print(f"torchcompat: too late for modules already imported: {', '.join(missed)}", file=sys.stderr)
-
-
-def _imported_modules(project: Project, caller: FrameType) -> List[str]:
-    files = {name: getattr(module, "__dict__", {}).get("__file__") for name, module in list(sys.modules.items())}
-    return sorted(
-        name
-        for name, file in files.items()
-        if isinstance(file, str) and file != caller.f_globals.get("__file__") and project.contains(file)
-    )
 
 
 def _notebook_shell() -> Any:

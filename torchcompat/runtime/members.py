@@ -10,6 +10,7 @@ from types import FrameType, FunctionType, ModuleType
 from typing import Any, Callable, Dict, List, Optional
 
 from torchcompat.catalog import BREAKS
+from torchcompat.effects import run_while_compiling
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.shim import Shim, implementations, stack
 from torchcompat.source.project import Project
@@ -39,12 +40,18 @@ def _patch(shims: List[Shim], project: Project, module: ModuleType) -> None:
     library = path.partition(".")[0]
     original = getattr(cls, name) if name in vars(cls) else _inherited(cls, name)
 
-    @functools.lru_cache(maxsize=None)
-    def wrapped(count_of_shims: int) -> Callable[..., Any]:
-        return stack(implementations(shims), original)
+    stacks: Dict[int, Callable[..., Any]] = {}  # by the number of shims, which may grow
+
+    @run_while_compiling
+    def is_for_project() -> bool:
+        return _is_called_by(project, library)
 
     def choose() -> Any:
-        return wrapped(len(shims)) if _is_called_by(project, library) else original
+        if not is_for_project():
+            return original
+        if len(shims) not in stacks:
+            stacks[len(shims)] = stack(implementations(shims), original)
+        return stacks[len(shims)]
 
     def member(*args: Any, **kwargs: Any) -> Any:
         return choose()(*args, **kwargs)
@@ -67,13 +74,13 @@ def _inherited(cls: Any, name: str) -> Callable[..., Any]:
 
 def _is_called_by(project: Project, library: str) -> bool:
     """Whether the nearest caller with a will of its own is the project. torch and Python only pass calls on."""
-    frame: Optional[FrameType] = sys._getframe(3)
+    frame: Optional[FrameType] = sys._getframe(1)
     while frame:
         file = frame.f_code.co_filename
         if project.contains(file):
             return True
         package = str(frame.f_globals.get("__name__")).partition(".")[0]
-        if package not in (library, "torch", "torchcompat") and not _only_passes_on(file):
+        if package not in (library, "torch", "torchcompat") and file != __file__ and not _only_passes_on(file):
             return False
         frame = frame.f_back
     return True  # a thread or a worker that torch started for the project

@@ -3,7 +3,7 @@
 import functools
 import sys
 from types import MethodType, SimpleNamespace
-from typing import Any, Callable, Dict, List, Optional, Sequence
+from typing import Any, Callable, Dict, List, Optional, Sequence, Set
 
 from torchcompat.runtime.shim import Shim, implementations, stack
 
@@ -16,6 +16,7 @@ class ChangedMethods:
         for shim in shims:
             self._shims.setdefault(shim.name, []).append(shim)
         self._by_type: Dict[str, Dict[type, Optional[Function]]] = {name: {} for name in self._shims}
+        self._patchable: Set[type] = set()  # whose instances may get a method of their own, as amp gives optimizers
         self.names = frozenset(self._shims)
 
     def receiver(self, name: str, value: Any) -> Any:
@@ -26,7 +27,7 @@ class ChangedMethods:
             return self._unfamiliar_receiver(name, value)
         except TypeError:  # a metaclass made the type unhashable, so it is none of a library's
             return value
-        if method is None or name in getattr(value, "__dict__", ()):
+        if method is None or (type(value) in self._patchable and name in vars(value)):
             return value
         return SimpleNamespace(**{name: MethodType(method, value)})
 
@@ -39,7 +40,9 @@ class ChangedMethods:
         if issubclass(kind, type):  # Optimizer.zero_grad(self)
             method = self._wrap(name, value.__mro__)
             return SimpleNamespace(**{name: method}) if method else value
-        self._by_type[name][kind] = self._wrap(name, kind.__mro__)
+        method = self._by_type[name][kind] = self._wrap(name, kind.__mro__)
+        if method and kind.__dictoffset__ and _find_class("torch.Tensor") not in kind.__mro__:
+            self._patchable.add(kind)
         return self.receiver(name, value)
 
     def _wrap(self, name: str, classes: Sequence[type]) -> Optional[Function]:

@@ -33,6 +33,8 @@ class WrappedFunction:
         return functools.partial(self, instance) if binds else self
 
     def __getattr__(self, name: str) -> Any:
+        if name == "__wrapped__":  # a copy that is still being built
+            raise AttributeError(name)
         return getattr(self.__wrapped__, name)
 
     def __eq__(self, other: object) -> bool:

@@ -75,27 +75,22 @@ class Target:
     Python then evaluates each part once and in its own order, with no temporary variable in the project's scope.
     """
 
-    __slots__ = ("parts",)
-
     def __init__(self, holder: Any, operation: Callable[..., Any]) -> None:
-        _set_parts(self, (holder, operation))
+        # Special names, since every other must reach the holder.
+        object.__setattr__(self, "__holder__", holder)
+        object.__setattr__(self, "__operation__", operation)
 
-    def __getattribute__(self, name: str) -> "_LeftOperand":
-        holder, operation = _get_parts(self)
-        return _LeftOperand(getattr(holder, name), operation)
+    def __getattr__(self, name: str) -> Any:
+        return _LeftOperand(getattr(self.__holder__, name), self.__operation__)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        setattr(_get_parts(self)[0], name, value)
+        setattr(self.__holder__, name, value)
 
     def __getitem__(self, key: Any) -> "_LeftOperand":
-        holder, operation = _get_parts(self)
-        return _LeftOperand(holder[key], operation)
+        return _LeftOperand(self.__holder__[key], self.__operation__)
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        _get_parts(self)[0][key] = value
-
-
-_get_parts, _set_parts = vars(Target)["parts"].__get__, vars(Target)["parts"].__set__
+        self.__holder__[key] = value
 
 
 class _LeftOperand:

@@ -18,11 +18,13 @@ Each operand is evaluated once and in Python's order, and each new node takes th
 """
 
 import ast
-from typing import Any, FrozenSet, List, NamedTuple
+from typing import Any, FrozenSet, List, NamedTuple, TypeVar
 
 from torchcompat.runtime.compilers import is_compiler
 from torchcompat.runtime.inference import FileNames, Proof, Scope, literal
 from torchcompat.runtime.operators import FUNCTION_NAMES
+
+Node = TypeVar("Node", bound=ast.AST)
 
 # A builtin, so that no module's namespace gains a name; the trailing underscores keep classes from mangling it.
 HELPERS = "__torchcompat__"
@@ -165,7 +167,7 @@ class Rewriter(ast.NodeTransformer):
 
     def _AugAssign(self, node: ast.AugAssign) -> ast.AST:
         sign, target = _SIGNS.get(type(node.op), "") + "=", node.target
-        is_changed = self._may_be_changed(sign, target, node.value)
+        is_changed = self._may_be_changed(sign, target, node.value) and not getattr(target, "attr", "").endswith("__")
         self.generic_visit(node)
         if is_changed and isinstance(target, ast.Name):
             before = _at(target, ast.Name(target.id, ast.Load()))
@@ -235,11 +237,11 @@ def _is_namespace(node: ast.AST) -> bool:
     return getattr(node, "attr", "") == "__dict__"
 
 
-def _at(place: ast.AST, node: Any) -> Any:
+def _at(place: ast.AST, node: Node) -> Node:
     return ast.copy_location(node, place)
 
 
-def _helper(name: str, place: ast.AST, *arguments: Any) -> Any:
+def _helper(name: str, place: ast.AST, *arguments: Any) -> ast.Call:
     function = _at(place, ast.Attribute(_at(place, ast.Name(HELPERS, ast.Load())), name, ast.Load()))
     # Python gives a method call the line on which its attribute ends; this keeps that the first line.
     function.end_lineno = function.lineno
@@ -248,5 +250,5 @@ def _helper(name: str, place: ast.AST, *arguments: Any) -> Any:
     return _at(place, ast.Call(function, nodes, []))
 
 
-def _operation(sign: str, place: ast.AST, *operands: ast.AST) -> Any:
+def _operation(sign: str, place: ast.AST, *operands: ast.AST) -> ast.Call:
     return _at(place, ast.Call(_helper(FUNCTION_NAMES[sign], place, *operands), [], []))

@@ -1,6 +1,7 @@
 """A rule of the catalog as the runtime holds it."""
 
 import functools
+import sys
 from importlib import import_module
 from typing import Any, Callable, Iterable, List, NamedTuple, Type
 
@@ -8,8 +9,19 @@ from torchcompat import versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Break
 from torchcompat.catalog.rules import Rule
+from torchcompat.effects import run_while_compiling
 
-_at_least = functools.lru_cache(maxsize=None)(versions.at_least)
+_remembered_at_least = functools.lru_cache(maxsize=None)(versions.at_least)
+
+
+@run_while_compiling
+def _at_least(library: str, version: str) -> bool:
+    return _remembered_at_least(library, version)
+
+
+@run_while_compiling
+def _import(module: str) -> None:
+    import_module(module)
 
 
 class Shim(NamedTuple):
@@ -31,7 +43,10 @@ class Shim(NamedTuple):
 
     def implementation(self) -> Any:
         module, _, attribute = self.rule.use.partition(":")
-        return functools.reduce(getattr, filter(None, attribute.split(".")), import_module(module))
+        _import(module)
+        if module not in sys.modules:  # `torch.compile` works on a copy of that dictionary, made before the import
+            module, _, attribute = f"{module}.{attribute}".partition(".")
+        return functools.reduce(getattr, attribute.split(".") if attribute else (), sys.modules[module])
 
 
 def select(ids: Iterable[str], *kinds: Type[Rule]) -> List[Shim]:
