@@ -1,0 +1,61 @@
+"""Write the generated pages of docs/ from the catalog and the sweep's results: `python -m scripts.make_tables`."""
+
+import json
+import re
+from pathlib import Path
+
+from torchcompat.catalog import BREAKS
+from torchcompat.catalog.record import Kind
+from torchcompat.explaining import when
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+NOTICE = "<!-- Written by `python -m scripts.make_tables`. Edit {} instead. -->"
+HEADINGS = {
+    Kind.SILENT: ("Silent", "Another result and no error. Emulated for code that was written before the change."),
+    Kind.LOUD: ("Loud", "An error, and the old result can be given back. Always emulated."),
+    Kind.OPTIONAL: ("On request", "Emulated when the flag of that name is given."),
+    Kind.EXPLAINED: ("Explained", "Found by `check` or `explain`, and never hidden."),
+}
+
+
+def table(*rows):
+    rows = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
+    return "\n".join("| " + " | ".join(str(cell).replace("|", r"\|") for cell in row) + " |" for row in rows)
+
+
+def breaks():
+    parts = [
+        NOTICE.format("torchcompat/catalog"),
+        "# The breaks",
+        "`torchcompat explain ID` shows the code before and after. *Not measured* means that no release with the old\n"
+        "behaviour could be run, or that it needs a GPU.",
+    ]
+    for kind, (heading, meaning) in HEADINGS.items():
+        rows = [(f"`{record.id}`", when(record), record.summary) for record in BREAKS.values() if record.kind is kind]
+        parts += [f"## {heading}", meaning, table(("Id", "Since", "What changed"), *rows)]
+    return "\n\n".join(parts) + "\n"
+
+
+def releases():
+    results = json.loads((CHECKOUT / "matrix" / "results.json").read_text())
+    rows = []
+    for release, pinned in re.findall(r"torch(\S+): torch==(\S+)", (CHECKOUT / "tox.ini").read_text()):
+        result = results.get(release, {"problem": "not run"})
+        outcome = result.get("problem") or "{passed} passed, {failed} failed, {skipped} skipped".format(**result)
+        rows.append((pinned, result.get("python", ""), result.get("tests", ""), outcome))
+    parts = [
+        NOTICE.format("nothing, and run matrix/sweep.py"),
+        "# Results by release",
+        "From [`matrix/sweep.py`](matrix.md#every-release), on Linux x86-64 without a GPU. *all* is the whole test\n"
+        "suite; *cases* is every record's cases and the check of removed names. A test is skipped where it needs a\n"
+        "GPU, or a later torch or Python.",
+        table(("torch", "Python", "Tests", "Result"), *rows),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+PAGES = {CHECKOUT / "docs" / "breaks.md": breaks, CHECKOUT / "docs" / "releases.md": releases}
+
+if __name__ == "__main__":
+    for path, make in PAGES.items():
+        path.write_text(make(), "utf-8")

@@ -1,0 +1,40 @@
+"""Rewrite every file of the standard library and of torch, and see that whatever compiled before still compiles.
+
+tox exec -e newest -- python -m scripts.rewrite_everything
+"""
+
+import importlib.util
+import os
+import sys
+import warnings
+from pathlib import Path
+
+from torchcompat.catalog import BREAKS
+from torchcompat.runtime.helpers import Helpers
+from torchcompat.runtime.journal import Journal
+from torchcompat.source.project import Project
+
+
+def main():
+    warnings.simplefilter("ignore")
+    compiler = Helpers(list(BREAKS), Project([]), Journal(os.devnull, Project([]))).compiler
+    standard = [path for path in Path(os.__file__).parent.rglob("*.py") if "site-packages" not in path.parts]
+    torch = list(Path(importlib.util.find_spec("torch").origin).parent.rglob("*.py"))
+    compiled = failed = 0
+    for path in standard + torch:
+        try:
+            compiler.compile_file(str(path))
+            compiled += 1
+        except Exception as error:
+            try:
+                compile(path.read_bytes(), str(path), "exec", dont_inherit=True)
+            except (SyntaxError, ValueError):
+                continue
+            failed += 1
+            print(f"{path}: {error!r}")
+    print(f"{compiled} files compiled, {failed} failed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
