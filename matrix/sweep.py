@@ -49,9 +49,9 @@ def try_release(folder, only_cases):
     if code and not failed:
         return {"problem": "the tests did not finish"}
     torch, python_version = versions.stdout.split()
-    passed = int(counts["tests"]) - failed - skipped
+    tally = {"passed": int(counts["tests"]) - failed - skipped, "failed": failed, "skipped": skipped}
     scope = "cases" if only_cases else "all"
-    return dict(torch=torch, python=python_version, tests=scope, passed=passed, failed=failed, skipped=skipped)
+    return {"torch": torch, "python": python_version, "tests": scope, **tally}
 
 
 def read_results():

@@ -44,6 +44,7 @@ _SIGNS = {
     ast.USub: "neg",
 }
 _RESHAPING = {"resize_", "resize_as_", "set_", "squeeze_", "unsqueeze_", "t_", "transpose_"}
+_INSPECTING = {"callable", "dir", "isinstance", "ismodule", "type"}  # `torch.fft` is wrapped, yet a module
 _NOT_EVALUATED = {"annotation", "returns", "pattern", "type_params"}  # or, in a pattern, not as expressions
 
 
@@ -131,8 +132,13 @@ class Rewriter(ast.NodeTransformer):
         called = node.func.id if isinstance(node.func, ast.Name) and node.func.id not in self._file.bound else ""
         compiles = is_compiler(node.func, self._file.imported)
         is_lookup = isinstance(node.func, ast.Attribute) and node.func.attr == "get" and _is_namespace(node.func.value)
+        inspects = _last_name(node.func) in _INSPECTING and any(
+            _last_name(argument) in self._targets.names for argument in node.args[:1]
+        )
         self.generic_visit(node)
-        if called == "getattr":
+        if inspects:
+            node.args[0] = _helper("unwrapped", node.args[0], node.args[0])
+        elif called == "getattr":
             node.func = _at(node.func, ast.Attribute(_at(node, ast.Name(HELPERS, ast.Load())), "getattr", ast.Load()))
         elif is_lookup:
             return _helper("swap_by_own_name", node, node)
@@ -144,7 +150,7 @@ class Rewriter(ast.NodeTransformer):
         return node
 
     def _Compare(self, node: ast.Compare) -> ast.AST:
-        names = {getattr(side, "attr", getattr(side, "id", "")) for side in (node.left, *node.comparators)}
+        names = {_last_name(side) for side in (node.left, *node.comparators)}
         self.generic_visit(node)
         if names & self._targets.names and all(isinstance(op, (ast.Is, ast.IsNot)) for op in node.ops):
             node.left = _helper("unwrapped", node.left, node.left)
@@ -228,6 +234,10 @@ class Rewriter(ast.NodeTransformer):
         if form not in self._targets.forms or isinstance(node, ast.Starred) or self._scope.proof(node):
             return node
         return _helper("subject", node, form, node, *details)
+
+
+def _last_name(node: ast.AST) -> str:
+    return getattr(node, "attr", getattr(node, "id", ""))
 
 
 def _is_namespace(node: ast.AST) -> bool:
