@@ -14,6 +14,7 @@ _TOPICS = (
     "tensors",
     "training",
     "layers",
+    "dropout",
     "losses",
     "gradients",
     "numerics",
