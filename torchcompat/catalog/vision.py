@@ -130,4 +130,17 @@ RECORDS = (
         ),
         errors=(r"output with shape \[1, \d+, \d+\] doesn't match the broadcast shape \[3, \d+, \d+\]",),
     ),
+    Break(
+        id="torchvision-processed-mnist",
+        kind=Kind.LOUD,
+        library="torch",
+        since="2.7",
+        summary="`MNIST` and its kin cannot read the `processed` folder that an old torchvision left",
+        explanation="torchvision still prefers those files to the raw ones, but torch refuses their format. The shim "
+        "reads them as plain data.",
+        before='datasets.MNIST("data")',
+        after='datasets.MNIST("data")  # with data/MNIST/processed moved away',
+        rules=(Member("torchvision.datasets.MNIST._load_legacy_data", f"{_VISION}:load_processed_digits"),),
+        errors=(r"Cannot use ``weights_only=True`` with a checkpoint that is not in the zipfile format",),
+    ),
 )

@@ -1,10 +1,13 @@
-"""torchvision's old keywords, and its old `Normalize`."""
+"""torchvision's old keywords, its old `Normalize`, and the files that it used to keep."""
 
+import os
+import pickle
 from typing import Any, Callable
 
 import torch
 
 from torchcompat import effects
+from torchcompat.legacy import checkpoints
 
 Function = Callable[..., Any]
 
@@ -54,3 +57,14 @@ def _normalize_in_pairs(tensor: Any, mean: Any, std: Any) -> Any:
     for index in range(min(len(tensor), len(mean), len(std))):
         tensor[index].sub_(mean[index]).div_(std[index])
     return tensor
+
+
+def load_processed_digits(original: Function, self: Any) -> Any:
+    try:
+        return original(self)
+    except (pickle.UnpicklingError, RuntimeError) as error:
+        if "weights_only" not in str(error):
+            raise
+    effects.note("torchvision-processed-mnist")
+    name = self.training_file if self.train else self.test_file
+    return checkpoints.load(torch.load, os.path.join(self.processed_folder, name))
