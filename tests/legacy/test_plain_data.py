@@ -107,6 +107,13 @@ def test_arrays_come_back_as_pickle_gives_them(protocol):
             assert (ours.dtype, ours.strides, ours.flags.writeable) == (theirs.dtype, theirs.strides, True)
 
 
+def test_an_image_from_imageio_comes_back_as_an_array():
+    image = np.arange(6, dtype="u1").reshape(2, 3)
+    data = pickle.dumps(image, 2).replace(b"numpy\nndarray\n", b"imageio.core.util\nArray\n")
+    assert b"imageio" in data
+    assert repr(loads(data)) == repr(image)
+
+
 def test_tensors_in_an_ordinary_pickle_come_back():
     weight = torch.nn.Parameter(torch.arange(3.0))
     loaded = loads(pickle.dumps([weight, torch.Size([2]), torch.tensor([1], dtype=torch.uint8)]))

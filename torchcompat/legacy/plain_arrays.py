@@ -80,6 +80,9 @@ def _from_buffer(data: Any, dtype: Any, shape: Any, order: str, axis_order: Any 
 
 _STAND_INS = {
     "numpy.ndarray": _ndarray,
+    # What `imageio.imread` returns. Its metadata is never pickled, so a plain array holds all that was saved.
+    "imageio.core.util.Array": _ndarray,
+    "imageio.core.util.Image": _ndarray,
     "numpy.dtype": _dtype,
     "numpy.core.multiarray._reconstruct": _reconstruct,
     "numpy.core.multiarray.scalar": _scalar,

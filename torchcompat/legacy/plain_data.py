@@ -46,7 +46,7 @@ def find_global(module: str, name: str) -> Any:
     library = home.partition(".")[0]
     if name in _STANDARD.get(home, "").split() or name in _TORCH.get(home, "").split():
         return getattr(import_module(home), name)
-    if library == "numpy":
+    if library in ("numpy", "imageio"):
         from torchcompat.legacy.plain_arrays import numpy_global
 
         found = numpy_global(home, name)
