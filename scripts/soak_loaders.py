@@ -59,7 +59,7 @@ def main():
     print(f"torch {torch.__version__}")
     zygote = Zygote()
     with tempfile.TemporaryDirectory() as folder:
-        passed = [survives_faults(name, options.repeats, zygote, folder) for name in options.loaders]
+        passed = [survives_faults(name, options.repeats, zygote, folder) for name in options.loaders if options.repeats]
         zygote.close()
         change_imports(folder)
         passed += [stays_flat(name, options.epochs) for name in options.loaders]

@@ -8,7 +8,7 @@ from torch.utils import data
 
 from torchcompat import effects
 from torchcompat.legacy.loader.adoption import Wrapper, adopting, swapped
-from torchcompat.legacy.loader.collate import default_collate, is_sequence, torch_collate
+from torchcompat.legacy.loader.collate import default_collate, is_sequence, numpy_type_map, torch_collate
 
 
 def with_plain_types(original: Wrapper, batch: Any) -> Any:
@@ -25,9 +25,16 @@ def _has_drifted(batch: Any) -> bool:
         return type(first) is not dict or any(_has_drifted([sample[key] for sample in batch]) for key in first)
     if is_sequence(first):
         return type(first) not in (list, tuple) or _is_ragged(batch) or any(map(_has_drifted, zip(*batch)))
-    if isinstance(first, int) or (type(first).__module__ == "numpy" and type(first).__name__ != "ndarray"):
-        return isinstance(first, bool) or any(type(number) is not type(first) for number in batch)
+    if isinstance(first, int):
+        return isinstance(first, bool) or _is_mixed(batch)
+    if type(first).__module__ == "numpy" and type(first).__name__ in numpy_type_map:
+        # Some releases make floats of numpy's doubles.
+        return _is_mixed(batch) or not isinstance(torch_collate([first]), numpy_type_map[type(first).__name__])
     return False
+
+
+def _is_mixed(batch: Any) -> bool:
+    return len(set(map(type, batch))) > 1
 
 
 def _is_ragged(batch: Any) -> bool:
