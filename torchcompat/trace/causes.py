@@ -44,7 +44,9 @@ def likely_causes(a: Trace, b: Trace, part: Part, step: int) -> List[Cause]:
     fitting = [
         [cause for cause in suspects if part in _shows_in(cause.record)] for suspects in (acted, exposed, unproven)
     ]
-    return next(filter(None, (*fitting, acted, exposed)), [])
+    likely: List[Cause] = next(filter(None, (*fitting, acted, exposed)), [])
+    # Where a behaviour changed twice, the shim that can be turned on stands for both changes.
+    return [cause for cause in likely if _has_changed(cause.record, cause.new)] or likely
 
 
 def _differences(a: Trace, b: Trace) -> Iterator[Cause]:
