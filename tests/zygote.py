@@ -1,6 +1,6 @@
 """Run scripts in forks of one process that has imported torch, which saves seconds for each.
 
-The forks do what `torchcompat run` does after its `exec`; tests/runtime/test_run.py covers the real command.
+The forks turn the shims on as `torchcompat run` does; tests/runtime/test_run.py covers the real command.
 """
 
 import atexit

@@ -20,7 +20,7 @@ def both(folder, *arguments, **options):
     return [(run.returncode, run.stdout, run.stderr) for run in runs]
 
 
-@pytest.mark.parametrize("start", [["app/main.py"], ["./app/../app/main.py"], ["link.py"], ["-m", "app.main"]])
+@pytest.mark.parametrize("start", [["app/main.py"], ["./app/../app/main.py"], ["link.py"], ["-m", "app.main"], ["app"]])
 def test_script_sees_what_python_would_show_it(start, tmp_path):
     script = """
         "A docstring."
@@ -29,7 +29,7 @@ def test_script_sees_what_python_would_show_it(start, tmp_path):
         print(sorted(globals()), type(__loader__).__name__, sys.modules["__main__"].__dict__ is globals())
         sys.exit(7)
     """
-    write(tmp_path, {"app/main.py": script})
+    write(tmp_path, {"app/main.py": script, "app/__main__.py": script})
     (tmp_path / "link.py").symlink_to("app/main.py")
     plain, ours = both(tmp_path, *start, "--quiet", "--", "-m", "a b", input="typed\n")
     assert ours == plain
@@ -146,6 +146,20 @@ def test_rewritten_code_still_runs_while_python_shuts_down(tmp_path):
     write(tmp_path, {"main.py": script})
     plain, ours = both(tmp_path, "main.py")
     assert ours == plain == (0, "2\n", "")
+
+
+def test_a_run_inside_a_run_follows_its_own_options(tmp_path):
+    inner = [*RUN, "--without", "async-keyword", "old.py"]
+    write(tmp_path, {"main.py": f"import subprocess\nsubprocess.call({inner})", "old.py": OLD_FUNCTION})
+    assert "SyntaxError" in call([*OLD, "main.py"], tmp_path).stderr
+
+
+def test_a_childs_script_sees_what_python_would_show_it(tmp_path):
+    child = "import sys\nprint(sys.argv, __file__, __spec__, sys.path, sorted(globals()), flush=True)\n1 / len([])"
+    parent = "import subprocess, sys\nsubprocess.call([sys.executable, 'app/child.py', '-x'])"
+    write(tmp_path, {"main.py": parent, "app/child.py": child})
+    plain, ours = both(tmp_path, "main.py")
+    assert ours == plain
 
 
 def test_existing_sitecustomize_still_runs(tmp_path):

@@ -25,12 +25,15 @@ def main(arguments: Optional[List[str]] = None) -> int:
     parser.add_argument("command", choices=list(_COMMANDS))
     try:
         command = import_module(f"{__name__}.{parser.parse_args(arguments[:1]).command}")
-        code = int(command.main(arguments[1:]))
+        outcome = command.main(arguments[1:])
         sys.stdout.flush()
-        return code
     except BrokenPipeError:  # `| head` has seen enough; keep the flush at exit from failing again
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except UsageError as error:
         print(f"torchcompat: {error}", file=sys.stderr)
         return 2
+    if callable(outcome):  # the script of `run`, whose exceptions are its own
+        outcome()
+        return 0
+    return int(outcome)

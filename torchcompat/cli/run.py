@@ -1,26 +1,28 @@
-"""`torchcompat run`: become the Python that runs the script, with the plan in its environment."""
+"""`torchcompat run`: turn the shims on, and run the script as `python` would."""
 
 import argparse
+import functools
 import os
 import sys
 from importlib.machinery import PathFinder
 from pathlib import Path
-from typing import List, Tuple
+from typing import Callable, List, Tuple
 
 from torchcompat.cli.usage import Parser
 from torchcompat.errors import UsageError
-from torchcompat.runtime.plan import Plan
+from torchcompat.runtime import activation, script
+from torchcompat.runtime.plan import VARIABLE, Plan
 from torchcompat.runtime.planning import Options, make_plan
 
 
-def main(arguments: List[str]) -> int:
+def main(arguments: List[str]) -> Callable[[], None]:
+    """Returns the script, ready to call, since its exceptions are none of the command's business."""
+    if activation.active:  # started by another run, whose shims can't be taken off again
+        del os.environ[VARIABLE]
+        os.execv(sys.executable, [sys.executable, "-m", "torchcompat", "run", *arguments])
     plan, command = prepare(arguments)
     plan.export()
-    command = [sys.executable, *_interpreter_flags(), *command]
-    sys.stderr.flush()
-    if os.name == "nt":  # where `exec` would return to the shell at once
-        return _run_as_child(command, plan)
-    os.execv(sys.executable, command)
+    return functools.partial(script.run_as_python, command, activation.activate(plan))
 
 
 def prepare(arguments: List[str]) -> Tuple[Plan, List[str]]:
@@ -75,13 +77,13 @@ def _split(arguments: List[str], parser: argparse.ArgumentParser) -> Tuple[List[
 
 
 def _find_script(name: str) -> Path:
-    script = Path(name)
-    if not script.exists():
+    path = Path(name)
+    if not path.exists():
         hint = "; give the script itself, without `python`" if name.startswith("python") else ""
         raise UsageError(f"no such script: {name}{hint}")
-    if script.is_dir() and not (script / "__main__.py").is_file():
+    if path.is_dir() and not (path / "__main__.py").is_file():
         raise UsageError(f"{name} is a folder without a __main__.py")
-    return script
+    return path
 
 
 def _find_module(name: str) -> Path:
@@ -100,23 +102,3 @@ def _find_module(name: str) -> Path:
     if not spec:
         raise UsageError(f"no module named {name}")
     return here
-
-
-def _interpreter_flags() -> List[str]:
-    """Those of ``python -u -m torchcompat``. Not -E, -I or -S, which would shut the shims out."""
-    flags = ["-O"] * sys.flags.optimize + ["-B"] * sys.dont_write_bytecode
-    flags += ["-u"] * getattr(sys.stdout, "write_through", False)
-    flags += [f"-W{option}" for option in sys.warnoptions]
-    return flags + [f"-X{name}" if value is True else f"-X{name}={value}" for name, value in sys._xoptions.items()]
-
-
-def _run_as_child(command: List[str], plan: Plan) -> int:
-    import signal
-    import subprocess
-
-    from torchcompat.runtime.report import finish
-
-    signal.signal(signal.SIGINT, lambda *_: None)  # the child gets Ctrl-C too, and decides
-    code = subprocess.call(command)
-    finish(plan)
-    return code

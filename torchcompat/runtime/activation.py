@@ -49,10 +49,8 @@ def activate(plan: Plan) -> Compiler:
     if plan.seed is not None or plan.trace or plan.steps is not None:
         from torchcompat import trace
 
-        # On Windows the launcher cannot become the script's process, and is its parent.
-        first = plan.owner == os.getpid() or (os.name == "nt" and plan.owner == os.getppid())
         header = {"written_for": plan.written_for, "shims": plan.shims}
-        trace.start(plan.seed, plan.trace, plan.steps, when_imported, header, first)
+        trace.start(plan.seed, plan.trace, plan.steps, when_imported, header, plan.owner == os.getpid())
     return compiler
 
 

@@ -42,7 +42,7 @@ def _hide_our_frames(error: Optional[BaseException], seen: Set[int]) -> None:
     for entry in _entries(error.__traceback__):
         file = entry.tb_frame.f_code.co_filename
         if file == _MAIN_SCRIPT_RUNNER:
-            kept.clear()  # what came before is runpy, which plain Python would not have used
+            kept.clear()  # what came before is the launcher, which plain Python would not have had
         elif not file.startswith((_PACKAGE, "<frozen importlib")) and not _is_our_parser(entry, error):
             kept.append(entry)
     traceback = None

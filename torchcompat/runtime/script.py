@@ -1,20 +1,63 @@
-"""Running the main script with the rewrites, and looking as if Python had run it.
+"""Running a main script with the rewrites, and looking as if Python had run it. No import hook sees that file."""
 
-No import hook sees the main script. But before Python runs a path it asks `sys.path_hooks` whether the path is an
-archive; if one says so, Python runs that archive's `__main__`, and ours is one line that calls `run`.
-"""
-
+import builtins
 import os
 import sys
 from importlib.machinery import ModuleSpec, SourceFileLoader
-from types import CodeType
-from typing import Any, Optional
+from types import CodeType, ModuleType
+from typing import Any, List, Optional
 
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.source.project import Project
 
+_SAFE_PATH = getattr(sys.flags, "safe_path", False) or sys.flags.isolated
+
+
+def run_as_python(command: List[str], compiler: Compiler) -> None:
+    """Do in this process what ``python SCRIPT ARGS`` or ``python -m MODULE ARGS`` does."""
+    launcher = sys.modules["__main__"]
+    main = sys.modules["__main__"] = ModuleType("__main__")
+    vars(main).update({"__annotations__": {}} if "__annotations__" in vars(launcher) else {}, __builtins__=builtins)
+    if not _SAFE_PATH:
+        del sys.path[0]
+    path = command[0]
+    if path == "-m":
+        sys.argv = [path, *command[2:]]
+        sys.path[:0] = [] if _SAFE_PATH else [os.getcwd()]
+        _run_module(command[1], True)
+        return
+    sys.argv = command
+    if sys.version_info >= (3, 9):
+        path = os.path.join(os.getcwd(), path)
+    if os.path.isdir(path) or path.endswith((".zip", ".pyz")):
+        sys.path.insert(0, path)
+        _run_module("__main__", False)
+    else:
+        _run_file(path, compiler)
+
+
+def _run_module(name: str, sets_argv: bool) -> None:
+    import runpy
+
+    runpy._run_module_as_main(name, sets_argv)  # type: ignore[attr-defined]
+
+
+def _run_file(path: str, compiler: Compiler) -> None:
+    if not _SAFE_PATH:
+        sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
+    namespace = vars(sys.modules["__main__"])
+    loader = SourceFileLoader("__main__", path)
+    namespace.update(__file__=path, __cached__=None, __loader__=loader, __package__=None, __spec__=None)
+    exec(compiler.compile_file(path), namespace)
+
 
 def claim_main_script(project: Project, compiler: Compiler) -> None:
+    """For a child Python, which is about to run its script.
+
+    It first asks `sys.path_hooks` whether the path is an archive. If one says so, it runs that archive's `__main__`,
+    and ours is one line that calls `run`.
+    """
+
     def hook(path: str) -> "_Script":
         asked_by_interpreter = sys._getframe().f_back is None
         if asked_by_interpreter and os.path.isfile(path) and project.contains(path) and not path.endswith(".pyc"):
@@ -37,11 +80,6 @@ class _Script:
         return compile("__loader__.run()", __file__, "exec")
 
     def run(self) -> None:
-        path = self._path
-        sys.path_importer_cache[path] = None
-        sys.path.remove(path)
-        if not getattr(sys.flags, "safe_path", False):
-            sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
-        namespace = vars(sys.modules["__main__"])
-        namespace.update(__file__=path, __loader__=SourceFileLoader("__main__", path), __package__=None, __spec__=None)
-        exec(self._compiler.compile_file(path), namespace)
+        sys.path_importer_cache[self._path] = None
+        sys.path.remove(self._path)
+        _run_file(self._path, self._compiler)
