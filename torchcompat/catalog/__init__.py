@@ -24,6 +24,7 @@ _TOPICS = (
     "arrays",
     "images",
     "vision",
+    "augmentation",
     "python",
     "explained",
 )

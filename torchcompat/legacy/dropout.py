@@ -65,7 +65,7 @@ def _old_masks() -> Any:
     """A dispatch mode, because recurrent and attention layers draw their masks where Python cannot reach."""
     from torch.utils._python_dispatch import TorchDispatchMode
 
-    class OldMasks(TorchDispatchMode):  # type: ignore[misc]
+    class OldMasks(TorchDispatchMode):
         has_drawn = False
 
         def __torch_dispatch__(
@@ -73,7 +73,7 @@ def _old_masks() -> Any:
         ) -> Any:
             kwargs = kwargs or {}
             if operator is torch.ops.aten.bernoulli_.float or operator is torch.ops.aten.bernoulli.p:
-                tensor, p = (*args, 0.5)[:2]  # torch leaves out an argument that has its default
+                tensor, p = args[0], args[1] if len(args) > 1 else 0.5  # torch leaves out a default
                 if 0 <= p <= 1 and tensor.numel():
                     self.has_drawn = True
                     mask = _mask(tensor.numel(), p, kwargs.get("generator")).view(tensor.shape)
