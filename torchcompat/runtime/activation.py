@@ -2,9 +2,7 @@
 
 import atexit
 import builtins
-import functools
 import os
-from types import ModuleType
 from typing import Optional
 
 from torchcompat import effects
@@ -17,7 +15,7 @@ from torchcompat.runtime.journal import Journal
 from torchcompat.runtime.plan import Plan
 from torchcompat.runtime.rewrite import HELPERS
 from torchcompat.runtime.script import claim_main_script
-from torchcompat.runtime.shim import Shim, select
+from torchcompat.runtime.shim import install_settings, select
 from torchcompat.source.project import Project
 
 active: Optional[Plan] = None
@@ -37,8 +35,7 @@ def activate(plan: Plan) -> Compiler:
     when_imported("torch", helpers.syntax.meet)
     helpers.missing.install()
     members.install(select(plan.shims, rules.Member), project)
-    for shim in select(plan.shims, rules.Setting):
-        when_imported(shim.rule.target, functools.partial(_apply_setting, shim))
+    install_settings(plan.shims)
     compiler.install()
     claim_main_script(project, compiler)
     when_imported("subprocess", plan.follow_into_children)
@@ -58,8 +55,3 @@ def _outlast_builtins(helpers: Helpers, project: Project) -> None:
     """Python resets its builtins before it drops the last objects, whose `__del__` may have been rewritten."""
     for module in project_modules(project).values():
         setattr(module, HELPERS, helpers)
-
-
-def _apply_setting(shim: Shim, module: ModuleType) -> None:
-    if shim.is_needed():
-        shim.implementation()(module)

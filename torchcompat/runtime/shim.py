@@ -3,13 +3,15 @@
 import functools
 import sys
 from importlib import import_module
+from types import ModuleType
 from typing import Any, Callable, Iterable, List, NamedTuple, Type
 
 from torchcompat import versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Break
-from torchcompat.catalog.rules import Rule
+from torchcompat.catalog.rules import Rule, Setting
 from torchcompat.effects import run_while_compiling
+from torchcompat.runtime.importing import when_imported
 
 _remembered_at_least = functools.lru_cache(maxsize=None)(versions.at_least)
 
@@ -47,6 +49,15 @@ class Shim(NamedTuple):
         if module not in sys.modules:  # `torch.compile` works on a copy of that dictionary, made before the import
             module, _, attribute = f"{module}.{attribute}".partition(".")
         return functools.reduce(getattr, attribute.split(".") if attribute else (), sys.modules[module])
+
+
+def install_settings(ids: Iterable[str]) -> None:
+    def apply(shim: Shim, module: ModuleType) -> None:
+        if shim.is_needed():
+            shim.implementation()(module)
+
+    for shim in select(ids, Setting):
+        when_imported(shim.rule.target, functools.partial(apply, shim))
 
 
 def select(ids: Iterable[str], *kinds: Type[Rule]) -> List[Shim]:
