@@ -73,7 +73,7 @@ def measure(source: Path, small: Path, large: Path) -> None:
         ratios.append(times[-1] / plain)
     typical = statistics.median(times)
     print(f"check: {typical:.2f} s, {statistics.median(ratios):.2f}x ({min(ratios):.2f} to {max(ratios):.2f})")
-    print(f"ten times the size: {seconds(check, large) / typical:.1f}x the time")
+    print(f"ten times the size: {seconds(check, large) / seconds(parse_and_walk, large):.2f}x")
     print(f"peak memory: {peak_megabytes(small):.1f} MB, and {peak_megabytes(large):.1f} MB at ten times the size")
 
 

@@ -74,11 +74,7 @@ class Old:
         is_changed_class = isinstance(value, type) and value.__name__ in self._names.names
         if not (is_changed_class or isinstance(value, (FunctionType, BuiltinFunctionType))):
             return _View(self, value)
-        for name in self._names.names:
-            swapped = self._names.swap(name, value)
-            if swapped is not value:
-                return swapped
-        return value
+        return self._swapped(value)
 
     def syntax(self, form: str, value: Any, *details: Any) -> Any:
         """What the construct `form`, such as "for" or "data[0]", is to work on in place of `value`."""
@@ -95,6 +91,10 @@ class Old:
     or_, ior = _operator("|"), _operator("|=")
     xor, ixor = _operator("^"), _operator("^=")
     invert, neg = _operator("~"), _operator("neg")
+
+    def _swapped(self, value: Any) -> Any:
+        swaps = (self._names.swap(name, value) for name in self._names.names)
+        return next((swapped for swapped in swaps if swapped is not value), value)
 
     def _attribute(self, holder: Any, name: str) -> Any:
         if name == "__dict__" and isinstance(holder, ModuleType):
@@ -117,7 +117,8 @@ class _View:
         return old._attribute(holder, name)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return object.__getattribute__(self, "parts")[1](*args, **kwargs)
+        old, holder = object.__getattribute__(self, "parts")
+        return old._swapped(holder)(*args, **kwargs)  # `torch.fft` was a function, and is a module
 
 
 class _GrowingProject(Project):

@@ -66,6 +66,7 @@ INNOCENT = [
     "F.interpolate(x, scale_factor=2)\nF.dropout(x, 0.5, self.training)\ntorch.full((n,), 1, dtype=torch.long)",
     "isinstance(layer, (nn.BatchNorm1d, nn.BatchNorm2d))\ndef f(layer: nn.BatchNorm2d): pass",
     "from torch.utils.serialization import config\nfirst = losses.data[0]",
+    "either = (x.eq(0) + y.eq(0)).gt(0)\nany_of = x.eq(0) + y.eq(0) + z.eq(0)\nany_of = any_of > 0",
     "def f(np):\n return np.int",
     "from . import collections\ncollections.Iterable",
     "try:\n from torch._six import inf\nexcept ImportError:\n from math import inf",

@@ -17,9 +17,8 @@ pytestmark = needs_python_38
 
 _EMULATED = [record.id for record in BREAKS.values() if record.kind in (Kind.SILENT, Kind.LOUD)]
 # A case with flags of its own, such as --cpu, needs `run` for good; and one passes `async` by a string.
-_FIXABLE = [
-    case for shim in _EMULATED for case in cases_of(shim) if len(case.flags) == 2 and str(case) != "async-keyword/forms"
-]
+_PLAIN = [case for shim in _EMULATED for case in cases_of(shim) if len(case.flags) == 2 and not case.needs_gpu]
+_FIXABLE = [case for case in _PLAIN if str(case) != "async-keyword/forms"]
 _EVERY_FORM = ("integer-division/forms", "zero-grad/modules_and_subclasses", "row-edit/forms")
 # All of them take minutes.
 CASES = [

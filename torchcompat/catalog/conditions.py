@@ -109,7 +109,9 @@ def is_loaders_own_import(site: "Site") -> bool:
 
 
 def starts_unguarded_process(site: "Site") -> bool:
-    return site.call is not None and not site.file_has("__name__")
+    """A fork server imports the main script again, and pickles what a `Process` is given."""
+    is_exposed = site.name.endswith("Process") or site.scopes.enclosing(site.node, ast.FunctionDef) is None
+    return site.call is not None and is_exposed and not site.file_has("__name__")
 
 
 def is_next_of_iterator(site: "Site") -> bool:

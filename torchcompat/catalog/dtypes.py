@@ -15,7 +15,27 @@ _COPYING = ("sum", "mean", "clone", "tolist", "item", "nonzero", "any", "all")
 
 def adds_masks(site: "Site") -> bool:
     is_sum = isinstance(getattr(site.node, "op", None), ast.Add) or site.spelling in ("add", "add_")
-    return is_sum and site.left.mask and site.right.mask
+    return is_sum and site.left.mask and site.right.mask and not _is_only_tested(site.at(site.call or site.node))
+
+
+def _is_only_tested(total: "Site") -> bool:
+    """Whether a sum is only compared with zero, for which "or" does as well."""
+    user = total.parent
+    if isinstance(user, ast.BinOp) and isinstance(user.op, ast.Add):
+        return _is_only_tested(total.at(user))
+    if isinstance(user, ast.Assign) and isinstance(user.targets[0], ast.Name):
+        names = total.names.spelled(user.targets[0].id)
+        reads = [name for name in names if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Load)]
+        uses = [total.at(name) for name in reads if total.scopes.binding(name) is user.targets[0]]
+        return bool(uses) and all(map(_is_compared_with_zero, uses))
+    return _is_compared_with_zero(total)
+
+
+def _is_compared_with_zero(value: "Site") -> bool:
+    user = value.parent
+    if isinstance(user, ast.Attribute):
+        return user.attr in ("gt", "ne", "eq") and value.at(user).constant("other", 0) == 0
+    return isinstance(user, ast.Compare) and value.literal(user.comparators[0]) == 0
 
 
 def has_a_mask(site: "Site") -> bool:

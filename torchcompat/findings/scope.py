@@ -16,6 +16,7 @@ from torchcompat.versions import release
 
 class Scope(NamedTuple):
     root: Path
+    knows_version: bool
     origin: str  # which torch the project was written for, and how that is known
     ids: FrozenSet[str]  # the breaks to look for
     unsure: FrozenSet[str]  # those of them that matter only if the project is old enough, which nothing says
@@ -42,7 +43,8 @@ def files_in_scope(paths: Sequence[str], written_for: Optional[str]) -> Iterator
             if real not in seen:
                 seen.add(real)
                 # A repository of several projects may name a version only inside each.
-                yield file, scope_of(file.parent) if scope.unsure else scope
+                nearer = scope_of(file.parent) if scope.unsure else scope
+                yield file, nearer if nearer.knows_version else scope
 
 
 def _scope(found: settings.Settings, oldest: str) -> Scope:
@@ -54,4 +56,5 @@ def _scope(found: settings.Settings, oldest: str) -> Scope:
             since = record.since if record.library == "torch" else record.torch_since or "0"
             if record.kind is Kind.SILENT and record.id not in found.shims and release(oldest) < release(since):
                 unsure.add(record.id)
-    return Scope(found.root, found.origin, frozenset(found.shims | explained | unsure), frozenset(unsure))
+    ids = frozenset(found.shims | explained | unsure)
+    return Scope(found.root, found.written_for is not None, found.origin, ids, frozenset(unsure))
