@@ -13,7 +13,6 @@ A file names the behaviours that it keeps, and marks the places that need them::
 Each gives the same result on every torch. Importing this module imports no torch and changes nothing.
 """
 
-import functools
 import operator
 import os
 import sys
@@ -30,7 +29,7 @@ from torchcompat.runtime.methods import ChangedMethods
 from torchcompat.runtime.missing import MissingNames
 from torchcompat.runtime.names import ChangedNames, unwrapped
 from torchcompat.runtime.operators import FUNCTION_NAMES, ChangedSyntax
-from torchcompat.runtime.shim import Shim, select
+from torchcompat.runtime.shim import install_settings, select
 from torchcompat.source.project import Project, find_root
 
 __all__ = ["Old"]
@@ -145,13 +144,7 @@ class _Process:
             missing.install()
             self.served.maps.append(missing.served)
         members.install(select(new, rules.Member), self.project)
-        for shim in select(new, rules.Setting):
-            when_imported(shim.rule.target, functools.partial(_apply_setting, shim))
-
-
-def _apply_setting(shim: Shim, module: ModuleType) -> None:
-    if shim.is_needed():
-        shim.implementation()(module)
+        install_settings(new)
 
 
 def _shims_of_run() -> Set[str]:
