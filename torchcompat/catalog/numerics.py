@@ -4,12 +4,13 @@ from typing import Tuple
 
 from torchcompat.catalog import conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Method, Missing, Rule, When, Wrapped
+from torchcompat.catalog.rules import Method, Missing, Replaced, Rule, When, Wrapped
 
 _FOURIER = "torchcompat.legacy.fourier"
 _LAPACK = "torchcompat.legacy.lapack"
 _LINALG = "torchcompat.legacy.linalg"
 
+_CHANGED_FIRST = ("potrf", "potrs", "trtrs")
 _REMOVED = r"deprecated since version 1\.9 and is now removed.*"
 
 
@@ -76,8 +77,8 @@ RECORDS = (
         id="lapack-names",
         kind=Kind.LOUD,
         library="torch",
-        since="1.2",
-        summary="`gesv`, `trtrs`, `potrf`, `potri`, `potrs`, `pstrf` and the `btri` functions are gone",
+        since="1.1",
+        summary="`gesv`, `trtrs`, `potrf`, `potri`, `potrs`, `pstrf` and the `btri` functions are gone from 1.2",
         explanation=(
             "LAPACK's names gave way to `solve`, `triangular_solve`, `cholesky` and `lu`, and those to `torch.linalg`. "
             "Renaming is not enough: the `po` functions took the upper triangle by default where their successors "
@@ -86,10 +87,19 @@ RECORDS = (
         before="x, _ = torch.gesv(b, A)\nu = torch.potrf(A)",
         after="x = torch.linalg.solve(A, b)\nu = torch.linalg.cholesky(A, upper=True)",
         rules=(
-            *_gone(_LAPACK, "btrifact btrifact_with_info btrisolve gesv potrf potri potrs pstrf trtrs"),
+            *_gone(_LAPACK, "btrifact btrifact_with_info btrisolve gesv potri pstrf"),
+            # torch 1.1 still has these, but with another gradient and no vectors.
+            *(Replaced(f"torch.{name}", f"{_LAPACK}:{name}", when=conditions.is_used) for name in _CHANGED_FIRST),
+            *(
+                Method(f"torch.Tensor.{name}", f"{_LAPACK}:{name}_instead", when=conditions.is_called)
+                for name in _CHANGED_FIRST
+            ),
             Missing("torch.btriunpack", f"{_LAPACK}:btriunpack"),
         ),
-        errors=(r"(has no attribute|cannot import name) '(btri\w+|gesv|potr[fis]|pstrf|trtrs)'",),
+        errors=(
+            r"(has no attribute|cannot import name) '(btri\w+|gesv|potr[fis]|pstrf|trtrs)'",
+            r"(?s)(potrs|trtrs).*b should have at least 2 dimensions",
+        ),
     ),
     Break(
         id="gels",
@@ -107,24 +117,35 @@ RECORDS = (
         errors=(r"(has no attribute|cannot import name) 'gels'",),
     ),
     Break(
+        id="solve",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.12",
+        summary="`solve` only raises",
+        explanation="`torch.linalg.solve` takes the matrix first, and returns the solution without the LU factors.",
+        before="x, _ = torch.solve(b, A)",
+        after="x = torch.linalg.solve(A, b)",
+        rules=_changed("solve", f"{_LINALG}:solve_instead"),
+        errors=(_REMOVED + r"torch\.linalg\.solve\b",),
+    ),
+    Break(
         id="linalg-solvers",
         kind=Kind.LOUD,
         library="torch",
         since="1.13",
-        summary="`solve`, `lstsq`, `eig` and `matrix_rank` only raise",
+        summary="`lstsq`, `eig` and `matrix_rank` only raise",
         explanation=(
-            "Their namesakes in `torch.linalg` differ: `solve` and `lstsq` take the matrix first and return other "
+            "Their namesakes in `torch.linalg` differ: `lstsq` takes the matrix first and returns other "
             "things, and `eig` returns complex tensors where it returned pairs of real numbers."
         ),
-        before="x, _ = torch.solve(b, A)",
-        after="x = torch.linalg.solve(A, b)",
+        before="x = torch.lstsq(b, A).solution[: A.size(1)]",
+        after="x = torch.linalg.lstsq(A, b).solution",
         rules=(
-            *_changed("solve", f"{_LINALG}:solve_instead"),
             *_changed("lstsq", f"{_LINALG}:lstsq_instead"),
             *_changed("eig", f"{_LINALG}:eig_instead"),
             Wrapped("torch.matrix_rank", f"{_LINALG}:matrix_rank_instead", when=conditions.is_used),
         ),
-        errors=(_REMOVED + r"torch\.linalg\.(solve|lstsq|eig|matrix_rank)\b",),
+        errors=(_REMOVED + r"torch\.linalg\.(lstsq|eig|matrix_rank)\b",),
     ),
     Break(
         id="symeig-gradient",

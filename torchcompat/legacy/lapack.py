@@ -13,7 +13,7 @@ _HAS_LINALG = versions.at_least("torch", "1.13")
 
 @with_out
 def gesv(input: Any, A: Any) -> Any:
-    return linalg.solve(input, A) if _HAS_LINALG else torch.solve(input, A)
+    return linalg.solve(input, A) if versions.at_least("torch", "1.12") else torch.solve(input, A)
 
 
 @with_out

@@ -119,7 +119,7 @@ def symeig_of_triangle(
     return original(input, eigenvectors, upper, **kwargs)
 
 
-solve_instead = as_wrapper("linalg-solvers", solve)
+solve_instead = as_wrapper("solve", solve)
 lstsq_instead = as_wrapper("linalg-solvers", lstsq)
 eig_instead = as_wrapper("linalg-solvers", eig)
 matrix_rank_instead = as_wrapper("linalg-solvers", matrix_rank)

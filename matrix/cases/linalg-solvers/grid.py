@@ -22,22 +22,14 @@ def gradients(output, *inputs):
     return torch.autograd.grad((output * draw(*output.shape)).sum(), inputs)
 
 
-for dtype, n in [(torch.float32, 1), (torch.float32, 3), (torch.float64, 4), (torch.float64, 7)]:
-    for b_batch, a_batch in [((), ()), ((2,), (2,)), ((), (2,)), ((2, 1), (3,))]:
-        A = (draw(*a_batch, n, n) + 3 * torch.eye(n, dtype=dtype)).requires_grad_()
-        b = draw(*b_batch, n, n).requires_grad_()
-        result = torch.solve(b, A)
-        show("solve", result.solution, result.LU, *gradients(result[0], A, b))
-    show("as many matrices as rows", torch.solve(draw(n, n), draw(n, n, n) + 3 * torch.eye(n, dtype=dtype))[0])
+for dtype, n in [(torch.float32, 1), (torch.float32, 3), (torch.float64, 4), (torch.float64, 7)]:  # noqa: B007
     for rows in (n, n + 3, 1):
         result = torch.lstsq(draw(rows, 2), draw(rows, n))
         show("lstsq", result.solution, result.QR)
     A = draw(n, n)
     result = torch.eig(A, eigenvectors=True)
     show("eig", result.eigenvalues, result.eigenvectors.abs(), *A.eig())
-    show("methods", draw(n, 1).solve(A)[0], draw(n).lstsq(A)[0])
-    out = torch.empty(0, dtype=dtype), torch.empty(0, dtype=dtype)
-    print(torch.solve(A, A, out=out).solution is out[0])
+    show("method", draw(n).lstsq(A)[0])
     low = draw(n + 2, n) @ draw(n, n + 2)
     show(
         "rank",
