@@ -5,6 +5,7 @@ from typing import Any, Callable
 import torch
 
 from torchcompat import effects
+from torchcompat.legacy.peeking import is_opaque
 
 Function = Callable[..., Any]
 
@@ -35,7 +36,7 @@ def _last_indices(original: Function, first: Any, args: Any, kwargs: Any) -> Any
     """The input, the dimension, and the last extremes' indices if any of them is not the first."""
     tensor = args[0] if args else kwargs["input"]
     dim = args[1] if len(args) > 1 else kwargs.get("dim", kwargs.get("axis"))
-    if tensor.device.type != "cpu" or not tensor.dim() or isinstance(dim, str):
+    if tensor.device.type != "cpu" or not tensor.dim() or isinstance(dim, str) or is_opaque(tensor):
         return tensor, dim, None
     line, along = (tensor.detach().reshape(-1), 0) if dim is None else (tensor.detach(), dim)
     mirrored = original((line.byte() if line.dtype is torch.bool else line).flip(along), along)
