@@ -23,7 +23,7 @@ from typing import Any, Callable, Iterable, Set
 
 from torchcompat.catalog import BREAKS, rules
 from torchcompat.catalog.record import Kind
-from torchcompat.runtime import members
+from torchcompat.runtime import dynamo, members
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.methods import ChangedMethods
 from torchcompat.runtime.missing import MissingNames
@@ -66,6 +66,7 @@ class Old:
         self._methods = ChangedMethods(select(wanted, rules.Method))
         self._syntax = ChangedSyntax(select(wanted, rules.Operator, rules.Syntax))
         when_imported("torch", self._syntax.meet)
+        when_imported("torch._dynamo", dynamo.meet)
 
     def __call__(self, value: Any) -> Any:
         """A function or class as it was; for a module or any other object, a view whose attributes are as they were."""

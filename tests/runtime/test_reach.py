@@ -158,6 +158,20 @@ def test_scripted_and_numba_functions_still_compile(run_old):
     assert printed(run_old(script, helper="def plain(a, b):\n    return a / b\n")) == ["1.5 -1.5 1.5"]
 
 
+@pytest.mark.skipif(not versions.at_least("torch", "2.0"), reason="there is no torch.compile")
+def test_silent_shims_hold_under_torch_compile(run_old):
+    script = """
+        import torch
+
+        def halve(x):
+            values, _ = (x / 2).max(0)
+            return values.view(-1)
+
+        print(torch.compile(halve, backend="eager")(torch.tensor([[3, 5]])).tolist())
+    """
+    assert printed(run_old(script)) == ["[1, 2]"]
+
+
 def test_code_for_this_torch_gives_identical_results(zygote, tmp_path):
     script = """
         import torch

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from torchcompat.catalog import BREAKS
+from torchcompat.runtime import HELPERS
 from torchcompat.runtime.helpers import Helpers
 from torchcompat.runtime.journal import Journal
-from torchcompat.runtime.rewrite import HELPERS
 from torchcompat.source.project import Project
 
 LEAVES = ["a", "b", "n", "0", "2", "-3", "1.5", "'s'", "[1, 2]", "array", "box", "box.view", "box.__hidden", "None"]
@@ -124,3 +124,12 @@ def test_long_sum_compiles(compiler):
     namespace = {"x": 1}
     exec(compiler.compile_source(("y = " + " + ".join(["x"] * 400)).encode(), "program.py"), namespace)
     assert namespace["y"] == 400
+
+
+def test_python_numbers_take_the_shortcut_and_all_else_the_helpers(compiler, monkeypatch):
+    seen, namespace = [], {}
+    monkeypatch.setattr(getattr(builtins, HELPERS), "truediv", lambda *operands: seen.append(operands) or int)
+    exec(compiler.compile_source(b"def f(a, b, type=None): return a / b", "program.py"), namespace)
+    assert (namespace["f"](1, 2.0), seen) == (0.5, [])
+    namespace["f"](1, "no number")
+    assert seen == [(1, "no number")]

@@ -93,10 +93,10 @@ def test_shims_reach_a_script_that_a_debugger_or_profiler_runs(tool, tmp_path):
 
 
 def test_no_file_of_the_project_changes_and_no_pyc_is_trusted(tmp_path):
-    write(tmp_path, {"main.py": "import a\nprint(a.f.__code__.co_names)", "a.py": "def f(x):\n    return x - 1\n"})
+    write(tmp_path, {"main.py": "import a\nprint('sub' in a.f.__code__.co_names)", "a.py": "f = lambda x: x - 1"})
     py_compile.compile(str(tmp_path / "a.py"))
     before = {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
-    assert printed(call([*OLD, "main.py"], tmp_path)) == ["('__torchcompat__', 'sub')"]
+    assert printed(call([*OLD, "main.py"], tmp_path)) == ["True"]
     assert {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")} == before
 
 

@@ -6,6 +6,7 @@ from torchcompat.catalog.rules import Method, Rename, Syntax, Template, Wrapped
 
 _VIEWS = "torchcompat.legacy.views"
 _INDEXING = "torchcompat.legacy.indexing"
+_MASK_SHAPES = "torchcompat.legacy.mask_shapes"
 _STREAMS = "torchcompat.legacy.streams"
 _TIES = "torchcompat.legacy.ties"
 
@@ -57,6 +58,29 @@ RECORDS = (
             Syntax("numpy()[0]", f"{_INDEXING}:scalar_as_vector", when=lambda site: site.subject.rank == 0),
         ),
         errors=(r"invalid index of a 0-dim tensor", r"too many indices for array: array is 0-dimensional"),
+        measured=False,
+    ),
+    Break(
+        id="mask-shape",
+        kind=Kind.LOUD,
+        library="torch",
+        since="0.4",
+        summary="a mask must have its tensor's shape, and not just as many elements",
+        explanation=(
+            "Up to torch 0.3 both were read as flat lists if their shapes did not fit. Detectors mine hard negatives "
+            "this way. Reading through such a mask, as in x[mask], is not emulated."
+        ),
+        before="losses[positive] = 0",
+        after="losses[positive.view_as(losses)] = 0",
+        rules=(
+            Syntax("x[mask]=", f"{_MASK_SHAPES}:assignable"),
+            Wrapped("torch.masked_select", f"{_MASK_SHAPES}:with_fitted_mask"),
+            *(
+                Method(f"torch.Tensor.masked_{name}", f"{_MASK_SHAPES}:with_fitted_mask")
+                for name in ("fill", "fill_", "scatter", "scatter_", "select")
+            ),
+        ),
+        errors=(r"The shape of the mask \[.*\] at index \d+\s*does not match the shape of the indexed tensor",),
         measured=False,
     ),
     Break(

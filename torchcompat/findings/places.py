@@ -22,7 +22,7 @@ from torchcompat.catalog.rules import (
 from torchcompat.source.inference import Inference
 from torchcompat.source.names import public_name
 from torchcompat.source.parsing import ASYNC_KEYWORD
-from torchcompat.source.scopes import index_of, literal
+from torchcompat.source.scopes import index_of, items_by_mask, literal
 from torchcompat.source.site import Site
 
 _SIGNS = {
@@ -205,5 +205,6 @@ def _syntax(inference: Inference) -> Iterator[Tuple[str, ast.AST]]:
             subjects = loop.iter.args
         yield from (("for", subject) for subject in subjects if not isinstance(subject, ast.Starred))
     for assignment in scopes.nodes(ast.Assign):
+        yield from (("x[mask]=", item.value) for item in items_by_mask(assignment))
         if isinstance(assignment.targets[0], (ast.Tuple, ast.List)):
             yield "unpack", assignment.value

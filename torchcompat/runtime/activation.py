@@ -7,13 +7,12 @@ from typing import Optional
 
 from torchcompat import effects
 from torchcompat.catalog import rules
-from torchcompat.runtime import crash, members, report
+from torchcompat.runtime import HELPERS, crash, dynamo, members, report
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.helpers import Helpers
 from torchcompat.runtime.importing import project_modules, when_imported
 from torchcompat.runtime.journal import Journal
 from torchcompat.runtime.plan import Plan
-from torchcompat.runtime.rewrite import HELPERS
 from torchcompat.runtime.script import claim_main_script
 from torchcompat.runtime.shim import install_settings, select
 from torchcompat.source.project import Project
@@ -33,6 +32,7 @@ def activate(plan: Plan) -> Compiler:
     setattr(builtins, HELPERS, helpers)
 
     when_imported("torch", helpers.syntax.meet)
+    when_imported("torch._dynamo", dynamo.meet)
     helpers.missing.install()
     members.install(select(plan.shims, rules.Member), project)
     install_settings(plan.shims)

@@ -6,14 +6,14 @@ from types import FunctionType
 from typing import Any, List
 
 from torchcompat.catalog import rules
-from torchcompat.runtime import compilers
+from torchcompat.runtime import HELPERS, compilers
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.journal import Journal
 from torchcompat.runtime.methods import ChangedMethods
 from torchcompat.runtime.missing import MissingNames
 from torchcompat.runtime.names import ChangedNames, unwrapped
 from torchcompat.runtime.operators import FUNCTION_NAMES, ChangedSyntax, Target
-from torchcompat.runtime.rewrite import HELPERS, Targets
+from torchcompat.runtime.rewrite import Targets
 from torchcompat.runtime.shim import select
 from torchcompat.source.project import Project
 
@@ -32,6 +32,8 @@ class Helpers:
         self.receiver = methods.receiver
         self.subject = syntax.subject
         self.Target = Target
+        self.type = type  # the project may have a `type` of its own
+        self.numbers = (int, float)
         for sign, name in FUNCTION_NAMES.items():
             setattr(self, name, syntax.operation(sign))
 

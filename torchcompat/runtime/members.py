@@ -11,6 +11,7 @@ from typing import Any, Callable, Dict, List, Optional
 
 from torchcompat.catalog import BREAKS
 from torchcompat.effects import run_while_compiling
+from torchcompat.runtime import dynamo
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.shim import Shim, implementations, stack
 from torchcompat.source.project import Project
@@ -33,7 +34,8 @@ def install(shims: List[Shim], project: Project) -> None:
 
 
 def _patch(shims: List[Shim], project: Project, module: ModuleType) -> None:
-    path, class_name, name = shims[0].rule.target.rsplit(".", 2)
+    target = shims[0].rule.target
+    path, class_name, name = target.rsplit(".", 2)
     cls: Any = getattr(module, class_name, None)
     if cls is None or not hasattr(cls, name):
         return
@@ -42,12 +44,10 @@ def _patch(shims: List[Shim], project: Project, module: ModuleType) -> None:
 
     stacks: Dict[int, Callable[..., Any]] = {}  # by the number of shims, which may grow
 
-    @run_while_compiling
-    def is_for_project() -> bool:
-        return _is_called_by(project, library)
-
     def choose() -> Any:
-        if not is_for_project():
+        if dynamo.is_tracing():
+            return dynamo.untraced(choose) if _breaks_graph(target) else original
+        if not _is_called_by(project, library):
             return original
         if len(shims) not in stacks:
             stacks[len(shims)] = stack(implementations(shims), original)
@@ -62,6 +62,11 @@ def _patch(shims: List[Shim], project: Project, module: ModuleType) -> None:
     functools.update_wrapper(patched, today)
     is_static = isinstance(vars(cls).get(name), (staticmethod, classmethod)) or name == "__new__"
     setattr(cls, name, staticmethod(patched) if is_static else patched)
+
+
+@run_while_compiling
+def _breaks_graph(target: str) -> bool:
+    return dynamo.breaks_graph(dynamo.ids_of(_installed[target]))
 
 
 def _inherited(cls: Any, name: str) -> Callable[..., Any]:

@@ -5,6 +5,7 @@ import sys
 from types import MethodType, SimpleNamespace
 from typing import Any, Callable, Dict, List, Optional, Sequence, Set
 
+from torchcompat.runtime import dynamo
 from torchcompat.runtime.shim import Shim, implementations, stack
 
 Function = Callable[..., Any]
@@ -17,10 +18,13 @@ class ChangedMethods:
             self._shims.setdefault(shim.name, []).append(shim)
         self._by_type: Dict[str, Dict[type, Optional[Function]]] = {name: {} for name in self._shims}
         self._patchable: Set[type] = set()  # whose instances may get a method of their own, as amp gives optimizers
+        self._ids = {name: dynamo.ids_of(found) for name, found in self._shims.items()}
         self.names = frozenset(self._shims)
 
     def receiver(self, name: str, value: Any) -> Any:
         """What to look `name` up on: `value` itself, or an object that has the old method under that name."""
+        if dynamo.is_tracing():
+            return dynamo.untraced(self.receiver, name, value) if dynamo.breaks_graph(self._ids[name]) else value
         try:
             method = self._by_type[name][type(value)]
         except KeyError:

@@ -11,6 +11,7 @@ from typing import Any, Callable, Dict, List, NamedTuple, Optional, Tuple
 
 from torchcompat import effects
 from torchcompat.catalog.rules import Replaced
+from torchcompat.runtime import dynamo
 from torchcompat.runtime.shim import Shim, implementations, stack
 
 _ABSENT = object()
@@ -78,10 +79,13 @@ class ChangedNames:
         for shim in shims:
             self._shims.setdefault(shim.name, []).append((shim.parent, shim))
         self._known: Dict[str, Dict[int, _Swap]] = {name: {} for name in self._shims}
+        self._ids = {name: dynamo.ids_of([shim for _, shim in found]) for name, found in self._shims.items()}
         self.names = frozenset(self._shims)
 
     def swap(self, name: str, value: Any) -> Any:
         """What the project gets in place of `value`, which it found under `name`."""
+        if dynamo.is_tracing():
+            return dynamo.untraced(self.swap, name, value) if dynamo.breaks_graph(self._ids[name]) else value
         known = self._known[name].get(id(value))
         if known is None:
             shims = [shim for parent, shim in self._shims[name] if self._holds(parent, name, value)]

@@ -5,6 +5,7 @@ from functools import partial
 from types import ModuleType
 from typing import Any, Callable, Dict, List, Tuple
 
+from torchcompat.runtime import dynamo
 from torchcompat.runtime.shim import Shim, implementations, stack
 
 _BINARY = {
@@ -30,6 +31,7 @@ class ChangedSyntax:
         self._stacks: Dict[str, Callable[..., Any]] = {}
         self._tensors: Tuple[type, ...] = ()  # nothing is a tensor until torch is imported
         self._subjects: Tuple[type, ...] = ()
+        self._ids = {form: dynamo.ids_of(found) for form, found in self._shims.items()}
         self.forms = frozenset(self._shims)
 
     def meet(self, torch: ModuleType) -> None:
@@ -60,6 +62,8 @@ class ChangedSyntax:
         return value
 
     def _stack(self, form: str, plain: Callable[..., Any]) -> Callable[..., Any]:
+        if dynamo.is_tracing():
+            return dynamo.untraced(self._stack, form, plain) if dynamo.breaks_graph(self._ids[form]) else plain
         if form not in self._stacks:
             self._stacks[form] = stack(implementations(self._shims[form]), plain)
         return self._stacks[form]

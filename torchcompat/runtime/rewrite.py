@@ -6,6 +6,7 @@ written               runs as                                a rule's target
 ``F.grid_sample``     ``H.swap("grid_sample", F.grid_sample)``
 ``x.view``            ``H.receiver("view", x).view``
 ``a / b``             ``H.truediv(a, b)()``                  "/"
+``x[mask] = a``       ``H.subject(form, x)[mask] = a``       "x[mask]="
 ``x[0]``              ``H.subject(form, x)[0]``              "data[0]"
 ``x.numpy()[0]``      ``H.subject(form, x).numpy()[0]``      "numpy()[0]"
 ``x.data.resize_``    ``H.subject(form, x).data.resize_``    "data.resize_"
@@ -15,19 +16,19 @@ written               runs as                                a rule's target
 ====================  =====================================  =================
 
 Each operand is evaluated once and in Python's order, and each new node takes the position of the one that it replaces.
+Arithmetic on bare variables also keeps its written form, which runs if they all hold Python numbers.
 """
 
 import ast
 from typing import Any, FrozenSet, List, NamedTuple, TypeVar
 
+from torchcompat.runtime import HELPERS, shortcut
 from torchcompat.runtime.compilers import is_compiler
 from torchcompat.runtime.inference import FileNames, Proof, Scope, literal
 from torchcompat.runtime.operators import FUNCTION_NAMES
+from torchcompat.source.scopes import index_of, items_by_mask
 
 Node = TypeVar("Node", bound=ast.AST)
-
-# A builtin, so that no module's namespace gains a name; the trailing underscores keep classes from mangling it.
-HELPERS = "__torchcompat__"
 
 _SIGNS = {
     ast.Add: "+",
@@ -60,6 +61,7 @@ class Rewriter(ast.NodeTransformer):
         self._file = FileNames(tree)
         self._scope = Scope(self._file, tree if isinstance(tree, ast.Module) else None)
         self._sees_any_name = self._file.has_star_import or isinstance(tree, ast.Expression)
+        self._is_in_shortcut = False
 
     def visit(self, node: ast.AST) -> Any:
         # Not the base class's: on a constant it looks for deprecated methods, which costs more than all the rest.
@@ -87,7 +89,7 @@ class Rewriter(ast.NodeTransformer):
     def _FunctionDef(self, node: Any) -> ast.AST:
         decorators = getattr(node, "decorator_list", ())
         if any(is_compiler(getattr(decorator, "func", decorator), self._file.imported) for decorator in decorators):
-            return node
+            return node  # type: ignore[no-any-return]
         outer, body = self._scope, node.body
         inner = Scope(self._file, None if isinstance(node, ast.ClassDef) else node)
         node.body = []
@@ -162,18 +164,24 @@ class Rewriter(ast.NodeTransformer):
     def _BinOp(self, node: ast.BinOp) -> ast.AST:
         sign = _SIGNS.get(type(node.op), "")
         is_changed = self._may_be_changed(sign, node.left, node.right)
+        if is_changed and self._has_shortcut(node):
+            return self._with_shortcut(node)
         node.left, node.right = self.visit(node.left), self.visit(node.right)
         return _operation(sign, node, node.left, node.right) if is_changed else node
 
     def _UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
         sign = _SIGNS.get(type(node.op), "")
         is_changed = self._may_be_changed(sign, node.operand)
+        if is_changed and self._has_shortcut(node):
+            return self._with_shortcut(node)
         node.operand = self.visit(node.operand)
         return _operation(sign, node, node.operand) if is_changed else node
 
     def _AugAssign(self, node: ast.AugAssign) -> ast.AST:
         sign, target = _SIGNS.get(type(node.op), "") + "=", node.target
         is_changed = self._may_be_changed(sign, target, node.value) and not getattr(target, "attr", "").endswith("__")
+        if is_changed and self._has_shortcut(node):
+            return self._with_shortcut(node)
         self.generic_visit(node)
         if is_changed and isinstance(target, ast.Name):
             before = _at(target, ast.Name(target.id, ast.Load()))
@@ -181,6 +189,22 @@ class Rewriter(ast.NodeTransformer):
         if is_changed and not isinstance(target, ast.Name):
             target.value = _helper("Target", target, target.value, _helper(FUNCTION_NAMES[sign], target).func)
         return node
+
+    def _has_shortcut(self, node: ast.AST) -> bool:
+        return not self._is_in_shortcut and bool(shortcut.unproved_variables(node, self._scope))
+
+    def _with_shortcut(self, node: Any) -> ast.AST:
+        tests: List[ast.expr] = []
+        for name in shortcut.unproved_variables(node, self._scope) or ():
+            kind = _helper("type", node, _at(node, ast.Name(name, ast.Load())))
+            tests.append(_at(node, ast.Compare(kind, [ast.In()], [_helper("numbers", node).func])))
+        test = tests[0] if len(tests) == 1 else _at(node, ast.BoolOp(ast.And(), tests))
+        self._is_in_shortcut = True
+        rewritten = self.visit(shortcut.copy_of(node))
+        self._is_in_shortcut = False
+        if isinstance(node, ast.AugAssign):
+            return _at(node, ast.If(test, [node], [rewritten]))
+        return _at(node, ast.IfExp(test, node, rewritten))
 
     def _may_be_changed(self, sign: str, *operands: ast.AST) -> bool:
         if sign not in self._targets.forms:
@@ -196,7 +220,7 @@ class Rewriter(ast.NodeTransformer):
         value = node.value
         if _is_namespace(value):
             return _helper("swap_by_own_name", node, self.generic_visit(node))
-        index = literal(node.slice.value if type(node.slice).__name__ == "Index" else node.slice)  # type: ignore[attr-defined]
+        index = literal(index_of(node))
         is_first = type(index) is int and index == 0 and getattr(value, "attr", "") != "shape"
         if is_first and isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute):
             if value.func.attr == "numpy":
@@ -220,7 +244,10 @@ class Rewriter(ast.NodeTransformer):
     _comprehension = _For
 
     def _Assign(self, node: ast.Assign) -> ast.AST:
+        masked = [item for item in items_by_mask(node) if not self._scope.proof(index_of(item))]
         self.generic_visit(node)
+        for item in masked:
+            item.value = self._subject("x[mask]=", item.value)
         if len(node.targets) == 1 and isinstance(node.targets[0], (ast.Tuple, ast.List)):
             parts = node.targets[0].elts
             count = None if any(isinstance(part, ast.Starred) for part in parts) else len(parts)

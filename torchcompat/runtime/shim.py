@@ -1,7 +1,6 @@
 """A rule of the catalog as the runtime holds it."""
 
 import functools
-import sys
 from importlib import import_module
 from types import ModuleType
 from typing import Any, Callable, Iterable, List, NamedTuple, Type
@@ -10,20 +9,14 @@ from torchcompat import versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Break
 from torchcompat.catalog.rules import Rule, Setting
-from torchcompat.effects import run_while_compiling
 from torchcompat.runtime.importing import when_imported
 
-_remembered_at_least = functools.lru_cache(maxsize=None)(versions.at_least)
+_at_least = functools.lru_cache(maxsize=None)(versions.at_least)
 
 
-@run_while_compiling
-def _at_least(library: str, version: str) -> bool:
-    return _remembered_at_least(library, version)
-
-
-@run_while_compiling
-def _import(module: str) -> None:
-    import_module(module)
+def is_needed(record: Break) -> bool:
+    """Whether the installed library has the new behaviour. Ask late: an imported library answers quickly."""
+    return _at_least(record.library, record.since)
 
 
 class Shim(NamedTuple):
@@ -40,15 +33,11 @@ class Shim(NamedTuple):
         return self.rule.target.rpartition(".")[2]
 
     def is_needed(self) -> bool:
-        """Whether the installed library has the new behaviour. Ask late: an imported library answers quickly."""
-        return _at_least(self.record.library, self.record.since)
+        return is_needed(self.record)
 
     def implementation(self) -> Any:
         module, _, attribute = self.rule.use.partition(":")
-        _import(module)
-        if module not in sys.modules:  # `torch.compile` works on a copy of that dictionary, made before the import
-            module, _, attribute = f"{module}.{attribute}".partition(".")
-        return functools.reduce(getattr, attribute.split(".") if attribute else (), sys.modules[module])
+        return functools.reduce(getattr, attribute.split(".") if attribute else (), import_module(module))
 
 
 def install_settings(ids: Iterable[str]) -> None:
