@@ -32,6 +32,10 @@ class Case(NamedTuple):
         return "\n# needs a GPU\n" in self.script.read_text("utf-8")
 
     @property
+    def needs_amd(self):
+        return "\n# needs a processor that is not Intel's\n" in self.script.read_text("utf-8")
+
+    @property
     def expected(self):
         return self.script.with_suffix(".out").read_text("utf-8")
 

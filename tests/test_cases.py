@@ -10,6 +10,7 @@ from tests.cases import FOLDER, cases_of, differences
 from torchcompat import versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
+from torchcompat.legacy.processor import is_intel
 
 EMULATED = [record.id for record in BREAKS.values() if record.kind is not Kind.EXPLAINED]
 EXPLAINED = [record.id for record in BREAKS.values() if record.kind is Kind.EXPLAINED and cases_of(record.id)]
@@ -24,6 +25,8 @@ def runnable_cases(record):
         pytest.skip("every case was written for a later torch")
     if any(case.needs_gpu for case in runnable) and not torch.cuda.is_available():
         pytest.skip("the break shows only on a GPU")
+    if any(case.needs_amd for case in runnable) and is_intel():
+        pytest.skip("the break does not show on Intel's processors")
     if record.id == "cpu" and torch.cuda.is_available():
         pytest.skip("the break shows only without a GPU")
     return runnable

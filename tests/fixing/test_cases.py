@@ -12,12 +12,14 @@ from torchcompat import versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.cli import main
+from torchcompat.legacy.processor import is_intel
 
 pytestmark = needs_python_38
 
 _EMULATED = [record.id for record in BREAKS.values() if record.kind in (Kind.SILENT, Kind.LOUD)]
 # A case with flags of its own, such as --cpu, needs `run` for good; and one passes `async` by a string.
 _PLAIN = [case for shim in _EMULATED for case in cases_of(shim) if len(case.flags) == 2 and not case.needs_gpu]
+_PLAIN = [case for case in _PLAIN if not (case.needs_amd and is_intel())]
 _FIXABLE = [case for case in _PLAIN if str(case) != "async-keyword/forms"]
 _EVERY_FORM = ("integer-division/forms", "zero-grad/modules_and_subclasses", "row-edit/forms")
 # All of them take minutes.

@@ -3,13 +3,14 @@
 import argparse
 import gc
 import pickle
+import warnings
 import weakref
 
 import pytest
 import torch
 
-from torchcompat import versions
-from torchcompat.legacy import autograd, cpu, fourier, lapack, launcher
+from torchcompat import effects, versions
+from torchcompat.legacy import autograd, cpu, fourier, lapack, launcher, mask_shapes
 
 AS_TODAY = """
 import pickle, types, torch, torch.nn.functional as F
@@ -148,3 +149,21 @@ def test_local_rank_is_respelled_only_for_a_parser_that_needs_it(option, rank, l
     parser.add_argument(option, type=int, dest="rank")
     options, unknown = launcher.parse_known_args(argparse.ArgumentParser.parse_known_args, parser, ["--local-rank=3"])
     assert (options.rank, unknown) == (rank, left)
+
+
+@pytest.mark.skipif(not versions.at_least("torch", "1.8"), reason="this torch has its own irfft")
+@pytest.mark.parametrize("sizes", [(4, 6), (5, 7), (3, 4, 6)])
+def test_irfft_warns_only_of_a_spectrum_that_no_real_signal_has(sizes):
+    spectrum = fourier.rfft(torch.rand(2, *sizes), len(sizes))
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        fourier.irfft(spectrum, len(sizes), signal_sizes=sizes)
+    with pytest.warns(effects.InexactWarning, match="no real signal"):
+        fourier.irfft(spectrum + torch.rand_like(spectrum), len(sizes), signal_sizes=sizes)
+
+
+def test_mask_is_not_refitted_where_it_is_transposed_or_means_something_today():
+    with pytest.raises(IndexError):
+        mask_shapes.assignable(None, torch.ones(2, 3))[torch.ones(3, 2) > 0] = 0
+    row, column = torch.arange(3.0).view(1, 3), torch.tensor([[1], [0], [0]]) > 0
+    assert mask_shapes.with_fitted_mask(torch.masked_select, row, column).tolist() == [0, 1, 2]

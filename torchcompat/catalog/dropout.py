@@ -1,11 +1,27 @@
 """Dropout's masks, and what it returns."""
 
+from typing import Tuple
+
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Member, Method, Wrapped
+from torchcompat.catalog.rules import Member, Method, Rule, Wrapped
 
 _DROPOUT = "torchcompat.legacy.dropout"
 _FUNCTIONS = ("dropout", "dropout1d", "dropout2d", "dropout3d")
 _LAYERS = "Dropout Dropout1d Dropout2d Dropout3d AlphaDropout FeatureAlphaDropout RNN LSTM GRU MultiheadAttention"
+
+
+def _drawing(way: str) -> Tuple[Rule, ...]:
+    masks = f"{_DROPOUT}:{way}"
+    return (
+        *(Wrapped(f"torch.nn.functional.{name}", f"{masks}.drop") for name in _FUNCTIONS),
+        Wrapped("torch.nn.functional.alpha_dropout", f"{masks}.drop_alpha"),
+        Wrapped("torch.nn.functional.feature_alpha_dropout", f"{masks}.drop_alpha"),
+        *(Member(f"torch.nn.{name}.forward", f"{masks}.forward") for name in _LAYERS.split()),
+        Wrapped("torch.bernoulli", f"{masks}.bernoulli"),
+        Method("torch.Tensor.bernoulli", f"{masks}.bernoulli"),
+        Method("torch.Tensor.bernoulli_", f"{masks}.bernoulli"),
+    )
+
 
 RECORDS = (
     Break(
@@ -25,6 +41,20 @@ RECORDS = (
         measured=False,
     ),
     Break(
+        id="dropout-stream-amd",
+        kind=Kind.SILENT,
+        library="torch",
+        since="2.0",
+        summary="on processors that are not Intel's, dropout gives other masks for the same seed",
+        explanation=(
+            "torch 1 let MKL make its masks on Intel's processors alone, and drew each element on the others. The shim "
+            "gives what torch 1 gives on this machine. Turn it off to get the masks of an Intel machine."
+        ),
+        before="torch.manual_seed(1)\nx = F.dropout(x, 0.5, True)",
+        after="torch.manual_seed(1)\nx = F.dropout(x, 0.5, True)  # the same distribution, maybe another mask",
+        rules=_drawing("by_element"),
+    ),
+    Break(
         id="dropout-stream",
         kind=Kind.SILENT,
         library="torch",
@@ -36,14 +66,6 @@ RECORDS = (
         ),
         before="torch.manual_seed(1)\nx = F.dropout(x, 0.5, True)",
         after="torch.manual_seed(1)\nx = F.dropout(x, 0.5, True)  # the same distribution, another mask",
-        rules=(
-            *(Wrapped(f"torch.nn.functional.{name}", f"{_DROPOUT}:drop") for name in _FUNCTIONS),
-            Wrapped("torch.nn.functional.alpha_dropout", f"{_DROPOUT}:drop_alpha"),
-            Wrapped("torch.nn.functional.feature_alpha_dropout", f"{_DROPOUT}:drop_alpha"),
-            *(Member(f"torch.nn.{name}.forward", f"{_DROPOUT}:forward") for name in _LAYERS.split()),
-            Wrapped("torch.bernoulli", f"{_DROPOUT}:bernoulli"),
-            Method("torch.Tensor.bernoulli", f"{_DROPOUT}:bernoulli"),
-            Method("torch.Tensor.bernoulli_", f"{_DROPOUT}:bernoulli"),
-        ),
+        rules=_drawing("by_mkl"),
     ),
 )

@@ -134,7 +134,7 @@ RECORDS = (
         id="torchvision-processed-mnist",
         kind=Kind.LOUD,
         library="torch",
-        since="2.7",
+        since="2.16",
         summary="`MNIST` and its kin cannot read the `processed` folder that an old torchvision left",
         explanation="torchvision still prefers those files to the raw ones, but torch refuses their format. The shim "
         "reads them as plain data.",

@@ -1,11 +1,14 @@
 """Dropout's old masks for a seed, and its old result when it drops nothing."""
 
 import functools
+import threading
 from typing import Any, Callable, Dict, Optional, Tuple
 
 import torch
 
 from torchcompat import effects
+from torchcompat.legacy.peeking import is_opaque
+from torchcompat.legacy.processor import is_intel
 from torchcompat.legacy.streams import draw_32_bits
 
 Original = Callable[..., Any]
@@ -14,27 +17,7 @@ Original = Callable[..., Any]
 _MULTIPLIER = 1132489760
 _MODULUS = 2**31 - 1
 
-
-def drop(original: Original, input: Any, p: float = 0.5, training: bool = True, *args: Any, **kwargs: Any) -> Any:
-    """The functions `dropout`, `dropout2d` and their kin."""
-    return _with_old_masks(training and p and _is_on_cpu(input), original, input, p, training, *args, **kwargs)
-
-
-def drop_alpha(original: Original, input: Any, p: float = 0.5, training: bool = False, *args: Any, **kw: Any) -> Any:
-    return drop(original, input, p, training, *args, **kw)
-
-
-def forward(original: Original, self: Any, *args: Any, **kwargs: Any) -> Any:
-    """A dropout layer, or a layer that has dropout built in."""
-    if hasattr(self, "p"):
-        draws = self.training and self.p and _is_on_cpu(args[0] if args else kwargs.get("input"))
-    else:
-        draws = self.training and self.dropout and _is_on_cpu(next(self.parameters(), None))
-    return _with_old_masks(draws, original, self, *args, **kwargs)
-
-
-def bernoulli(original: Original, *args: Any, **kwargs: Any) -> Any:
-    return _with_old_masks(_is_on_cpu(args[0] if args else kwargs.get("input")), original, *args, **kwargs)
+_thread = threading.local()
 
 
 def new_tensor(original: Original, input: Any, *args: Any, **kwargs: Any) -> Any:
@@ -45,28 +28,60 @@ def new_tensor(original: Original, input: Any, *args: Any, **kwargs: Any) -> Any
     return input.view_as(input)
 
 
-def _is_on_cpu(value: Any) -> bool:
-    return isinstance(value, torch.Tensor) and value.device.type == "cpu"
+class _Masks:
+    """Wrappers under which `make` draws the masks. The outermost one decides."""
 
+    def __init__(self, shim: str, make: Original, is_wanted: bool) -> None:
+        self._shim = shim
+        self._make = make
+        self._is_wanted = is_wanted and torch.backends.mkl.is_available()  # other builds had one way to draw
 
-def _with_old_masks(draws: Any, original: Original, *args: Any, **kwargs: Any) -> Any:
-    # A traced or compiled graph would keep one mask for ever, and a build without MKL never drew this way.
-    if not draws or torch.compiler.is_compiling() or torch.jit.is_tracing() or not torch.backends.mkl.is_available():
-        return original(*args, **kwargs)
-    with _old_masks()() as mode:
-        result = original(*args, **kwargs)
-    if mode.has_drawn:
-        effects.note("dropout-stream")
-    return result
+    def drop(self, original: Original, input: Any, p: float = 0.5, training: bool = True, *args: Any, **kw: Any) -> Any:
+        """The functions `dropout`, `dropout2d` and their kin."""
+        return self._call(training and p, input, functools.partial(original, input, p, training, *args, **kw))
+
+    def drop_alpha(
+        self, original: Original, input: Any, p: float = 0.5, training: bool = False, *args: Any, **kwargs: Any
+    ) -> Any:
+        return self.drop(original, input, p, training, *args, **kwargs)
+
+    def forward(self, original: Original, layer: Any, *args: Any, **kwargs: Any) -> Any:
+        """A dropout layer, or a layer that has dropout built in."""
+        call = functools.partial(original, layer, *args, **kwargs)
+        if hasattr(layer, "p"):
+            return self._call(layer.training and layer.p, args[0] if args else kwargs.get("input"), call)
+        return self._call(layer.training and layer.dropout, next(layer.parameters(), None), call)
+
+    def bernoulli(self, original: Original, *args: Any, **kwargs: Any) -> Any:
+        return self._call(True, args[0] if args else kwargs.get("input"), functools.partial(original, *args, **kwargs))
+
+    def _call(self, draws: Any, tensor: Any, call: Callable[[], Any]) -> Any:
+        # A traced or compiled graph would keep one mask for ever.
+        if not (self._is_wanted and draws) or is_opaque(tensor) or tensor.device.type != "cpu":
+            return call()
+        if getattr(_thread, "is_decided", False):
+            return call()
+        _thread.is_decided = True
+        try:
+            with _mode_class()(self._make) as mode:
+                result = call()
+        finally:
+            _thread.is_decided = False
+        if mode.has_drawn:
+            effects.note(self._shim)
+        return result
 
 
 @functools.lru_cache(maxsize=None)
-def _old_masks() -> Any:
+def _mode_class() -> Any:
     """A dispatch mode, because recurrent and attention layers draw their masks where Python cannot reach."""
     from torch.utils._python_dispatch import TorchDispatchMode
 
     class OldMasks(TorchDispatchMode):
-        has_drawn = False
+        def __init__(self, make: Original) -> None:
+            super().__init__()
+            self.make = make
+            self.has_drawn = False
 
         def __torch_dispatch__(
             self, operator: Any, types: Any, args: Tuple[Any, ...] = (), kwargs: Optional[Dict[str, Any]] = None
@@ -76,14 +91,14 @@ def _old_masks() -> Any:
                 tensor, p = args[0], args[1] if len(args) > 1 else 0.5  # torch leaves out a default
                 if 0 <= p <= 1 and tensor.numel():
                     self.has_drawn = True
-                    mask = _mask(tensor.numel(), p, kwargs.get("generator")).view(tensor.shape)
+                    mask = self.make(tensor.numel(), p, kwargs.get("generator")).view(tensor.shape)
                     return mask.to(tensor.dtype) if operator is torch.ops.aten.bernoulli.p else tensor.copy_(mask)
             return operator(*args, **kwargs)
 
     return OldMasks
 
 
-def _mask(count: int, p: float, generator: Any) -> Any:
+def _mask_by_mkl(count: int, p: float, generator: Any) -> Any:
     """One draw from torch's generator seeds MKL's, which gives every element."""
     numbers = torch.empty(count, dtype=torch.int64, device="cpu")
     numbers[0] = int(draw_32_bits((), generator or torch.default_generator)) % _MODULUS or 1
@@ -93,3 +108,12 @@ def _mask(count: int, p: float, generator: Any) -> Any:
         torch.remainder(numbers[:more] * pow(_MULTIPLIER, done, _MODULUS), _MODULUS, out=numbers[done : done + more])
         done += more
     return numbers.float() / _MODULUS <= p
+
+
+def _mask_by_element(count: int, p: float, generator: Any) -> Any:
+    """A tensor of probabilities never went to MKL."""
+    return torch.bernoulli(torch.full((count,), p, dtype=torch.float64, device="cpu"), generator=generator)
+
+
+by_mkl = _Masks("dropout-stream", _mask_by_mkl, is_wanted=True)
+by_element = _Masks("dropout-stream-amd", _mask_by_element, is_wanted=not is_intel())

@@ -6,8 +6,11 @@ import torch
 
 from torchcompat import effects
 from torchcompat.legacy.forms import as_wrapper
+from torchcompat.legacy.peeking import is_opaque
 
 Original = Callable[..., Any]
+
+_ROUNDING = 1e-4
 
 
 def _options(signal: Any, signal_ndim: int, normalized: bool) -> Dict[str, Any]:
@@ -52,11 +55,20 @@ def irfft(
     options = _options(spectrum, signal_ndim, normalized)
     sizes = _signal_sizes(list(spectrum.shape[-signal_ndim:]), onesided, list(signal_sizes or ()))
     signal = torch.fft.irfftn(spectrum, sizes, **options)
+    if signal_ndim > 1 and not is_opaque(spectrum) and not _is_of_real_signal(spectrum.detach(), sizes):
+        effects.warn_inexact("no real signal has this spectrum, and its old irfft depended on the processor")
     if signal.requires_grad and not onesided:
         # The values came from half of the spectrum, yet the gradient was that of the whole.
         whole = torch.fft.ifftn(spectrum, **options).real
         signal = signal.detach() + (whole - whole.detach())
     return signal.contiguous()
+
+
+def _is_of_real_signal(spectrum: Any, sizes: List[int]) -> bool:
+    """Only the columns that mirror themselves can contradict it; the others' mirrors are never read."""
+    columns = spectrum[..., [0] if sizes[-1] % 2 else [0, sizes[-1] // 2]]
+    imaginary = torch.fft.ifftn(columns, dim=tuple(range(-len(sizes), -1))).imag
+    return not bool(imaginary.norm() > _ROUNDING * spectrum.abs().norm() / torch.Size(sizes[:-1]).numel() ** 0.5)
 
 
 def _signal_sizes(stored: List[int], onesided: bool, asked: List[int]) -> List[int]:

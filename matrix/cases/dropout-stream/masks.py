@@ -1,4 +1,4 @@
-# written for torch 1.0
+# written for torch 2.0
 import torch
 import torch.nn as nn
 import torch.nn.functional as F

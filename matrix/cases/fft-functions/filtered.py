@@ -22,9 +22,9 @@ def gradients(output, *inputs):
     return torch.autograd.grad((output * draw(*output.shape)).sum(), inputs)
 
 
-# A learned filter makes spectra that no real signal has. For small or odd images MKL gave them no consistent result.
+# A learned filter makes spectra that no real signal has. In two dimensions the result depended on the processor.
 dtype = torch.float64
-for sizes in [(6,), (7,), (64, 64)]:
+for sizes in [(6,), (7,)]:
     for onesided in (True, False):
         spectrum = draw(2, *sizes[:-1], sizes[-1] // 2 + 1 if onesided else sizes[-1], 2).requires_grad_()
         signal = torch.irfft(spectrum, len(sizes), onesided=onesided, signal_sizes=sizes)
