@@ -1,4 +1,4 @@
-"""Rewrite every file of the standard library and of torch, and see that whatever compiled before still compiles.
+"""Rewrite and check every file of the standard library and of torch. Whatever compiled before must still compile.
 
 tox exec -e newest -- python -m scripts.rewrite_everything
 """
@@ -10,9 +10,11 @@ import warnings
 from pathlib import Path
 
 from torchcompat.catalog import BREAKS
+from torchcompat.findings.search import Search
 from torchcompat.runtime.helpers import Helpers
 from torchcompat.runtime.journal import Journal
 from torchcompat.source.project import Project
+from torchcompat.source.reading import read
 
 
 def main():
@@ -24,6 +26,7 @@ def main():
     for path in standard + torch:
         try:
             compiler.compile_file(str(path))
+            list(Search(read(path), frozenset(BREAKS)).findings())
             compiled += 1
         except Exception as error:
             try:
@@ -32,7 +35,7 @@ def main():
                 continue
             failed += 1
             print(f"{path}: {error!r}")
-    print(f"{compiled} files compiled, {failed} failed")
+    print(f"{compiled} files compiled and checked, {failed} failed")
     return 1 if failed else 0
 
 

@@ -49,7 +49,8 @@ def cases_of(break_id):
 
 def differences(printed, expected):
     """The pairs of lines that differ by more than rounding."""
-    printed, expected = printed.splitlines(), expected.splitlines()
+    printed = [line for line in printed.splitlines() if not line.startswith("[Gloo] ")]  # torch 2.8 to 2.10 chat
+    expected = expected.splitlines()
     found = [(ours, theirs) for ours, theirs in zip(printed, expected) if not _agree(ours, theirs)]
     if len(printed) != len(expected):
         found.append((f"{len(printed)} lines", f"{len(expected)} lines"))

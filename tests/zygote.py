@@ -45,7 +45,12 @@ class Zygote:
     def _ask(self, mode, arguments, cwd):
         arguments = [str(argument) for argument in arguments]
         print(json.dumps([mode, arguments, str(cwd)]), file=self._process.stdin, flush=True)
-        return subprocess.CompletedProcess(arguments, *json.loads(self._process.stdout.readline()))
+        done = subprocess.CompletedProcess(arguments, *json.loads(self._process.stdout.readline()))
+        if "Cannot re-initialize CUDA in forked subprocess" not in done.stderr:
+            return done
+        # Some releases look for a GPU while they are imported, and then no fork may.
+        command = [sys.executable, *(["-m", "torchcompat", "run"] if mode == "run" else []), *arguments]
+        return subprocess.run(command, cwd=str(cwd), capture_output=True, text=True, timeout=SECONDS_BEFORE_A_HANG)
 
 
 def _serve():

@@ -57,6 +57,8 @@ def test_format_1_opens_without_torch():
         (scaled("parameter_norm", {2: 1.0005, 6: 1.002}), "It passes the tolerance at step 6"),
         (scaled("parameter_norm", {n: 1 + 1e-7 * 4**n for n in range(1, 13)}), "drift beyond the tolerance at step 7"),
         (scaled("gradient_norm", {1: 1 + 1e-7, 5: 1.01}), "drift beyond the tolerance at step 5"),
+        (scaled("gradient_norm", {1: 1.0002, 3: 1.003}), "drift beyond the tolerance at step 3"),
+        (scaled("gradient_norm", {1: 1.01}), "part at step 1, first in the gradients"),
         (lambda _, records: records.pop(), "is shorter, and ends after step 11"),
         (lambda _, records: (records[0].update(seed=8), records[2]["weights"].pop()), "The seeds differ"),
     ],

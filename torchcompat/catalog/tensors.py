@@ -215,7 +215,7 @@ RECORDS = (
         id="random-range",
         kind=Kind.SILENT,
         library="torch",
-        since="2.8",
+        since="2.7",
         summary="random_(0, 2**31 - 1) and randint over a wide range give other numbers for the same seed",
         explanation=(
             "A range of 2**28 or more now takes 64 bits from the generator for each number, where it took 32. Old "

@@ -11,6 +11,7 @@ from torchcompat.trace.reader import Sketch, Step, Trace
 _INPUT_ROUNDING = 1e-5
 _STEP_ROUNDING = 1e-4  # Adam magnifies the noise in a gradient that should be zero, as a bias before BatchNorm has
 _TIPPED_UNIT = 5e-2  # the least error can tip a ReLU or a maximum, which leaves the loss and changes the gradient
+_TIPPED_AT_ONCE = 1e-3  # the same in a first step, where equal weights leave less room for it
 _SUDDEN = 30  # otherwise, rounding errors do not grow by this factor in one step
 _RECENT = 9  # steps that tell how large a quantity usually is
 
@@ -69,13 +70,14 @@ def compare(a: Trace, b: Trace, rtol: float) -> Comparison:
 
 def _jump(gaps: List[Gap], before: float) -> Optional[Gap]:
     """The first of one step's gaps that rounding can't have made, if the largest until now was `before`."""
+    least, most = (_SUDDEN * before, _TIPPED_UNIT) if before else (_STEP_ROUNDING, _TIPPED_AT_ONCE)
     for gap in gaps:
         if math.isnan(gap.size):
             break
         if gap.part in (Part.WEIGHTS, Part.DATA, Part.RATE):  # these don't gather the errors of earlier steps
             if gap.size > _INPUT_ROUNDING:
                 return gap
-        elif gap.part is Part.GRADIENTS and before > 0 and _SUDDEN * before < gap.size < _TIPPED_UNIT:
+        elif gap.part is Part.GRADIENTS and least < gap.size < most:
             break
         elif gap.size > max(_SUDDEN * before, _STEP_ROUNDING):
             return gap
