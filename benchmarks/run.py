@@ -74,7 +74,7 @@ def show(label, values, unit):
     print(f"{label}: {statistics.median(values):.2f}{unit} ({min(values):.2f} to {max(values):.2f})", flush=True)
 
 
-def main(rounds=5):
+def main(rounds=9):
     with tempfile.TemporaryDirectory() as folder:
         for name, text in SCRIPTS.items():
             Path(folder, f"{name}.py").write_text(text)

@@ -8,6 +8,7 @@ import sys
 from types import ModuleType
 from typing import Any, Callable, List
 
+from torchcompat import versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.effects import run_while_compiling
@@ -20,7 +21,7 @@ untraced: Callable[..., Any]  # calls its first argument with the others
 
 def meet(dynamo: ModuleType) -> None:
     global is_tracing, untraced
-    if hasattr(dynamo, "skipfiles"):
+    if not versions.at_least("torch", "2.4"):
         _leave_uncompiled(dynamo)
     else:
         untraced = dynamo.disable(lambda function, *arguments: function(*arguments))
@@ -29,8 +30,8 @@ def meet(dynamo: ModuleType) -> None:
 
 @functools.lru_cache(maxsize=None)
 def _leave_uncompiled(dynamo: Any) -> None:
-    """Up to torch 2.2 it crashes on rewritten functions, so they run as they are."""
-    dynamo.skipfiles.add("torchcompat")
+    """Up to torch 2.3 it crashes on rewritten functions, so they run as they are."""
+    (dynamo.skipfiles if hasattr(dynamo, "skipfiles") else dynamo.trace_rules).add("torchcompat")
     translator = dynamo.symbolic_convert.InstructionTranslatorBase
     plain = translator.load_builtin
 

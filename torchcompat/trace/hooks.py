@@ -3,7 +3,7 @@
 import functools
 import sys
 import threading
-from typing import TYPE_CHECKING, Any, Callable, Dict
+from typing import TYPE_CHECKING, Any, Callable, List
 
 from torchcompat.trace import WhenImported
 
@@ -42,14 +42,10 @@ class _Hooks:
         if now == self._seen:
             return
         self._seen = now
-        kinds: Dict[int, type] = {}
-        pending = [object]
-        while pending:
-            fresh = {id(kind): kind for kind in type.__subclasses__(pending.pop()) if id(kind) not in kinds}
-            kinds.update(fresh)
-            pending += fresh.values()
-        for kind in kinds.values():
-            if "__next__" in vars(kind) and is_loader(kind):
+        kinds: List[type] = [object]
+        for kind in kinds:  # it grows meanwhile; a class with several bases comes several times, which does no harm
+            kinds += type.__subclasses__(kind)
+            if "__next__" in kind.__dict__ and is_loader(kind):
                 for name in ("__next__", "next"):
                     if hasattr(vars(kind).get(name), "__code__"):  # a class written in C can't be changed
                         _wrap(kind, name, self._next_batch)

@@ -31,13 +31,15 @@ def sketch(tensor: Any) -> Dict[str, Any]:
     """
     squares, projections, gaps = 0.0, [0.0, 0.0], 0
     for number, chunk in enumerate(_chunks(tensor)):
-        if not math.isfinite(float(chunk.sum())):  # data may mark what is missing in this way
+        square = float(chunk.dot(chunk))
+        if not math.isfinite(square):  # data may mark what is missing in this way
             is_gap = (chunk - chunk) != 0
             gaps += int(is_gap.long().sum())
             chunk = chunk.masked_fill(is_gap, 0)
-        squares += float(chunk.dot(chunk))
+            square = float(chunk.dot(chunk))
+        squares += square
         for axis, direction in enumerate(_directions()):
-            projections[axis] += float(chunk.dot(direction[: len(chunk)])) * math.cos(number * (axis + 1))
+            projections[axis] += float(chunk.dot(direction[: chunk.numel()])) * math.cos(number * (axis + 1))
     summary = {"shape": list(tensor.shape), "norm": math.sqrt(squares), "projections": projections}
     if gaps:
         summary["not_finite"] = gaps
@@ -81,6 +83,10 @@ def fingerprint(batch: Any, depth: int = 0) -> List[Dict[str, Any]]:
 def _chunks(tensor: Any) -> Iterator[Any]:
     """The values as doubles on the CPU, a piece at a time to spare memory."""
     tensor = tensor.detach()
+    is_plain = type(tensor) is torch.Tensor and tensor.dtype is torch.float32 and tensor.layout is torch.strided
+    if is_plain and 0 < tensor.numel() <= _CHUNK:  # most are, and for them each call counts
+        yield tensor.reshape(-1).to("cpu", torch.float64)
+        return
     if hasattr(tensor, "to_local"):  # this rank's shard
         tensor = tensor.to_local()
     if tensor.is_sparse:
