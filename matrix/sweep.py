@@ -64,6 +64,8 @@ def save(release, result):
     draft = RESULTS.with_suffix(".tmp")
     draft.write_text("{\n" + ",\n".join(rows) + "\n}\n")
     draft.replace(RESULTS)
+    # At once, or the next release's tests would find the table stale.
+    subprocess.run([sys.executable, "-m", "scripts.make_tables"], cwd=CHECKOUT, check=True)
 
 
 def as_numbers(release):

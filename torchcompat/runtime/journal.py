@@ -42,6 +42,19 @@ class Journal:
             journal.write(entry.encode())
 
 
+def create() -> str:
+    """The path of a new, empty journal."""
+    path = os.path.join(os.environ.get("TMPDIR") or "/tmp", f"torchcompat-{os.urandom(8).hex()}.jsonl")
+    try:
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+    except OSError:
+        import tempfile  # it knows more places, but would be a tenth of our start-up
+
+        descriptor, path = tempfile.mkstemp(prefix="torchcompat-", suffix=".jsonl")
+    os.close(descriptor)
+    return os.path.abspath(path)
+
+
 def read(path: str) -> List[Effect]:
     with open(path, encoding="ascii") as journal:
         return sorted({Effect(*json.loads(entry)) for entry in journal if entry.endswith("\n")})

@@ -8,6 +8,7 @@ from typing import FrozenSet, NamedTuple, Optional, Sequence
 from torchcompat import settings
 from torchcompat.catalog import BREAKS
 from torchcompat.errors import UsageError
+from torchcompat.runtime import journal
 from torchcompat.runtime.plan import Plan
 from torchcompat.source.project import find_named_root, python_files
 
@@ -44,7 +45,7 @@ def make_plan(start: Path, options: Options) -> Plan:
         roots=[str(root) for root in roots],
         shims=sorted(found.shims),
         written_for=found.written_for,
-        journal=_new_journal(),
+        journal=journal.create(),
         owner=os.getpid(),
         report=report,
         quiet=options.quiet,
@@ -74,11 +75,3 @@ def _name_exposure(roots: Sequence[Path], decided: FrozenSet[str]) -> None:
         lines = [f"  {shim} ({os.path.relpath(place)}): {BREAKS[shim].summary}" for shim, place in exposed.items()]
         heading = "torchcompat: these silent changes may alter the results; set --written-for VERSION to undo them"
         print(heading, *lines, sep="\n", file=sys.stderr)
-
-
-def _new_journal() -> str:
-    import tempfile
-
-    descriptor, path = tempfile.mkstemp(prefix="torchcompat-", suffix=".jsonl")
-    os.close(descriptor)
-    return path

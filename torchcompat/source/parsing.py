@@ -2,7 +2,6 @@
 
 import ast
 import io
-import tokenize
 from typing import Iterator, Tuple
 
 # Five letters like `async`, so that no column moves. Python would mangle a name with leading underscores.
@@ -25,6 +24,8 @@ def parse(text: str, filename: str) -> ast.Module:
 
 def async_names(text: str) -> Iterator[Tuple[int, int]]:
     """The line and character of each `async` that is used as a name, as was allowed up to Python 3.6."""
+    import tokenize  # slow to import, and seldom needed
+
     pending = None
     try:
         for token in tokenize.generate_tokens(io.StringIO(text, newline=None).readline):
