@@ -55,7 +55,7 @@ RECORDS = (
         id="expanded-write",
         kind=Kind.EXPLAINED,
         library="torch",
-        since="1.2",
+        since="1.1",
         summary="an expanded tensor can't be written to",
         explanation=(
             "Its elements share memory. Old torch only lacked the check: each write landed on the same place, so an "

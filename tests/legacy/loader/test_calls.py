@@ -37,7 +37,7 @@ batches = iter(data.DataLoader([(True, 1), (False, 2), (True, 3)], shuffle=True,
 print(type(batches), list(batches), torch.rand(1))
 try:
     print(list(Sampler()))
-except TypeError as error:
+except (AttributeError, TypeError) as error:
     print(error)
 try:
     print(data.dataloader.default_collate([[1], [2, 3]]))
