@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from tox.plugin import impl
-from tox.tox_env.errors import Fail
+from tox.report import HandledError
 
 
 @impl
@@ -23,7 +23,7 @@ def tox_add_env_config(env_conf, state):
         (python,) = env_conf["base_python"]
         if not shutil.which(python):
             version = python[len("python") :]
-            raise Fail(
+            raise HandledError(
                 f"{env_conf.name} needs {python}, which is not on PATH. Get it with `pyenv install {version}`, or with "
                 f"`micromamba create -p DIR -c conda-forge python={version}` and then put DIR/bin on PATH."
             )

@@ -14,7 +14,8 @@ from torchcompat.legacy import autograd, cpu, fourier, lapack, launcher, mask_sh
 
 AS_TODAY = """
 import pickle, types, torch, torch.nn.functional as F
-from torch import *
+if not torch.__version__.startswith("1.7."):  # its __all__ names what it lacks
+    from torch import *
 from torch import nn
 from torch.jit import *
 

@@ -18,7 +18,7 @@ for transform in (
     random.seed(1)
     print([transform(image).getpixel((1, 1))[0] for _ in range(12)], "%.4f" % random.random())
 print([len(set(transforms.RandomGrayscale(0.5)(image).getpixel((1, 1)))) == 1 for _ in range(12)])
-for scale, ratio in (((0.08, 1), (0.75, 1.33)), ((0.9, 1), (0.5, 0.7)), ((2, 3), (2, 3)), ((2, 3), (1, 2))):
+for scale, ratio in (((0.08, 1), (0.75, 1.33)), ((0.9, 1), (0.5, 0.7)), ((2, 3), (2.0, 3.0)), ((2, 3), (1.0, 2.0))):
     print([transforms.RandomResizedCrop.get_params(image, scale, ratio) for _ in range(6)])
 print(["%.4f" % transforms.RandomRotation.get_params((-10, 30)) for _ in range(4)])
 print("%.4f %.4f" % (random.random(), torch.rand(1).item()))
