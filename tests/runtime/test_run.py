@@ -245,6 +245,16 @@ def test_install_is_harmless_twice_and_says_what_it_missed(tmp_path):
     assert run.stderr.count("already imported: early\n") == run.stderr.count("took effect") == 1
 
 
+@pytest.mark.parametrize("cell", ["<ipython-input-2-0a1b>", "/tmp/ipykernel_7/123.py"])
+def test_constructors_take_a_notebooks_cell_for_the_project(cell, zygote, tmp_path):
+    script = f"""
+        import torch
+        exec(compile("print(torch.nn.BatchNorm2d(1).weight.item() < 1)", {cell!r}, "exec"))
+    """
+    write(tmp_path, {"main.py": script})
+    assert printed(zygote.run("--written-for", "1.0", "main.py", cwd=tmp_path)) == ["True"]
+
+
 def test_importing_the_package_imports_no_library(tmp_path):
     write(tmp_path, {"main.py": "import sys\nprint({'torch', 'numpy', 'scipy', 'PIL', 'yaml'} & set(sys.modules))"})
     assert printed(call([*OLD, "main.py"], tmp_path)) == ["set()"]

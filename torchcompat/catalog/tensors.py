@@ -2,7 +2,7 @@
 
 from torchcompat.catalog import conditions, dtypes
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Method, Rename, Syntax, Template, Wrapped
+from torchcompat.catalog.rules import AddArgument, Member, Method, Rename, Syntax, Template, Wrapped
 
 _VIEWS = "torchcompat.legacy.views"
 _INDEXING = "torchcompat.legacy.indexing"
@@ -38,6 +38,29 @@ RECORDS = (
         after="label = torch.full((n,), 1, dtype=torch.float)",
         rules=(Wrapped("torch.full", "torchcompat.legacy.promotion:full", when=dtypes.fills_with_an_integer),),
         errors=(r"Providing a bool or integral fill value without setting", r"Found dtype Long but expected Float"),
+    ),
+    Break(
+        id="linspace-steps",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.11",
+        summary="torch.linspace and logspace need the number of steps",
+        explanation="It used to default to 100.",
+        before="thresholds = torch.linspace(0, 1)",
+        after="thresholds = torch.linspace(0, 1, steps=100)",
+        rules=tuple(
+            Wrapped(
+                f"torch.{name}",
+                "torchcompat.legacy.spacing:with_100_steps",
+                when=conditions.lacking("steps", 2),
+                edit=AddArgument("steps=100"),
+            )
+            for name in ("linspace", "logspace")
+        ),
+        errors=(
+            r"l(in|og)space\(\) missing 1 required positional argument",
+            r"l(in|og)space\(\) received an invalid combination of arguments",
+        ),
     ),
     Break(
         id="scalar-index",
@@ -209,6 +232,7 @@ RECORDS = (
                 f"{_STREAMS}:multinomial",
                 when=lambda site: site.call and not site.mentions(site.node, "rng", "random"),
             ),
+            Member("torch.distributions.Categorical.sample", f"{_STREAMS}:sample_category", when=conditions.is_called),
         ),
     ),
     Break(

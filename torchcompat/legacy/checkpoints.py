@@ -61,9 +61,23 @@ def load_python2(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any
 def load_plain(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:
     """Load through the allow-list, whatever the installed torch does by default."""
     _refuse_links(f)
-    if versions.at_least("torch", "1.13"):
+    if versions.at_least("torch", "2.0"):
         kwargs["weights_only"] = False
+    elif versions.at_least("torch", "1.13"):
+        return _load_on_1_13(f, *args, **kwargs)
     return original(f, *args, **{**kwargs, "pickle_module": plain_data})
+
+
+def _load_on_1_13(f: Any, map_location: Any = None, **options: Any) -> Any:
+    """torch 1.13's `load` takes `pickle_module`, and then uses Python's own."""
+    from torch import serialization
+
+    options.setdefault("encoding", "utf-8")
+    with opened(f) as stream:
+        if not serialization._is_zipfile(stream):
+            return serialization._legacy_load(stream, map_location, plain_data, **options)
+        with serialization._open_zipfile_reader(stream) as archive:
+            return serialization._load(archive, map_location, plain_data, **options)
 
 
 def _refused_by_default(

@@ -72,6 +72,15 @@ def multinomial(original: Function, *args: Any, **kwargs: Any) -> Any:
     return picks
 
 
+def sample_category(original: Function, distribution: Any, sample_shape: Any = ()) -> Any:
+    """`Categorical.sample`, whose call of `multinomial` is torch's own and so is not reached."""
+    shape = torch.Size(sample_shape)
+    if shape.numel() != 1:
+        return original(distribution, sample_shape)
+    weights = distribution.probs.reshape(-1, distribution.probs.size(-1))
+    return multinomial(torch.multinomial, weights, 1, True).reshape(shape + distribution.batch_shape)
+
+
 def _draw_one(weights: Any, generator: Any) -> int:
     threshold = torch.empty((), dtype=torch.float64, device="cpu").uniform_(generator=generator)
     cumulative = weights.cumsum(0)

@@ -11,6 +11,7 @@ _OWN_PACKAGE = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 _STANDARD_LIBRARY = os.path.dirname(os.path.realpath(os.__file__))
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages", "__pypackages__", ".eggs")
 _NO_SOURCE = (".git", ".hg", ".svn", "__pycache__", ".ipynb_checkpoints", "__MACOSX", "node_modules")
+_KERNEL = "ipykernel_"  # and a process id: the folder in which Jupyter pretends to keep cells
 _LEVELS_ABOVE = 4  # how far above the script's folder an unpacked ZIP may begin
 
 
@@ -29,6 +30,8 @@ class Project:
             return answer
 
     def _decide(self, filename: str) -> bool:
+        if filename.startswith("<ipython-input-") or os.path.basename(os.path.dirname(filename)).startswith(_KERNEL):
+            return True  # a notebook's cell
         if not filename or filename.startswith("<"):
             return False
         real = os.path.realpath(filename)
