@@ -1,6 +1,11 @@
+import multiprocessing
+
 import pytest
 
 from tests.zygote import Zygote
+
+# Python 3.14's default would have to pickle the tests' lambdas. The zygote keeps that default.
+multiprocessing.set_start_method("fork", force=True)
 
 
 @pytest.fixture(scope="session")

@@ -172,7 +172,7 @@ FAULTS = {
     "stuck": (in_worker(lambda: time.sleep(3600), timeout=0.2), r"timed out after 0.2 seconds"),
     "frozen": (in_worker(send_self(signal.SIGSTOP), timeout=0.2), r"timed out after 0.2 seconds"),
     "dies-writing": (die_while_writing, r"killed by signal: SIGKILL"),
-    "unpicklable-batch": (in_worker(threading.Lock), r"pickle.*lock.*\n.*could not send its batch"),
+    "unpicklable-batch": (in_worker(threading.Lock), r"(?s)pickle.*lock.*could not send its batch"),
     "unreadable-batch": (in_worker(Unreadable), r"(?s)could not receive a batch.*'unreadable'"),
     "unpicklable-error": (in_worker(raise_local_error), r"(?s)in raise_local_error.*LocalError: no such image"),
     "two-part-error": (in_worker(raise_two_part_error), r"(?s)in raise_two_part_error.*image 5 is cut short"),

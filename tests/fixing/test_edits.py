@@ -132,10 +132,11 @@ def test_every_other_byte_survives(tmp_path, cookie, word, newline):
     def file(header, size, optimizer):
         body = f"""
             import numpy as np
-            {header}\x0c
+            {header}FEED
             if True:   \t
             \tx = 'WORD', {size}(3); {optimizer}.zero_grad()  # WORD"""
-        return cookie + dedent(body).replace("|", "\n").replace("\n", newline).encode().replace(b"WORD", word)
+        text = dedent(body).replace("|", "\n").replace("FEED", "\x0c")
+        return cookie + text.replace("\n", newline).encode().replace(b"WORD", word)
 
     header = 'from torchcompat.old import Old||old = Old("zero-grad")|'
     assert fixed(tmp_path, file("", "np.int", "o")) == file(header, "int", "old(o)")

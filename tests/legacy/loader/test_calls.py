@@ -16,6 +16,8 @@ print([batch[0].tolist() for batch in loader])
 BATCHES = "[[0, 1], [2, 3], [4]]\n"
 
 TODAY = """
+import multiprocessing
+multiprocessing.set_start_method("fork", force=True)
 import torch
 from torch.utils import data
 from torch.utils.data import _utils
