@@ -14,7 +14,7 @@ from torchcompat.legacy import autograd, cpu, fourier, lapack, launcher, mask_sh
 
 AS_TODAY = """
 import pickle, types, torch, torch.nn.functional as F
-if not torch.__version__.startswith("1.7."):  # its __all__ names what it lacks
+if all(hasattr(torch, name) for name in torch.__all__):  # not so in 1.6 and 1.7
     from torch import *
 from torch import nn
 from torch.jit import *

@@ -1,3 +1,4 @@
+import gc
 import json
 import multiprocessing
 import pickle
@@ -100,6 +101,7 @@ def test_iterator_cannot_be_pickled():
 def test_epochs_leave_nothing_behind(name):
     loader = make_loader(name, Samples(lambda index: torch.ones(2)))
     resources.run_epochs(loader, 2)
+    gc.collect()  # or what earlier tests dropped is counted before, and gone after
     before = resources.held()
     resources.run_epochs(loader, 2)
     assert resources.held() == before
