@@ -93,7 +93,7 @@ def test_wrappers_work_on_tensors_that_have_no_values(zygote, tmp_path):
         (lambda: fourier.irfft(torch.ones(3, 2), 1, onesided=False, signal_sizes=(4,)), "do not fit"),
         (lambda: lapack.gesv(torch.ones(2), torch.eye(2)), "at least 2 dimensions"),
         (lambda: lapack.pstrf(torch.ones(2, 2)), "rank deficient"),
-        (lambda: lapack.gels(torch.ones(3, 1), torch.zeros(3, 2)), "full rank|is zero"),
+        (lambda: lapack.gels(torch.ones(3, 1), torch.eye(3, 2) * torch.eye(1, 2)), "full rank|is zero"),
     ],
 )
 def test_what_old_torch_refused_is_refused(call, message):
@@ -168,3 +168,8 @@ def test_mask_is_not_refitted_where_it_is_transposed_or_means_something_today():
         mask_shapes.assignable(None, torch.ones(2, 3))[torch.ones(3, 2) > 0] = 0
     row, column = torch.arange(3.0).view(1, 3), torch.tensor([[1], [0], [0]]) > 0
     assert mask_shapes.with_fitted_mask(torch.masked_select, row, column).tolist() == [0, 1, 2]
+
+
+@pytest.mark.skipif(not versions.at_least("torch", "1.3"), reason="this torch has its own gels")
+def test_gels_of_zeros_gives_zeros_as_on_torch_1_0():
+    assert lapack.gels(torch.ones(3, 1), torch.zeros(3, 2))[0].tolist() == [[0], [0], [0]]

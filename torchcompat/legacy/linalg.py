@@ -47,6 +47,8 @@ def lstsq(input: Any, A: Any) -> LeastSquares:
         raise RuntimeError(f"lstsq: expected matrices with as many rows, got {list(input.shape)} and {list(A.shape)}")
     rows, columns = A.shape
     rank = min(rows, columns)
+    if not A.any():  # the one deficient matrix that LAPACK accepts
+        return LeastSquares(b.new_zeros(max(rows, columns), b.size(1)), A.clone())
     factors, scales = torch.geqrf(A if rows >= columns else A.t())
     triangle = factors[:rank]
     if (triangle.diagonal() == 0).any():
