@@ -143,9 +143,9 @@ def test_shims_reach_the_ranks_of_torchs_launcher(tmp_path):
 
 def test_rewritten_code_still_runs_while_python_shuts_down(tmp_path):
     script = "class Last:\n    def __del__(self, show=print, n=3):\n        show(n - 1)\nlast = Last()\n"
-    write(tmp_path, {"main.py": script})
+    write(tmp_path, {"main.py": "import imported\n" + script, "imported.py": script})
     plain, ours = both(tmp_path, "main.py")
-    assert ours == plain == (0, "2\n", "")
+    assert ours == plain == (0, "2\n2\n", "")
 
 
 def test_a_run_inside_a_run_follows_its_own_options(tmp_path):

@@ -10,7 +10,7 @@ from torchcompat.catalog import rules
 from torchcompat.runtime import HELPERS, crash, dynamo, members, report
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.helpers import Helpers
-from torchcompat.runtime.importing import project_modules, when_imported
+from torchcompat.runtime.importing import modules_from, when_imported
 from torchcompat.runtime.journal import Journal
 from torchcompat.runtime.plan import Plan
 from torchcompat.runtime.script import claim_main_script
@@ -41,7 +41,7 @@ def activate(plan: Plan) -> Compiler:
     when_imported("subprocess", plan.follow_into_children)
     crash.install(plan, project)
     atexit.register(report.finish, plan)
-    atexit.register(_outlast_builtins, helpers, project)
+    atexit.register(_outlast_builtins, helpers)
 
     if plan.seed is not None or plan.trace or plan.steps is not None:
         from torchcompat import trace
@@ -51,7 +51,7 @@ def activate(plan: Plan) -> Compiler:
     return compiler
 
 
-def _outlast_builtins(helpers: Helpers, project: Project) -> None:
+def _outlast_builtins(helpers: Helpers) -> None:
     """Python resets its builtins before it drops the last objects, whose `__del__` may have been rewritten."""
-    for module in project_modules(project).values():
+    for module in modules_from(helpers.compiler.compiled.__contains__).values():
         setattr(module, HELPERS, helpers)

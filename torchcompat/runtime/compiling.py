@@ -7,7 +7,7 @@ import sys
 from importlib.machinery import SourceFileLoader
 from importlib.util import decode_source
 from types import CodeType, ModuleType
-from typing import Any, Optional
+from typing import Any, Optional, Set
 
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.journal import Journal
@@ -26,6 +26,7 @@ class Compiler:
         self._targets = targets
         self._project = project
         self._journal = journal
+        self.compiled: Set[str] = set()
 
     def install(self) -> None:
         # On the loader and not in a finder, which `spec_from_file_location` and `imp.load_source` go around.
@@ -85,6 +86,7 @@ class Compiler:
         return self.compile_tree(tree, path, rewrite)
 
     def compile_tree(self, tree: Any, path: str, rewrite: bool = True) -> CodeType:
+        self.compiled.add(path)
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
         try:

@@ -5,14 +5,12 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, Callable, Dict, List, Optional, Set
 
-from torchcompat.source.project import Project
-
 Callback = Callable[[ModuleType], None]
 
 
-def project_modules(project: Project) -> Dict[str, ModuleType]:
+def modules_from(is_wanted_file: Callable[[str], bool]) -> Dict[str, ModuleType]:
     modules = {name: module for name, module in sys.modules.copy().items() if type(module) is ModuleType}
-    return {name: module for name, module in modules.items() if project.contains(vars(module).get("__file__") or "")}
+    return {name: module for name, module in modules.items() if is_wanted_file(vars(module).get("__file__") or "")}
 
 
 def when_imported(name: str, callback: Callback) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Optional
 
 from torchcompat.runtime import activation
 from torchcompat.runtime.compiling import Compiler
-from torchcompat.runtime.importing import project_modules
+from torchcompat.runtime.importing import modules_from
 from torchcompat.runtime.planning import Options, make_plan
 from torchcompat.source.project import Project
 
@@ -26,7 +26,7 @@ def install(options: Options, caller: FrameType) -> None:
     is_file = file.is_file() and not (shell and caller.f_globals is shell.user_global_ns)
     plan = make_plan(file if is_file else Path.cwd(), options)
     _first_options = options
-    imported = project_modules(Project(plan.roots))
+    imported = modules_from(Project(plan.roots).contains)
     missed = sorted(name for name, module in imported.items() if vars(module) is not caller.f_globals)
     plan.export()
     compiler = activation.activate(plan)
