@@ -49,6 +49,13 @@ def work(numbers):
         total += i * 2 / 3 - i // 7
 work(range(3_000_000))
 """,
+    "items": """
+def work(rows):
+    total = 0
+    for row in rows:
+        total += row[0] * 2 / 3 - row[1] // 7
+work([(5, 9)] * 3_000_000)
+""",
     "importing": """
 import time, torch
 began = time.perf_counter()
@@ -87,6 +94,7 @@ def main(rounds=9):
             ("training with --trace", [*RUN, "--trace", "trace.jsonl", "train.py"], [*RUN, "train.py"]),
             ("arithmetic that syntax proves plain", [*RUN, "provable.py"], [*PYTHON, "provable.py"]),
             ("arithmetic on values of unknown type", [*RUN, "unprovable.py"], [*PYTHON, "unprovable.py"]),
+            ("arithmetic on items of a list", [*RUN, "items.py"], [*PYTHON, "items.py"]),
         ):
             show(label, [a / b for a, b in pairs(ours, theirs, folder, rounds)], "x")
 
