@@ -10,7 +10,7 @@ from tests.cases import FOLDER, cases_of, differences
 from torchcompat import versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
-from torchcompat.legacy.processor import is_intel
+from torchcompat.legacy.torch._cpu_vendor import is_intel
 
 EMULATED = [record.id for record in BREAKS.values() if record.kind is not Kind.EXPLAINED]
 EXPLAINED = [record.id for record in BREAKS.values() if record.kind is Kind.EXPLAINED and cases_of(record.id)]

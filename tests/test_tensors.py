@@ -10,7 +10,8 @@ import torch
 import torch.nn.functional as F
 
 from torchcompat.catalog import BREAKS
-from torchcompat.legacy.conversions import forward_with_long_target, update_array, with_long_target
+from torchcompat.legacy.torch.nn.losses import forward_with_long_target, with_long_target
+from torchcompat.legacy.torch.tensor.promotion import update_array
 from torchcompat.tensors import class_indices, concat_batches, safe_bool, split_batch, to_numpy
 from torchcompat.versions import at_least
 

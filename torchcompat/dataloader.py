@@ -2,6 +2,7 @@
 
 import sys
 
+from torchcompat import _public
 from torchcompat.legacy.loader import utils as _utils
 from torchcompat.legacy.loader.collate import _use_shared_memory, default_collate, numpy_type_map
 from torchcompat.legacy.loader.failures import ExceptionWrapper
@@ -58,3 +59,5 @@ sys.modules[f"{__name__}._utils.collate"] = _utils.collate
 sys.modules[f"{__name__}._utils.pin_memory"] = _utils.pin_memory
 sys.modules[f"{__name__}._utils.signal_handling"] = _utils.signal_handling
 sys.modules[f"{__name__}._utils.worker"] = _utils.worker
+
+_public.claim(globals())

@@ -36,7 +36,7 @@ def describe(record: Break, is_on: bool = False) -> str:
     """`is_on` says that the error came although the shim was on, so that `run` is no advice."""
     return "\n\n".join(
         [
-            f"{record.id}: {record.summary}\nSince: {when(record)}",
+            f"{record.id}: {record.summary}\nSince: {when(record)}" + (record.link and f"\nUpstream: {record.link}"),
             _paragraph(record.explanation),
             f"Before:\n{textwrap.indent(record.before.strip(), '    ')}",
             f"After:\n{textwrap.indent(record.after.strip(), '    ')}",

@@ -21,15 +21,11 @@ from pathlib import Path
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any, Callable, Iterable, Set
 
-from torchcompat.catalog import BREAKS, rules
+from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
-from torchcompat.runtime import dynamo, members
-from torchcompat.runtime.importing import when_imported
-from torchcompat.runtime.methods import ChangedMethods
-from torchcompat.runtime.missing import MissingNames
-from torchcompat.runtime.names import ChangedNames, unwrapped
-from torchcompat.runtime.operators import FUNCTION_NAMES, ChangedSyntax
-from torchcompat.runtime.shim import install_settings, select
+from torchcompat.runtime.swapping import unwrapped
+from torchcompat.runtime.wiring import LocalShims, ProcessShims
+from torchcompat.source.forms import FUNCTION_NAMES
 from torchcompat.source.project import Project, find_root
 
 __all__ = ["Old"]
@@ -37,9 +33,9 @@ __all__ = ["Old"]
 
 def _operator(sign: str) -> Callable[..., Any]:
     def operate(self: "Old", *operands: Any) -> Any:
-        if sign not in self._syntax.forms:
-            return getattr(operator, f"__{FUNCTION_NAMES[sign]}__")(*operands)
-        return self._syntax.operation(sign)(*operands)()
+        if sign not in self._shims.syntax.forms:
+            return getattr(operator, FUNCTION_NAMES[sign])(*operands)
+        return self._shims.syntax.operation(sign)(*operands)()
 
     operate.__doc__ = f"What the operator `{sign}` gave."
     return operate
@@ -61,24 +57,20 @@ class Old:
         # `run` does not look inside this object, so its shims are applied here, once, along with the file's own.
         running = _shims_of_run()
         _process.restore(set(ids) - running, sys._getframe(1).f_globals.get("__file__") or os.curdir)
-        wanted = {*ids, *running}
-        self._names = ChangedNames(select(wanted, rules.Replaced, rules.Wrapped), _process.served)
-        self._methods = ChangedMethods(select(wanted, rules.Method))
-        self._syntax = ChangedSyntax(select(wanted, rules.Operator, rules.Syntax))
-        when_imported("torch", self._syntax.meet)
-        when_imported("torch._dynamo", dynamo.meet)
+        self._shims = LocalShims({*ids, *running}, _process.served)
+        self._shims.install()
 
     def __call__(self, value: Any) -> Any:
         """A function or class as it was; for a module or any other object, a view whose attributes are as they were."""
         value = unwrapped(value)
-        is_changed_class = isinstance(value, type) and value.__name__ in self._names.names
+        is_changed_class = isinstance(value, type) and value.__name__ in self._shims.names.names
         if not (is_changed_class or isinstance(value, (FunctionType, BuiltinFunctionType))):
             return _View(self, value)
         return self._swapped(value)
 
     def syntax(self, form: str, value: Any, *details: Any) -> Any:
         """What the construct `form`, such as "for" or "data[0]", is to work on in place of `value`."""
-        return self._syntax.subject(form, value, *details) if form in self._syntax.forms else value
+        return self._shims.syntax.operand(form, value, *details) if form in self._shims.syntax.forms else value
 
     add, iadd = _operator("+"), _operator("+=")
     sub, isub = _operator("-"), _operator("-=")
@@ -91,19 +83,17 @@ class Old:
     or_, ior = _operator("|"), _operator("|=")
     xor, ixor = _operator("^"), _operator("^=")
     invert, neg = _operator("~"), _operator("neg")
+    lt, le, gt, ge, eq, ne = map(_operator, ("<", "<=", ">", ">=", "==", "!="))
 
     def _swapped(self, value: Any) -> Any:
-        swaps = (self._names.swap(name, value) for name in self._names.names)
+        swaps = (self._shims.names.swap(name, value) for name in self._shims.names.names)
         return next((swapped for swapped in swaps if swapped is not value), value)
 
     def _attribute(self, holder: Any, name: str) -> Any:
         if name == "__dict__" and isinstance(holder, ModuleType):
-            changed = self._names.names & set(vars(holder))
+            changed = self._shims.names.names & set(vars(holder))
             return {**vars(holder), **{key: self._attribute(holder, key) for key in changed}}
-        if name in self._methods.names and not isinstance(holder, ModuleType):
-            holder = self._methods.receiver(name, holder)
-        value = getattr(holder, name)
-        return self._names.swap(name, value) if name in self._names.names else value
+        return self._shims.getattr(holder, name)
 
 
 class _View:
@@ -139,13 +129,10 @@ class _Process:
             self.project.add(find_root(Path(file)))
         new = set(ids) - self._restored
         self._restored |= new
-        gone = select(new, rules.Missing, rules.MissingModule, rules.Replaced)
-        if gone:
-            missing = MissingNames(gone, self.project)
-            missing.install()
-            self.served.maps.append(missing.served)
-        members.install(select(new, rules.Member), self.project)
-        install_settings(new)
+        if new:
+            shims = ProcessShims(new, self.project)
+            shims.install()
+            self.served.maps.append(shims.missing.served)
 
 
 def _shims_of_run() -> Set[str]:

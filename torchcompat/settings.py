@@ -68,7 +68,7 @@ def _is_emulated(record: Break, version: Optional[str], declared: List[List[Clai
                     return is_before
                 if pin.relation == "<" and release(pin.version) == release(record.since):
                     return True
-    since = record.since if record.library == "torch" else record.torch_since or "0"
+    since = record.torch_since
     return version is not None and release(record.written_from) <= release(version) < release(since)
 
 
@@ -132,7 +132,7 @@ def _conflict(first: Claim, others: Sequence[Claim], root: Path) -> Optional[str
     """How a claim disagrees with `first` on a behaviour that the source uses."""
     disputes = [(other, _disputed(first, other)) for other in others]
     if any(ids for _, ids in disputes):
-        from torchcompat.findings import exposure
+        from torchcompat.findings.exposure import exposure
 
         exposed = set(exposure(python_files([root])))
         for other, ids in disputes:

@@ -4,12 +4,15 @@ import re
 import sys
 from typing import Optional, Tuple
 
+from torchcompat.libraries import LIBRARIES
+
 Release = Tuple[int, int, int]
 
 NEWEST_TORCH = "2.16"
 
+written_for: Optional[str] = None  # the torch that the running project was written for, if `run` knows it
+
 _NUMBERS = re.compile(r"\s*v?(\d+)(?:\.(\d+))?(?:\.(\d+))?")
-_MODULES = {"Pillow": "PIL", "PyYAML": "yaml", "scikit-image": "skimage"}
 
 
 def release(version: str) -> Release:
@@ -26,7 +29,9 @@ def installed(library: str) -> Optional[Release]:
     if library == "Python":
         return sys.version_info[:3]
     # The imported module knows best: a source build has no metadata, or another copy's.
-    version = getattr(sys.modules.get(_MODULES.get(library, library)), "__version__", None)
+    version = getattr(
+        sys.modules.get(LIBRARIES[library].module if library in LIBRARIES else library), "__version__", None
+    )
     if version is None:
         import importlib_metadata  # slow to import, and seldom needed
 

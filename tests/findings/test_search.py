@@ -10,7 +10,7 @@ from tests.cases import FOLDER
 from tests.findings.samples import SAMPLES
 from tests.findings.support import EVERY_ID, found
 from torchcompat.catalog import BREAKS
-from torchcompat.findings import exposure
+from torchcompat.findings.exposure import exposure
 from torchcompat.findings.search import Search
 from torchcompat.source.reading import read
 

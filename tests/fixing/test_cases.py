@@ -12,7 +12,7 @@ from torchcompat import versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.cli import main
-from torchcompat.legacy.processor import is_intel
+from torchcompat.legacy.torch._cpu_vendor import is_intel
 
 pytestmark = needs_python_38
 

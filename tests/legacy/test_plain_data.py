@@ -19,8 +19,11 @@ import torch
 import yaml
 
 from torchcompat import versions
-from torchcompat.legacy import array_files, checkpoints, plain_data, yaml_files
-from torchcompat.legacy.refusals import UnsafePickleError
+from torchcompat.legacy import yaml as yaml_files
+from torchcompat.legacy._safe_pickle import unpickler
+from torchcompat.legacy._safe_pickle.errors import UnsafePickleError
+from torchcompat.legacy.numpy import load as array_files
+from torchcompat.legacy.torch import serialization
 
 PROTOCOLS = range(pickle.HIGHEST_PROTOCOL + 1)
 YAML_KNOWS_SOME_TAGS = yaml.__version__.startswith("5.")
@@ -46,7 +49,7 @@ def payload(tmp_path):
 
 
 def loads(data):
-    return plain_data.load(io.BytesIO(data))
+    return unpickler.load(io.BytesIO(data))
 
 
 def boxed(value):
@@ -144,8 +147,8 @@ def test_payload_does_not_run(nesting, payload, tmp_path):
     np.savez(str(tmp_path / "a.npz"), a=boxed(value))
     routes = [
         *(lambda protocol=protocol: loads(pickle.dumps(value, protocol)) for protocol in PROTOCOLS),
-        lambda: checkpoints.load_plain(torch.load, io.BytesIO(saved(value))),
-        lambda: checkpoints.load_plain(torch.load, tar_checkpoint(tmp_path / "a.tar", value)),
+        lambda: unpickler.load_plain(torch.load, io.BytesIO(saved(value))),
+        lambda: unpickler.load_plain(torch.load, tar_checkpoint(tmp_path / "a.tar", value)),
         lambda: array_files.load(np.load, tmp_path / "a.npy"),
         lambda: array_files.load(np.load, tmp_path / "a.npz")["a"],
         lambda: array_files.load(np.load, io.BytesIO(pickle.dumps(value))),
@@ -154,7 +157,7 @@ def test_payload_does_not_run(nesting, payload, tmp_path):
         routes.append(lambda: yaml_files.load(yaml.load, yaml.dump(value)))
     if versions.at_least("torch", "1.6"):
         data = saved(value, _use_new_zipfile_serialization=False)
-        routes.append(lambda: checkpoints.load_plain(torch.load, io.BytesIO(data)))
+        routes.append(lambda: unpickler.load_plain(torch.load, io.BytesIO(data)))
     for route in routes:
         with pytest.raises(UnsafePickleError):
             route()
@@ -203,9 +206,9 @@ def test_a_dtype_cannot_hide_its_objects():
 
 
 def test_tar_checkpoints_load_but_not_their_links(tmp_path):
-    assert checkpoints.load(torch.load, tar_checkpoint(tmp_path / "a.tar", {"epoch": 3})) == {"epoch": 3}
+    assert serialization.load(torch.load, tar_checkpoint(tmp_path / "a.tar", {"epoch": 3})) == {"epoch": 3}
     with pytest.raises(UnsafePickleError, match="link"):
-        checkpoints.load_plain(torch.load, tar_checkpoint(tmp_path / "b.tar", {}, tarfile.SYMTYPE))
+        unpickler.load_plain(torch.load, tar_checkpoint(tmp_path / "b.tar", {}, tarfile.SYMTYPE))
 
 
 def test_a_file_object_is_read_from_where_it_stands():
@@ -217,7 +220,7 @@ def test_a_file_object_is_read_from_where_it_stands():
 
     options = {"_use_new_zipfile_serialization": False} if versions.at_least("torch", "1.6") else {}
     file = io.BytesIO(saved(np.float32(1), **options) + saved(np.float32(2), **options))
-    assert [checkpoints.load(torch.load, file) for _ in range(2)] == [1, 2]
+    assert [serialization.load(torch.load, file) for _ in range(2)] == [1, 2]
 
 
 def test_numpy_keeps_its_own_answers(tmp_path):
@@ -239,7 +242,7 @@ def test_a_refusal_survives_the_way_back_from_a_worker():
 
 @pytest.mark.skipif(not versions.at_least("torch", "2.6"), reason="this torch.load trusts every file")
 class TestWhereTorchRefuses:
-    @pytest.mark.parametrize("load", [checkpoints.load, checkpoints.load_trusted])
+    @pytest.mark.parametrize("load", [serialization.load, serialization.load_trusted])
     def test_asking_for_weights_only_is_respected(self, load, monkeypatch):
         data = saved(argparse.Namespace())
         with pytest.raises(pickle.UnpicklingError, match="Weights only"):
@@ -249,12 +252,12 @@ class TestWhereTorchRefuses:
             load(torch.load, io.BytesIO(data))
 
     def test_asking_for_everything_is_respected(self):
-        assert checkpoints.load(torch.load, io.BytesIO(saved(os.getcwd)), weights_only=False) is os.getcwd
+        assert serialization.load(torch.load, io.BytesIO(saved(os.getcwd)), weights_only=False) is os.getcwd
 
     def test_globals_that_the_program_allowed_count(self):
         data = saved([torch.nn.ReLU(), np.float32(1)])
         with torch.serialization.safe_globals([torch.nn.ReLU]):
-            assert repr(checkpoints.load(torch.load, io.BytesIO(data))[0]) == "ReLU()"
+            assert repr(serialization.load(torch.load, io.BytesIO(data))[0]) == "ReLU()"
 
     def test_torchscript_is_not_loaded(self):
         file = io.BytesIO(saved({}))
@@ -262,7 +265,7 @@ class TestWhereTorchRefuses:
             archive.writestr("archive/constants.pkl", pickle.dumps(()))
         file.seek(0)
         with pytest.raises((UnsafePickleError, RuntimeError), match="TorchScript"):
-            checkpoints.load(torch.load, file)
+            serialization.load(torch.load, file)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,9 @@ import pytest
 import torch
 
 from torchcompat import effects, versions
-from torchcompat.legacy import autograd, cpu, fourier, lapack, launcher, mask_shapes
+from torchcompat.legacy.torch import cuda, distributed, fft, lapack
+from torchcompat.legacy.torch.autograd import functions
+from torchcompat.legacy.torch.tensor import mask_shapes
 
 AS_TODAY = """
 import pickle, types, torch, torch.nn.functional as F
@@ -86,11 +88,11 @@ def test_wrappers_work_on_tensors_that_have_no_values(zygote, tmp_path):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: fourier.fft(torch.ones(4, 3), 1), "last dimension of 2"),
-        (lambda: fourier.rfft(torch.ones(4), 2), "signal_ndim"),
-        (lambda: fourier.rfft(torch.ones(2, 2, 2, 2), 4), "signal_ndim"),
-        (lambda: fourier.irfft(torch.ones(3, 2), 1, signal_sizes=(8,)), "do not fit"),
-        (lambda: fourier.irfft(torch.ones(3, 2), 1, onesided=False, signal_sizes=(4,)), "do not fit"),
+        (lambda: fft.fft(torch.ones(4, 3), 1), "last dimension of 2"),
+        (lambda: fft.rfft(torch.ones(4), 2), "signal_ndim"),
+        (lambda: fft.rfft(torch.ones(2, 2, 2, 2), 4), "signal_ndim"),
+        (lambda: fft.irfft(torch.ones(3, 2), 1, signal_sizes=(8,)), "do not fit"),
+        (lambda: fft.irfft(torch.ones(3, 2), 1, onesided=False, signal_sizes=(4,)), "do not fit"),
         (lambda: lapack.gesv(torch.ones(2), torch.eye(2)), "at least 2 dimensions"),
         (lambda: lapack.pstrf(torch.ones(2, 2)), "rank deficient"),
         (lambda: lapack.gels(torch.ones(3, 1), torch.eye(3, 2) * torch.eye(1, 2)), "full rank|is zero"),
@@ -119,7 +121,7 @@ needs_bridge = pytest.mark.skipif(not versions.at_least("torch", "1.5"), reason=
 @needs_bridge
 def test_one_legacy_function_can_be_used_twice_and_keeps_only_its_own_state():
     square, x = Square(), torch.tensor(3.0, requires_grad=True)
-    autograd.call_instance(None, square, autograd.call_instance(None, square, x)).backward()
+    functions.call_instance(None, square, functions.call_instance(None, square, x)).backward()
     assert x.grad.item() == 4 * 3**3
     assert pickle.dumps(vars(square)) == pickle.dumps({"gain": 2})
 
@@ -129,7 +131,7 @@ def test_legacy_function_frees_its_graph_without_the_collector():
     gc.disable()
     try:
         square = Square()
-        output = autograd.call_instance(None, square, torch.ones(2, requires_grad=True))
+        output = functions.call_instance(None, square, torch.ones(2, requires_grad=True))
         alive = weakref.ref(square)
         del square, output
         assert alive() is None
@@ -138,7 +140,7 @@ def test_legacy_function_frees_its_graph_without_the_collector():
 
 
 def test_cpu_leaves_other_arguments_of_to_alone():
-    moved = cpu.move(torch.Tensor.to, torch.ones(1), torch.float64, True)
+    moved = cuda.move(torch.Tensor.to, torch.ones(1), torch.float64, True)
     assert moved.dtype == torch.float64
 
 
@@ -148,19 +150,21 @@ def test_cpu_leaves_other_arguments_of_to_alone():
 def test_local_rank_is_respelled_only_for_a_parser_that_needs_it(option, rank, left):
     parser = argparse.ArgumentParser()
     parser.add_argument(option, type=int, dest="rank")
-    options, unknown = launcher.parse_known_args(argparse.ArgumentParser.parse_known_args, parser, ["--local-rank=3"])
+    options, unknown = distributed.parse_known_args(
+        argparse.ArgumentParser.parse_known_args, parser, ["--local-rank=3"]
+    )
     assert (options.rank, unknown) == (rank, left)
 
 
 @pytest.mark.skipif(not versions.at_least("torch", "1.8"), reason="this torch has its own irfft")
 @pytest.mark.parametrize("sizes", [(4, 6), (5, 7), (3, 4, 6)])
 def test_irfft_warns_only_of_a_spectrum_that_no_real_signal_has(sizes):
-    spectrum = fourier.rfft(torch.rand(2, *sizes), len(sizes))
+    spectrum = fft.rfft(torch.rand(2, *sizes), len(sizes))
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        fourier.irfft(spectrum, len(sizes), signal_sizes=sizes)
+        fft.irfft(spectrum, len(sizes), signal_sizes=sizes)
     with pytest.warns(effects.InexactWarning, match="no real signal"):
-        fourier.irfft(spectrum + torch.rand_like(spectrum), len(sizes), signal_sizes=sizes)
+        fft.irfft(spectrum + torch.rand_like(spectrum), len(sizes), signal_sizes=sizes)
 
 
 def test_mask_is_not_refitted_where_it_is_transposed_or_means_something_today():

@@ -4,6 +4,7 @@ import enum
 from typing import NamedTuple, Tuple
 
 from torchcompat.catalog.rules import Rule
+from torchcompat.libraries import LIBRARIES
 
 
 class Kind(enum.Enum):
@@ -16,7 +17,7 @@ class Kind(enum.Enum):
 class Break(NamedTuple):
     id: str
     kind: Kind
-    library: str  # "Python", or a distribution's name
+    library: str  # the name of a row in `libraries`
     since: str  # the first release with the new behaviour; "0" if every release has it
     summary: str  # one line for `check` and the docs' table
     explanation: str  # for `explain`: what changed, and why it matters
@@ -25,5 +26,15 @@ class Break(NamedTuple):
     rules: Tuple[Rule, ...] = ()
     errors: Tuple[str, ...] = ()  # regular expressions, for every release's wording of the error
     measured: bool = True  # False if no release with the old behaviour could be run
-    torch_since: str = ""  # for a silent change in another library: the first torch released after it
     written_from: str = "0"  # for a behaviour that changed twice: the first torch that had this form of it
+    depth: int = 0  # where wrappers of several records stack on one target, the deeper one is nearer the library
+    link: str = ""  # the upstream change
+
+    @property
+    def torch_since(self) -> str:
+        """The first torch of the time of the new behaviour."""
+        return LIBRARIES[self.library].torch_at(self.since)
+
+    @property
+    def stacking_order(self) -> Tuple[int, str]:
+        return self.depth, self.id

@@ -1,15 +1,16 @@
 """The ways in which a break can be found in source and undone at run time.
 
-`use` names an implementation as "module:attribute", so that reading the catalog imports no torch. It is a *stand-in*,
-which takes the old thing's place, or a *wrapper*, called as ``wrapper(original, *args, **kwargs)``. The wrappers of
-several breaks can stack on one name; each calls `original` to reach the next, and in the end the library.
+`use` names an implementation as "module:attribute", so that reading the catalog imports no torch; ":attribute" is in
+the file's twin in `legacy`. It is a *stand-in*, which takes the old thing's place, or a *wrapper*, called as
+``wrapper(original, *args, **kwargs)``. The wrappers of several breaks can stack on one name, by their records' `depth`;
+each calls `original` to reach the next, and in the end the library.
 
 `when` and `edit` serve `check` and `fix`. They never limit `run`, whose wrappers look at the real values. Without
 `when`, `check` reports each use of a name that is gone or replaced, and leaves the rest to a run. Without `edit`,
 `fix` sends the place through `torchcompat.old`.
 """
 
-from typing import TYPE_CHECKING, Callable, Optional
+from typing import TYPE_CHECKING, Any, Callable, Optional, Tuple
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
@@ -56,6 +57,14 @@ class MissingModule(Rule):
     """A module that is gone. It comes back with its `Missing` names, and with those of the module `use`, if any."""
 
 
+class MissingAttribute(Rule):
+    """A method or property gone from a class that is written in Python, such as "h5py.Dataset.value".
+
+    `use` is a function or a `property`. It goes on the class when its library is imported, so it costs nothing before,
+    and only the project sees it.
+    """
+
+
 class Replaced(Rule):
     """A module's name that changed or is gone, such as "torch.solve". The project's files get the stand-in."""
 
@@ -64,35 +73,50 @@ class Wrapped(Rule):
     """A module's function that changed, such as "torch.load". The project's files get it inside the wrapper."""
 
 
-class Method(Rule):
+class RewrittenMethod(Rule):
     """A method that changed or is gone, such as "torch.Tensor.view".
 
     Where the project's files use it, they get ``wrapper(original, self, ...)``; `original` is None if it is gone.
-    A subclass that overrides the method is left alone, up to its call of ``super()``.
+    A subclass that overrides the method is left alone, up to its call of ``super()``. Every use of that name in the
+    project pays for the check, so prefer `MissingAttribute` or a direct `PatchedMethod` where a class allows them.
     """
 
 
-class Member(Rule):
+class PatchedMethod(Rule):
     """A method that the project calls without naming it, such as "torch.nn.BCELoss.forward" or an `__init__`.
 
     A stand-in class would break `isinstance` and enter pickles, so the real class gets the wrapper, which acts only
-    when the nearest caller outside the class's own library is the project.
+    when the first frame outside torch, the standard library and the class's own library is the project's.
+
+    With `direct` it is a method that the project does name, and acts only if the project itself makes the call.
     """
+
+    def __init__(self, target: str, use: str = "", *, direct: bool = False, **options: Any) -> None:
+        super().__init__(target, use, **options)
+        self.direct = direct
 
 
 class Setting(Rule):
     """A default of the whole process that changed. `use` is called with the module `target` once that is imported."""
 
 
-class Operator(Rule):
-    """An operator that changed, such as "/", "/=" or "~"; unary minus is "neg".
+class OnOperands(Rule):
+    """A rule whose wrapper is called only if an operand is an instance of one of the classes `on`."""
 
-    The wrapper gets `operator.truediv` or its kin and the operands, and is called only if an operand is a tensor.
+    def __init__(self, target: str, use: str = "", *, on: Tuple[str, ...] = ("torch.Tensor",), **options: Any) -> None:
+        super().__init__(target, use, **options)
+        self.on = on
+
+
+class Operator(OnOperands):
+    """An operator that changed, such as "/", "/=", "~" or "<"; unary minus is "neg".
+
+    The wrapper gets the function from `operator`, such as `truediv`, and the operands.
     """
 
 
-class Syntax(Rule):
-    """A form with a rewrite of its own; `runtime.rewrite` lists them."""
+class Syntax(OnOperands):
+    """One of `source.forms`. The wrapper gets the operand, and returns what the form is to work on in its place."""
 
 
 class Pattern(Rule):

@@ -10,8 +10,8 @@ from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.cli.output import count, say
 from torchcompat.cli.usage import Parser
-from torchcompat.findings.scope import Scope, files_in_scope
 from torchcompat.findings.search import Search
+from torchcompat.scope import Scope, files_in_scope
 from torchcompat.source.reading import Unreadable, read
 
 

@@ -11,11 +11,11 @@ from torchcompat import __version__
 from torchcompat.cli.output import count, say
 from torchcompat.cli.usage import Parser
 from torchcompat.errors import UsageError
-from torchcompat.findings.scope import Scope, files_in_scope
 from torchcompat.findings.search import Search
 from torchcompat.fixing.evidence import Evidence
 from torchcompat.fixing.fixer import Unfixable, fix
 from torchcompat.fixing.writing import replace_file
+from torchcompat.scope import Scope, files_in_scope
 from torchcompat.source.project import find_root
 from torchcompat.source.reading import Source, Unreadable, read
 

@@ -7,9 +7,10 @@ from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import (
     AddArgument,
     Edit,
-    Member,
     Missing,
+    MissingAttribute,
     MissingModule,
+    PatchedMethod,
     Pattern,
     Replaced,
     Rule,
@@ -17,10 +18,11 @@ from torchcompat.catalog.rules import (
     Syntax,
     Wrapped,
 )
+from torchcompat.source.parsing import TOOK_ASYNC
 from torchcompat.source.scopes import literal
 from torchcompat.source.site import Site
 
-PROCESS_WIDE = (Member, Missing, MissingModule, Setting)
+PROCESS_WIDE = (PatchedMethod, Missing, MissingAttribute, MissingModule, Setting)
 
 
 class Finding(NamedTuple):
@@ -44,7 +46,7 @@ class Finding(NamedTuple):
     @property
     def is_torchs_async(self) -> bool:
         method = getattr(getattr(self.site.parent, "func", None), "attr", "")
-        return isinstance(self.site.node, ast.keyword) and method in ("cuda", "to", "type", "copy_")
+        return isinstance(self.site.node, ast.keyword) and method in TOOK_ASYNC
 
     @property
     def edit(self) -> Optional[Edit]:
@@ -66,7 +68,7 @@ class Finding(NamedTuple):
         if self.record.kind is Kind.EXPLAINED:
             return f"see `torchcompat explain {self.record.id}`"
         compiler = "" if self.is_process_wide else self.site.compiler
-        return f"it is inside {compiler}, which `run` can't reach" if compiler else ""
+        return f"it is inside {compiler}, which `run` can't reach" if compiler else self.site.obstacle
 
     @property
     def run_handles(self) -> bool:

@@ -3,45 +3,31 @@
 import ast
 import functools
 from collections import defaultdict
-from typing import AbstractSet, DefaultDict, FrozenSet, Iterator, List, Set, Tuple, Union
+from typing import AbstractSet, DefaultDict, FrozenSet, Iterator, List, Set, Tuple
 
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import (
-    Member,
-    Method,
+    MissingAttribute,
     Operator,
+    PatchedMethod,
     Pattern,
     Rename,
     Replaced,
+    RewrittenMethod,
     Rule,
     Setting,
     Syntax,
     Wrapped,
 )
+from torchcompat.source import forms
 from torchcompat.source.inference import Inference
 from torchcompat.source.names import public_name
 from torchcompat.source.parsing import ASYNC_KEYWORD
-from torchcompat.source.scopes import index_of, items_by_mask, literal
+from torchcompat.source.scopes import literal
 from torchcompat.source.site import Site
 
-_SIGNS = {
-    ast.Add: "+",
-    ast.Sub: "-",
-    ast.Mult: "*",
-    ast.Div: "/",
-    ast.FloorDiv: "//",
-    ast.Mod: "%",
-    ast.Pow: "**",
-    ast.BitAnd: "&",
-    ast.BitOr: "|",
-    ast.BitXor: "^",
-    ast.Invert: "~",
-    ast.USub: "neg",
-}
-
 _ONLY_INSPECT = ("builtins.hasattr", "builtins.setattr", "builtins.dir", "builtins.print", "importlib.reload")
-_RESHAPING = ("resize_", "resize_as_", "set_", "squeeze_", "unsqueeze_", "t_", "transpose_")
 
 Entry = Tuple[Break, Rule]
 Place = Tuple[Break, Rule, Site]
@@ -56,12 +42,14 @@ class _Index:
         self.methods: DefaultDict[str, List[Entry]] = defaultdict(list)
         self.forms: DefaultDict[str, List[Entry]] = defaultdict(list)
         self.node_types: DefaultDict[type, List[Entry]] = defaultdict(list)
-        for record in BREAKS.values():
-            for rule in record.rules if record.id in ids else ():
+        for record in sorted((BREAKS[name] for name in ids), key=lambda record: record.stacking_order):
+            for rule in record.rules:
                 self._list_for(rule).append((record, rule))
                 if isinstance(rule, (Replaced, Wrapped)):
                     self.modules[rule.target.rpartition(".")[0]].append((record, rule))
-        methods = (rule for entries in self.methods.values() for _, rule in entries if isinstance(rule, Method))
+        methods = (
+            rule for entries in self.methods.values() for _, rule in entries if isinstance(rule, RewrittenMethod)
+        )
         self.classes = {rule.target.rpartition(".")[0] for rule in methods}  # for `torch.Tensor.div(x, 2)`
         self.last_parts: Set[str] = {name.rpartition(".")[2] for name in (*self.names, *self.modules)}
 
@@ -69,11 +57,15 @@ class _Index:
         owner, _, last = rule.target.rpartition(".")
         if isinstance(rule, (Operator, Syntax)):
             return self.forms[rule.target]
-        if isinstance(rule, Method) or rule.target.startswith("."):
+        if isinstance(rule, (RewrittenMethod, MissingAttribute)) or rule.target.startswith(".") or _is_direct(rule):
             return self.methods[last]
         if isinstance(rule, Pattern) and hasattr(ast, rule.target):
             return self.node_types[getattr(ast, rule.target)]
-        return self.names[public_name(owner if isinstance(rule, Member) else rule.target)]
+        return self.names[public_name(owner if isinstance(rule, PatchedMethod) else rule.target)]
+
+
+def _is_direct(rule: Rule) -> bool:
+    return isinstance(rule, PatchedMethod) and rule.direct
 
 
 _index = functools.lru_cache(maxsize=256)(_Index)
@@ -93,7 +85,9 @@ def _is_about_uses(rule: Rule) -> bool:
     """Whether a finding belongs where an imported name is used."""
     if isinstance(rule, Replaced):
         return not isinstance(rule.edit, Rename)
-    return isinstance(rule, (Wrapped, Member)) or (isinstance(rule, (Pattern, Setting)) and rule.when is not None)
+    return isinstance(rule, (Wrapped, PatchedMethod)) or (
+        isinstance(rule, (Pattern, Setting)) and rule.when is not None
+    )
 
 
 def _is_about_imports(record: Break, rule: Rule) -> bool:
@@ -157,54 +151,28 @@ def _by_computed_name(module: Site, index: _Index) -> _Found:
 
 
 def _operators(inference: Inference, index: _Index) -> _Found:
-    for kind in (ast.BinOp, ast.UnaryOp, ast.AugAssign):
+    for kind in forms.OPERATIONS:
         for node in inference.scopes.by_type.get(kind, ()):
-            entries = index.forms.get(sign_of(node))
+            entries = index.forms.get(forms.sign_of(node))
             if entries:
                 yield entries, Site(node, inference)
 
 
-def sign_of(node: Union[ast.BinOp, ast.UnaryOp, ast.AugAssign]) -> str:
-    """An operation's target in `Operator` rules."""
-    return _SIGNS.get(type(node.op), "?") + ("=" if isinstance(node, ast.AugAssign) else "")
-
-
 def _forms(inference: Inference, index: _Index) -> _Found:
-    for form, node in _syntax(inference):
-        yield index.forms.get(form, []), Site(node, inference)
-    for kind, entries in index.node_types.items():
-        for node in inference.scopes.by_type.get(kind, ()):
-            yield entries, Site(node, inference)
-
-
-def _syntax(inference: Inference) -> Iterator[Tuple[str, ast.AST]]:
-    """The targets of `Syntax` rules, each with the expression that it works on."""
-    scopes = inference.scopes
+    nodes = inference.scopes.by_type
     for kind, field in ((ast.keyword, "arg"), (ast.arg, "arg"), (ast.Name, "id"), (ast.Attribute, "attr")):
-        yield from (("async=", node) for node in scopes.by_type.get(kind, ()) if getattr(node, field) == ASYNC_KEYWORD)
-    for attribute in scopes.nodes(ast.Attribute):
-        if (
-            attribute.attr in _RESHAPING
-            and isinstance(attribute.value, ast.Attribute)
-            and attribute.value.attr == "data"
-        ):
-            yield "data.resize_", attribute.value.value
-    for item in scopes.nodes(ast.Subscript):
-        if literal(index_of(item)) == 0 and isinstance(item.ctx, ast.Load):
-            method = item.value.func if isinstance(item.value, ast.Call) else item.value
-            if isinstance(method, ast.Attribute) and method.attr == "numpy":
-                yield "numpy()[0]", method.value
-            elif getattr(method, "attr", "") not in ("shape", "size"):
-                yield "data[0]", item.value
-    for loop in (*scopes.nodes(ast.For), *scopes.by_type.get(ast.comprehension, ())):
-        subjects = [loop.iter]
-        if isinstance(loop.iter, ast.Call) and inference.names.of(loop.iter.func) in (
-            "builtins.enumerate",
-            "builtins.zip",
-        ):
-            subjects = loop.iter.args
-        yield from (("for", subject) for subject in subjects if not isinstance(subject, ast.Starred))
-    for assignment in scopes.nodes(ast.Assign):
-        yield from (("x[mask]=", item.value) for item in items_by_mask(assignment))
-        if isinstance(assignment.targets[0], (ast.Tuple, ast.List)):
-            yield "unpack", assignment.value
+        for node in nodes.get(kind, ()):
+            if getattr(node, field) == ASYNC_KEYWORD:
+                yield index.forms.get("async=", []), Site(node, inference)
+
+    def builtin_name(node: ast.AST) -> str:
+        package, _, name = inference.names.of(node).partition(".")
+        return name if package == "builtins" else ""
+
+    for holder in forms.HOLDERS:
+        for form in (form for node in nodes.get(holder, ()) for form in forms.forms_in(node, builtin_name)):
+            if form.name in index.forms:
+                yield index.forms[form.name], Site(form.operand, inference, obstacle=form.obstacle)
+    for node_type, entries in index.node_types.items():
+        for node in nodes.get(node_type, ()):
+            yield entries, Site(node, inference)

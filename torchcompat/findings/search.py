@@ -6,13 +6,14 @@ from typing import AbstractSet, Dict, Iterable, List, Optional, Tuple
 
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import (
-    Member,
-    Method,
     Missing,
+    MissingAttribute,
     MissingModule,
     Operator,
+    PatchedMethod,
     Pattern,
     Replaced,
+    RewrittenMethod,
     Rule,
     Syntax,
     Wrapped,
@@ -39,7 +40,7 @@ class Search:
         self.kept = {literal(argument) for argument in self.old_call.args} if self.old_call else set()
 
     def findings(self) -> List[Finding]:
-        """What the source makes likely, in order, less what is ignored or already fixed."""
+        """What the source makes likely, in order, except what is ignored or already fixed."""
         return self._open(place for place in places(self.inference, self.ids) if _is_likely(*place))
 
     def candidates(self, ids: AbstractSet[str]) -> List[Finding]:
@@ -97,14 +98,16 @@ class Search:
 def _is_likely(record: Break, rule: Rule, site: Site) -> bool:
     if isinstance(rule, (Replaced, Wrapped)) and site.name == rule.target.rpartition(".")[0]:  # getattr(module, name)
         return isinstance(rule, Replaced) and record.kind is Kind.SILENT and site.name.count(".") > 1
-    if not (rule.when(site) if rule.when else _is_found_by_name(rule)):
+    if not (rule.when(site) if rule.when else _is_found_by_name(rule, site)):
         return False
-    if _only_names_a_type(site) and (isinstance(rule, Member) or record.kind is Kind.SILENT):
+    if _only_names_a_type(site) and (isinstance(rule, PatchedMethod) or record.kind is Kind.SILENT):
         return isinstance(rule, Replaced)
-    return record.kind is Kind.SILENT or not (site.name or isinstance(rule, Method)) or not site.is_guarded
+    return record.kind is Kind.SILENT or not (site.name or isinstance(rule, RewrittenMethod)) or not site.is_guarded
 
 
-def _is_found_by_name(rule: Rule) -> bool:
+def _is_found_by_name(rule: Rule, site: Site) -> bool:
+    if isinstance(rule, MissingAttribute):
+        return site.file_imports(rule.target.partition(".")[0])
     return rule.target == "async=" or isinstance(rule, (Missing, MissingModule, Replaced, Pattern))
 
 

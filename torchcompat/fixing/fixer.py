@@ -4,7 +4,7 @@ import ast
 from typing import AbstractSet, Dict, Iterable, List, NamedTuple, Sequence, Set, Tuple
 
 from torchcompat.catalog import BREAKS
-from torchcompat.catalog.rules import Method, Operator, Syntax, Wrapped
+from torchcompat.catalog.rules import Operator, RewrittenMethod, Syntax, Wrapped
 from torchcompat.findings.finding import PROCESS_WIDE, Finding
 from torchcompat.findings.search import Search
 from torchcompat.fixing.imports import Imports
@@ -80,7 +80,9 @@ class _Round:
             chosen = _at_line(candidates[break_id], line)
             # A method that was put into a variable takes effect where the variable is called.
             chosen += [
-                found for found in candidates[break_id] if isinstance(found.rule, Method) and not found.site.call
+                found
+                for found in candidates[break_id]
+                if isinstance(found.rule, RewrittenMethod) and not found.site.call
             ]
             if not chosen and any(isinstance(rule, PROCESS_WIDE) for rule in BREAKS[break_id].rules):
                 if break_id not in self.search.kept:
@@ -156,7 +158,7 @@ def _at_line(candidates: List[Finding], line: int) -> List[Finding]:
     scored = []
     for finding in candidates:
         site = finding.site
-        if isinstance(finding.rule, Operator) and all(site.inference.of(node).plain for node in site.operand_nodes):
+        if isinstance(finding.rule, Operator) and all(site.inference.of(node).builtin for node in site.operand_nodes):
             continue
         node = site.parent if isinstance(site.node, (ast.alias, ast.keyword)) else site.call or site.node
         first, last = getattr(node, "lineno", finding.line), getattr(node, "end_lineno", finding.line)

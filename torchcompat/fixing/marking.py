@@ -1,15 +1,12 @@
 """Edits that send a place through the file's `old`."""
 
 import ast
-import keyword
 import re
-from typing import Union
 
 from torchcompat.catalog.rules import Syntax
 from torchcompat.findings.finding import Finding
-from torchcompat.findings.places import sign_of
-from torchcompat.runtime.operators import FUNCTION_NAMES
 from torchcompat.source.editing import Editor
+from torchcompat.source.forms import FUNCTION_NAMES, OPERATIONS, sign_of
 from torchcompat.source.site import Site
 
 
@@ -17,7 +14,7 @@ def mark(editor: Editor, finding: Finding, old: str) -> None:
     site, node = finding.site, finding.site.node
     if isinstance(finding.rule, Syntax):
         _mark_form(editor, site, finding.rule.target, old)
-    elif isinstance(node, (ast.BinOp, ast.UnaryOp, ast.AugAssign)):
+    elif isinstance(node, OPERATIONS):
         _mark_operator(editor, site, node, old)
     elif isinstance(node, ast.Attribute) and not finding.is_computed:
         if not site.names.inside_old(node.value):
@@ -48,10 +45,10 @@ def _mark_form(editor: Editor, site: Site, form: str, old: str) -> None:
     _enclose(editor, site, site.node, f"{old}.syntax({quote}{form}{quote}, ", f"{details})")
 
 
-def _mark_operator(editor: Editor, site: Site, node: Union[ast.BinOp, ast.UnaryOp, ast.AugAssign], old: str) -> None:
+def _mark_operator(editor: Editor, site: Site, node: ast.AST, old: str) -> None:
     sign = sign_of(node)
     name = FUNCTION_NAMES[sign]
-    call = f"{old}.{name}_(" if keyword.iskeyword(name) else f"{old}.{name}("
+    call = f"{old}.{name}("
     start, end = editor.span(node)
     depth = _depth(site, node) + 1
     if isinstance(node, ast.UnaryOp):

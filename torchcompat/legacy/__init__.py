@@ -1,1 +1,8 @@
-"""Old behaviour as ordinary functions and classes, a file for each subject. Private: see `torchcompat.old`."""
+"""Old behaviour as ordinary functions and classes, each file the twin of one in `catalog`.
+
+Private: see `torchcompat.old`.
+"""
+
+from torchcompat.legacy import _moved
+
+_moved.install()

@@ -1,12 +1,12 @@
 """Pillow's old defaults, and its measures of text."""
 
-from typing import Any, Callable, Optional, Tuple
+from typing import Any, Optional, Tuple
 
 from PIL import Image
 
 from torchcompat import effects
+from torchcompat._typing import Function
 
-Function = Callable[..., Any]
 Size = Tuple[int, int]
 
 

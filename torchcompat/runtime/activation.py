@@ -5,16 +5,14 @@ import builtins
 import os
 from typing import Optional
 
-from torchcompat import effects
-from torchcompat.catalog import rules
-from torchcompat.runtime import HELPERS, crash, dynamo, members, report
+from torchcompat import effects, versions
+from torchcompat.runtime import HELPERS, crash, report
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.helpers import Helpers
 from torchcompat.runtime.importing import modules_from, when_imported
 from torchcompat.runtime.journal import Journal
 from torchcompat.runtime.plan import Plan
 from torchcompat.runtime.script import claim_main_script
-from torchcompat.runtime.shim import install_settings, select
 from torchcompat.source.project import Project
 
 active: Optional[Plan] = None
@@ -23,6 +21,7 @@ active: Optional[Plan] = None
 def activate(plan: Plan) -> Compiler:
     global active
     active = plan
+    versions.written_for = plan.written_for
     project = Project(plan.roots)
     journal = Journal(plan.journal, project)
     effects.listeners.append(journal.note)
@@ -31,12 +30,7 @@ def activate(plan: Plan) -> Compiler:
     compiler = helpers.compiler
     setattr(builtins, HELPERS, helpers)
 
-    when_imported("torch", helpers.syntax.meet)
-    when_imported("torch._dynamo", dynamo.meet)
-    helpers.missing.install()
-    members.install(select(plan.shims, rules.Member), project)
-    install_settings(plan.shims)
-    compiler.install()
+    helpers.install()
     claim_main_script(project, compiler)
     when_imported("subprocess", plan.follow_into_children)
     crash.install(plan, project)

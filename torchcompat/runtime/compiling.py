@@ -5,18 +5,16 @@ import builtins
 import os
 import sys
 from importlib.machinery import SourceFileLoader
-from importlib.util import decode_source
 from types import CodeType, ModuleType
 from typing import Any, Optional, Set
 
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.journal import Journal
 from torchcompat.runtime.rewrite import Rewriter, Targets
-from torchcompat.source.parsing import ASYNC_KEYWORD, parse
+from torchcompat.source.parsing import ASYNC_KEYWORD, TOOK_ASYNC, parse
 from torchcompat.source.project import Project
 
 _compile = compile
-_TOOK_ASYNC = ("cuda", "to", "type", "copy_")
 # A sum of a thousand terms is a thousand nodes deep, and Python compiles it.
 _RECURSION_LIMIT = 20_000
 
@@ -74,14 +72,8 @@ class Compiler:
             return self.compile_source(file.read(), path, rewrite)
 
     def compile_source(self, source: bytes, path: str, rewrite: bool = True) -> CodeType:
-        try:
-            tree = ast.parse(source, path)
-        except SyntaxError:
-            if "async=" not in self._targets.forms or b"async" not in source:
-                raise
-            tree = None
-        if tree is None:
-            tree = parse(decode_source(source), path)
+        tree = parse(source, path, allow_async="async=" in self._targets.forms)
+        if b"async" in source:
             self._restore_async(tree, path)
         return self.compile_tree(tree, path, rewrite)
 
@@ -102,7 +94,7 @@ class Compiler:
     def _restore_async(self, tree: ast.AST, path: str) -> None:
         """Give torch's argument its new name, and any other `async` its old one: only the parser refuses that."""
         for node in ast.walk(tree):
-            if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in _TOOK_ASYNC:
+            if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in TOOK_ASYNC:
                 for keyword in node.keywords:
                     if keyword.arg == ASYNC_KEYWORD:
                         keyword.arg = "non_blocking"

@@ -5,11 +5,11 @@ import sys
 from types import TracebackType
 from typing import Any, List, Optional, Set
 
+from torchcompat.folders import OWN_PACKAGE, below
 from torchcompat.runtime.plan import Plan
 from torchcompat.source.project import Project
 
-_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__))) + os.sep
-_MAIN_SCRIPT_RUNNER = os.path.join(_PACKAGE, "runtime", "script.py")
+_MAIN_SCRIPT_RUNNER = os.path.join(OWN_PACKAGE[0], "runtime", "script.py")
 
 
 def install(plan: Plan, project: Project) -> None:
@@ -43,7 +43,9 @@ def _hide_our_frames(error: Optional[BaseException], seen: Set[int]) -> None:
         file = entry.tb_frame.f_code.co_filename
         if file == _MAIN_SCRIPT_RUNNER:
             kept.clear()  # what came before is the launcher, which plain Python would not have had
-        elif not file.startswith((_PACKAGE, "<frozen importlib")) and not _is_our_parser(entry, error):
+        elif not (below(file, OWN_PACKAGE) or file.startswith("<frozen importlib")) and not _is_our_parser(
+            entry, error
+        ):
             kept.append(entry)
     traceback = None
     for entry in reversed(kept):
@@ -56,7 +58,7 @@ def _hide_our_frames(error: Optional[BaseException], seen: Set[int]) -> None:
 def _is_our_parser(entry: TracebackType, error: BaseException) -> bool:
     caller = entry.tb_frame.f_back
     is_parser = isinstance(error, SyntaxError) and entry.tb_frame.f_globals.get("__name__") == "ast"
-    return is_parser and (caller is None or caller.f_code.co_filename.startswith(_PACKAGE))
+    return is_parser and (caller is None or bool(below(caller.f_code.co_filename, OWN_PACKAGE)))
 
 
 def _explain(error: BaseException, plan: Plan, project: Project) -> None:

@@ -19,7 +19,7 @@ is_tracing: Callable[[], bool] = bool
 untraced: Callable[..., Any]  # calls its first argument with the others
 
 
-def meet(dynamo: ModuleType) -> None:
+def on_import(dynamo: ModuleType) -> None:
     global is_tracing, untraced
     if not versions.at_least("torch", "2.4"):
         _leave_uncompiled(dynamo)

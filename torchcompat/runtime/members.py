@@ -4,19 +4,17 @@ The real class gets the wrapper, so that `isinstance` and pickles stay as they a
 """
 
 import functools
-import os
 import sys
 from types import FrameType, FunctionType, ModuleType
-from typing import Any, Callable, Dict, List, Optional
+from typing import Any, Callable, Dict, List, Optional, Tuple
 
-from torchcompat.catalog import BREAKS
 from torchcompat.effects import run_while_compiling
+from torchcompat.folders import STANDARD_LIBRARY, below
 from torchcompat.runtime import dynamo
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.shim import Shim, implementations, stack
 from torchcompat.source.project import Project
 
-_STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
 _installed: Dict[str, List[Shim]] = {}
 
 
@@ -28,7 +26,7 @@ def install(shims: List[Shim], project: Project) -> None:
         stacked = _installed.setdefault(target, [])
         if shim not in stacked:
             stacked.append(shim)
-            stacked.sort(key=lambda each: list(BREAKS).index(each.record.id))
+            stacked.sort(key=lambda each: each.record.stacking_order)
         if is_new:
             when_imported(target.rsplit(".", 2)[0], functools.partial(_patch, stacked, project))
 
@@ -39,7 +37,7 @@ def _patch(shims: List[Shim], project: Project, module: ModuleType) -> None:
     cls: Any = getattr(module, class_name, None)
     if cls is None or not hasattr(cls, name):
         return
-    library = path.partition(".")[0]
+    passing_on = () if getattr(shims[0].rule, "direct", False) else (path.partition(".")[0], "torch")
     original = getattr(cls, name) if name in vars(cls) else _inherited(cls, name)
 
     stacks: Dict[int, Callable[..., Any]] = {}  # by the number of shims, which may grow
@@ -47,7 +45,7 @@ def _patch(shims: List[Shim], project: Project, module: ModuleType) -> None:
     def choose() -> Any:
         if dynamo.is_tracing():
             return dynamo.untraced(choose) if _breaks_graph(target) else original
-        if not _is_called_by(project, library):
+        if not _is_called_by(project, passing_on):
             return original
         if len(shims) not in stacks:
             stacks[len(shims)] = stack(implementations(shims), original)
@@ -77,15 +75,15 @@ def _inherited(cls: Any, name: str) -> Callable[..., Any]:
     return call_next
 
 
-def _is_called_by(project: Project, library: str) -> bool:
-    """Whether the nearest caller with a will of its own is the project. torch and Python only pass calls on."""
+def _is_called_by(project: Project, passing_on: Tuple[str, ...]) -> bool:
+    """Whether the first frame outside the standard library and the packages `passing_on` is the project's."""
     frame: Optional[FrameType] = sys._getframe(1)
     while frame:
         file = frame.f_code.co_filename
         if project.contains(file):
             return True
         package = str(frame.f_globals.get("__name__")).partition(".")[0]
-        if package not in (library, "torch", "torchcompat") and file != __file__ and not _only_passes_on(file):
+        if package not in (*passing_on, "torchcompat") and file != __file__ and not _only_passes_on(file):
             return False
         frame = frame.f_back
     return True  # a thread or a worker that torch started for the project
@@ -94,4 +92,5 @@ def _is_called_by(project: Project, library: str) -> bool:
 def _only_passes_on(file: str) -> bool:
     if file.startswith("<"):  # an import is a library acting for itself; "<string>" starts a spawned worker
         return not file.startswith("<frozen importlib")
-    return file.startswith(_STANDARD_LIBRARY) and "-packages" not in file[len(_STANDARD_LIBRARY) :]
+    inside = below(file, STANDARD_LIBRARY)
+    return bool(inside) and "-packages" not in inside

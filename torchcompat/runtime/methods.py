@@ -1,14 +1,12 @@
 """Methods that changed, wrapped where the project looks them up."""
 
 import functools
-import sys
 from types import MethodType, SimpleNamespace
-from typing import Any, Callable, Dict, List, Optional, Sequence, Set
+from typing import Any, Dict, List, Optional, Sequence, Set
 
+from torchcompat._typing import Function
 from torchcompat.runtime import dynamo
-from torchcompat.runtime.shim import Shim, implementations, stack
-
-Function = Callable[..., Any]
+from torchcompat.runtime.shim import Shim, find_class, implementations, stack
 
 
 class ChangedMethods:
@@ -45,7 +43,7 @@ class ChangedMethods:
             method = self._wrap(name, value.__mro__)
             return SimpleNamespace(**{name: method}) if method else value
         method = self._by_type[name][kind] = self._wrap(name, kind.__mro__)
-        if method and kind.__dictoffset__ and _find_class("torch.Tensor") not in kind.__mro__:
+        if method and kind.__dictoffset__ and find_class("torch.Tensor") not in kind.__mro__:
             self._patchable.add(kind)
         return self.receiver(name, value)
 
@@ -54,7 +52,7 @@ class ChangedMethods:
         found = _look_up(name, classes)
         shims = []
         for shim in self._shims[name]:
-            owner = _find_class(shim.parent)
+            owner = find_class(shim.parent)
             if owner is not None and owner in classes and _look_up(name, owner.__mro__) is found:
                 shims.append(shim)
         wrappers = implementations(shims)
@@ -68,9 +66,3 @@ class ChangedMethods:
 
 def _look_up(name: str, classes: Sequence[type]) -> Any:
     return next((vars(cls)[name] for cls in classes if name in vars(cls)), None)
-
-
-def _find_class(dotted: str) -> Optional[type]:
-    module, _, name = dotted.rpartition(".")
-    found = getattr(sys.modules.get(module), "__dict__", {}).get(name)
-    return found if isinstance(found, type) else None

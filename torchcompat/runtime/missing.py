@@ -30,7 +30,8 @@ class MissingNames:
         self.served: Dict[str, Any] = {}  # by dotted name
 
     def install(self) -> None:
-        sys.meta_path.append(self)  # last, so that a real module wins
+        if self._modules:
+            sys.meta_path.append(self)  # last, so that a real module wins
         for parent, shims in self._names.items():
             when_imported(parent, functools.partial(self._serve, shims))
 

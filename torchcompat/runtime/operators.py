@@ -1,26 +1,15 @@
-"""Operators and other syntax that changed for tensors."""
+"""Operators and other syntax that changed for some classes of operand."""
 
 import operator
 from functools import partial
 from types import ModuleType
 from typing import Any, Callable, Dict, List, Tuple
 
+from torchcompat._typing import Function
 from torchcompat.runtime import dynamo
-from torchcompat.runtime.shim import Shim, implementations, stack
-
-_BINARY = {
-    "+": "add",
-    "-": "sub",
-    "*": "mul",
-    "/": "truediv",
-    "//": "floordiv",
-    "%": "mod",
-    "**": "pow",
-    "&": "and",
-    "|": "or",
-    "^": "xor",
-}
-FUNCTION_NAMES = {**_BINARY, **{f"{sign}=": f"i{name}" for sign, name in _BINARY.items()}, "~": "invert", "neg": "neg"}
+from torchcompat.runtime.importing import when_imported
+from torchcompat.runtime.shim import Shim, find_class, implementations, stack
+from torchcompat.source.forms import FUNCTION_NAMES
 
 
 class ChangedSyntax:
@@ -28,45 +17,58 @@ class ChangedSyntax:
         self._shims: Dict[str, List[Shim]] = {}
         for shim in shims:
             self._shims.setdefault(shim.rule.target, []).append(shim)
-        self._stacks: Dict[str, Callable[..., Any]] = {}
-        self._tensors: Tuple[type, ...] = ()  # nothing is a tensor until torch is imported
-        self._subjects: Tuple[type, ...] = ()
+        self._stacks: Dict[Tuple[Any, ...], Function] = {}  # by the form and the operands' types
+        self._classes: Dict[str, Tuple[type, ...]] = dict.fromkeys(self._shims, ())  # none until they are imported
         self._ids = {form: dynamo.ids_of(found) for form, found in self._shims.items()}
         self.forms = frozenset(self._shims)
 
-    def meet(self, torch: ModuleType) -> None:
-        self._tensors = (torch.Tensor,)
-        self._subjects = (torch.Tensor, torch.nn.utils.rnn.PackedSequence)
+    def install(self) -> None:
+        for module in {name.rpartition(".")[0] for shims in self._shims.values() for name in _operands(shims)}:
+            when_imported(module, self._find_classes)
+
+    def _find_classes(self, _: ModuleType) -> None:
+        self._classes.update((form, _classes(shims)) for form, shims in self._shims.items())
 
     def operation(self, sign: str) -> Callable[..., Callable[[], Any]]:
         """A function of the operands that returns the operation, ready to call.
 
         The project's own frame makes that call, so warnings and tracebacks name its line and not ours.
         """
-        plain = getattr(operator, f"__{FUNCTION_NAMES[sign]}__")
+        plain, classes = getattr(operator, FUNCTION_NAMES[sign]), self._classes
 
         def unary(operand: Any) -> Callable[[], Any]:
-            return partial(self._stack(sign, plain) if issubclass(type(operand), self._tensors) else plain, operand)
+            is_changed = issubclass(type(operand), classes[sign])
+            return partial(self._stack(sign, plain, type(operand)) if is_changed else plain, operand)
 
         def binary(left: Any, right: Any) -> Callable[[], Any]:
-            if issubclass(type(left), self._tensors) or issubclass(type(right), self._tensors):
-                return partial(self._stack(sign, plain), left, right)
+            if issubclass(type(left), classes[sign]) or issubclass(type(right), classes[sign]):
+                return partial(self._stack(sign, plain, type(left), type(right)), left, right)
             return partial(plain, left, right)
 
         return unary if sign in ("~", "neg") else binary
 
-    def subject(self, form: str, value: Any, *details: Any) -> Any:
+    def operand(self, form: str, value: Any, *details: Any) -> Any:
         """What a form such as "for" is to work on, in place of `value`."""
-        if issubclass(type(value), self._subjects):
-            return self._stack(form, _unchanged)(value, *details)
+        if issubclass(type(value), self._classes[form]):
+            return self._stack(form, _unchanged, type(value))(value, *details)
         return value
 
-    def _stack(self, form: str, plain: Callable[..., Any]) -> Callable[..., Any]:
+    def _stack(self, form: str, plain: Function, *kinds: type) -> Function:
         if dynamo.is_tracing():
-            return dynamo.untraced(self._stack, form, plain) if dynamo.breaks_graph(self._ids[form]) else plain
-        if form not in self._stacks:
-            self._stacks[form] = stack(implementations(self._shims[form]), plain)
-        return self._stacks[form]
+            return dynamo.untraced(self._stack, form, plain, *kinds) if dynamo.breaks_graph(self._ids[form]) else plain
+        key = (form, *map(id, kinds))
+        if key not in self._stacks:
+            shims = [shim for shim in self._shims[form] if any(issubclass(kind, _classes([shim])) for kind in kinds)]
+            self._stacks[key] = stack(implementations(shims), plain)
+        return self._stacks[key]
+
+
+def _operands(shims: List[Shim]) -> List[str]:
+    return [name for shim in shims for name in getattr(shim.rule, "on", ())]
+
+
+def _classes(shims: List[Shim]) -> Tuple[type, ...]:
+    return tuple(filter(None, map(find_class, dict.fromkeys(_operands(shims)))))
 
 
 def _unchanged(value: Any, *details: Any) -> Any:

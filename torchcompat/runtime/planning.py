@@ -68,7 +68,7 @@ def _output_path(flag: str, path: Optional[str]) -> Optional[str]:
 
 
 def _name_exposure(roots: Sequence[Path], decided: FrozenSet[str]) -> None:
-    from torchcompat.findings import exposure
+    from torchcompat.findings.exposure import exposure
 
     exposed = {shim: place for shim, place in exposure(python_files(roots)).items() if shim not in decided}
     if exposed:

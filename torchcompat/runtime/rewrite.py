@@ -1,50 +1,28 @@
 """Rewriting a project's syntax tree so that it consults `helpers.Helpers`, here called H.
 
-====================  =====================================  =================
-written               runs as                                a rule's target
-====================  =====================================  =================
+====================  ===================================
+written               runs as
+====================  ===================================
 ``F.grid_sample``     ``H.swap("grid_sample", F.grid_sample)``
 ``x.view``            ``H.receiver("view", x).view``
-``a / b``             ``H.truediv(a, b)()``                  "/"
-``x[mask] = a``       ``H.subject(form, x)[mask] = a``       "x[mask]="
-``x[0]``              ``H.subject(form, x)[0]``              "data[0]"
-``x.numpy()[0]``      ``H.subject(form, x).numpy()[0]``      "numpy()[0]"
-``x.data.resize_``    ``H.subject(form, x).data.resize_``    "data.resize_"
-``for row in x``      ``for row in H.subject(form, x, ...)`` "for"
-``a, b = x``          ``a, b = H.subject(form, x, 2, ...)``  "unpack"
-``x.cuda(async=a)``   ``x.cuda(non_blocking=a)``             "async="
-====================  =====================================  =================
+``a / b``             ``H.truediv(a, b)()``
+``x[0]``              ``H.operand("data[0]", x)[0]``, and so for each of `source.forms`
+====================  ===================================
 
 Each operand is evaluated once and in Python's order, and each new node takes the position of the one that it replaces.
 Arithmetic on bare variables also keeps its written form, which runs if they all hold Python numbers.
 """
 
 import ast
-from typing import Any, FrozenSet, List, NamedTuple, TypeVar
+from typing import Any, Dict, FrozenSet, List, NamedTuple, TypeVar
 
 from torchcompat.runtime import HELPERS, shortcut
-from torchcompat.runtime.compilers import is_compiler
-from torchcompat.runtime.inference import FileNames, Proof, Scope, literal
-from torchcompat.runtime.operators import FUNCTION_NAMES
-from torchcompat.source.scopes import index_of, items_by_mask
+from torchcompat.runtime.jit import is_compiler
+from torchcompat.runtime.proofs import FileNames, Proof, Scope
+from torchcompat.source.forms import FUNCTION_NAMES, HOLDERS, Form, forms_in, sign_of
 
 Node = TypeVar("Node", bound=ast.AST)
 
-_SIGNS = {
-    ast.Add: "+",
-    ast.Sub: "-",
-    ast.Mult: "*",
-    ast.Div: "/",
-    ast.FloorDiv: "//",
-    ast.Mod: "%",
-    ast.Pow: "**",
-    ast.BitAnd: "&",
-    ast.BitOr: "|",
-    ast.BitXor: "^",
-    ast.Invert: "~",
-    ast.USub: "neg",
-}
-_RESHAPING = {"resize_", "resize_as_", "set_", "squeeze_", "unsqueeze_", "t_", "transpose_"}
 _INSPECTING = {"callable", "dir", "isinstance", "ismodule", "type"}  # `torch.fft` is wrapped, yet a module
 _NOT_EVALUATED = {"annotation", "returns", "pattern", "type_params"}  # or, in a pattern, not as expressions
 
@@ -62,10 +40,17 @@ class Rewriter(ast.NodeTransformer):
         self._scope = Scope(self._file, tree if isinstance(tree, ast.Module) else None)
         self._sees_any_name = self._file.has_star_import or isinstance(tree, ast.Expression)
         self._is_in_shortcut = False
+        self._forms: Dict[ast.AST, List[Form]] = {}  # by their operands, until those are visited
 
     def visit(self, node: ast.AST) -> Any:
+        if isinstance(node, HOLDERS):
+            for form in filter(self._may_act, forms_in(node, self._builtin_name)):
+                self._forms.setdefault(form.operand, []).append(form)
         # Not the base class's: on a constant it looks for deprecated methods, which costs more than all the rest.
-        return getattr(self, f"_{type(node).__name__}", self.generic_visit)(node)
+        result = getattr(self, f"_{type(node).__name__}", self.generic_visit)(node)
+        for form in self._forms.pop(node, ()):
+            result = _helper("operand", node, form.name, result, *self._details(form))
+        return result
 
     def generic_visit(self, node: Any) -> Any:
         for field in node._fields:
@@ -107,8 +92,6 @@ class Rewriter(ast.NodeTransformer):
         node.value = self.visit(node.value)
         if not isinstance(node.ctx, ast.Load):
             return node
-        if node.attr in _RESHAPING and isinstance(node.value, ast.Attribute) and node.value.attr == "data":
-            node.value.value = self._subject("data.resize_", node.value.value)
         if node.attr in self._targets.methods:
             node.value = _helper("receiver", node.value, node.attr, node.value)
         return _helper("swap", node, node.attr, node) if node.attr in self._targets.names else node
@@ -131,7 +114,7 @@ class Rewriter(ast.NodeTransformer):
         return statements
 
     def _Call(self, node: ast.Call) -> ast.AST:
-        called = node.func.id if isinstance(node.func, ast.Name) and node.func.id not in self._file.bound else ""
+        called = self._builtin_name(node.func)
         compiles = is_compiler(node.func, self._file.imported)
         is_lookup = isinstance(node.func, ast.Attribute) and node.func.attr == "get" and _is_namespace(node.func.value)
         inspects = _last_name(node.func) in _INSPECTING and any(
@@ -153,7 +136,11 @@ class Rewriter(ast.NodeTransformer):
 
     def _Compare(self, node: ast.Compare) -> ast.AST:
         names = {_last_name(side) for side in (node.left, *node.comparators)}
+        sign = sign_of(node)
+        is_changed = self._may_be_changed(sign, node.left, *node.comparators)
         self.generic_visit(node)
+        if is_changed:
+            return _operation(sign, node, node.left, *node.comparators)
         if names & self._targets.names and all(isinstance(op, (ast.Is, ast.IsNot)) for op in node.ops):
             node.left = _helper("unwrapped", node.left, node.left)
             node.comparators = [_helper("unwrapped", side, side) for side in node.comparators]
@@ -162,7 +149,7 @@ class Rewriter(ast.NodeTransformer):
     # Operators
 
     def _BinOp(self, node: ast.BinOp) -> ast.AST:
-        sign = _SIGNS.get(type(node.op), "")
+        sign = sign_of(node)
         is_changed = self._may_be_changed(sign, node.left, node.right)
         if is_changed and self._has_shortcut(node):
             return self._with_shortcut(node)
@@ -170,7 +157,7 @@ class Rewriter(ast.NodeTransformer):
         return _operation(sign, node, node.left, node.right) if is_changed else node
 
     def _UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
-        sign = _SIGNS.get(type(node.op), "")
+        sign = sign_of(node)
         is_changed = self._may_be_changed(sign, node.operand)
         if is_changed and self._has_shortcut(node):
             return self._with_shortcut(node)
@@ -178,7 +165,7 @@ class Rewriter(ast.NodeTransformer):
         return _operation(sign, node, node.operand) if is_changed else node
 
     def _AugAssign(self, node: ast.AugAssign) -> ast.AST:
-        sign, target = _SIGNS.get(type(node.op), "") + "=", node.target
+        sign, target = sign_of(node), node.target
         is_changed = self._may_be_changed(sign, target, node.value) and not getattr(target, "attr", "").endswith("__")
         if is_changed and self._has_shortcut(node):
             return self._with_shortcut(node)
@@ -215,52 +202,27 @@ class Rewriter(ast.NodeTransformer):
     # Indexing, iterating and unpacking
 
     def _Subscript(self, node: ast.Subscript) -> ast.AST:
-        if not isinstance(node.ctx, ast.Load):
-            return self.generic_visit(node)  # type: ignore[no-any-return]
-        value = node.value
-        if _is_namespace(value):
-            return _helper("swap_by_own_name", node, self.generic_visit(node))
-        index = literal(index_of(node))
-        is_first = type(index) is int and index == 0 and getattr(value, "attr", "") != "shape"
-        if is_first and isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute):
-            if value.func.attr == "numpy":
-                value.func.value = self._subject("numpy()[0]", value.func.value)
-            is_first = value.func.attr not in ("numpy", "size")
+        is_lookup = isinstance(node.ctx, ast.Load) and _is_namespace(node.value)
         self.generic_visit(node)
-        if is_first:
-            node.value = self._subject("data[0]", node.value)
-        return node
+        return _helper("swap_by_own_name", node, node) if is_lookup else node
 
-    def _For(self, node: Any) -> ast.AST:
-        called = getattr(getattr(node.iter, "func", None), "id", "")
-        edited = self._is_edited(node.target)
-        self.generic_visit(node)
-        if called in ("enumerate", "zip") and called not in self._file.bound:
-            node.iter.args = [self._subject("for", argument, edited) for argument in node.iter.args]
-        else:
-            node.iter = self._subject("for", node.iter, edited)
-        return node  # type: ignore[no-any-return]
+    def _may_act(self, form: Form) -> bool:
+        if form.name not in self._targets.forms or form.obstacle or self._scope.proof(form.operand):
+            return False
+        proof = self._scope.proof(form.key)
+        return proof is None or (proof is Proof.NO_NUMBER and form.name == "x[i]")
 
-    _comprehension = _For
+    def _details(self, form: Form) -> List[Any]:
+        """For an unpacking, the number of its parts; for that and a loop, whether the file edits a part in place."""
+        if form.target is None:
+            return []
+        is_edited = any(getattr(part, "id", None) in self._file.edited for part in ast.walk(form.target))
+        parts = getattr(form.target, "elts", ())
+        count = None if any(isinstance(part, ast.Starred) for part in parts) else len(parts)
+        return [count, is_edited] if form.name == "unpack" else [is_edited]
 
-    def _Assign(self, node: ast.Assign) -> ast.AST:
-        masked = [item for item in items_by_mask(node) if not self._scope.proof(index_of(item))]
-        self.generic_visit(node)
-        for item in masked:
-            item.value = self._subject("x[mask]=", item.value)
-        if len(node.targets) == 1 and isinstance(node.targets[0], (ast.Tuple, ast.List)):
-            parts = node.targets[0].elts
-            count = None if any(isinstance(part, ast.Starred) for part in parts) else len(parts)
-            node.value = self._subject("unpack", node.value, count, self._is_edited(node.targets[0]))
-        return node
-
-    def _is_edited(self, target: ast.AST) -> bool:
-        return any(getattr(part, "id", None) in self._file.edited for part in ast.walk(target))
-
-    def _subject(self, form: str, node: ast.expr, *details: Any) -> ast.expr:
-        if form not in self._targets.forms or isinstance(node, ast.Starred) or self._scope.proof(node):
-            return node
-        return _helper("subject", node, form, node, *details)
+    def _builtin_name(self, node: ast.AST) -> str:
+        return node.id if isinstance(node, ast.Name) and node.id not in self._file.bound else ""
 
 
 def _last_name(node: ast.AST) -> str:

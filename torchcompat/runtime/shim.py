@@ -1,9 +1,10 @@
 """A rule of the catalog as the runtime holds it."""
 
 import functools
+import sys
 from importlib import import_module
 from types import ModuleType
-from typing import Any, Callable, Iterable, List, NamedTuple, Type
+from typing import Any, Callable, Iterable, List, NamedTuple, Optional, Type
 
 from torchcompat import versions
 from torchcompat.catalog import BREAKS
@@ -50,9 +51,8 @@ def install_settings(ids: Iterable[str]) -> None:
 
 
 def select(ids: Iterable[str], *kinds: Type[Rule]) -> List[Shim]:
-    """The shims of these records whose rules are of these kinds, in the catalog's order."""
-    wanted = set(ids)
-    records = (record for record in BREAKS.values() if record.id in wanted)
+    """The shims of these records whose rules are of these kinds, the outermost first."""
+    records = sorted((BREAKS[name] for name in set(ids)), key=lambda record: record.stacking_order)
     return [Shim(record, rule) for record in records for rule in record.rules if isinstance(rule, kinds)]
 
 
@@ -65,3 +65,10 @@ def stack(wrappers: List[Any], original: Any) -> Callable[..., Any]:
 
 def implementations(shims: Iterable[Shim]) -> List[Any]:
     return [shim.implementation() for shim in shims if shim.is_needed()]
+
+
+def find_class(dotted: str) -> Optional[type]:
+    """The class of that name, if its module has been imported."""
+    module, _, name = dotted.rpartition(".")
+    found = getattr(sys.modules.get(module), "__dict__", {}).get(name)
+    return found if isinstance(found, type) else None

@@ -4,7 +4,7 @@ import ast
 import copy
 from typing import Any, List, Optional
 
-from torchcompat.runtime.inference import Proof, Scope
+from torchcompat.runtime.proofs import Proof, Scope
 
 
 def unproved_variables(node: ast.AST, scope: Scope) -> Optional[List[str]]:

@@ -7,7 +7,7 @@ from torchcompat.source import value as known
 from torchcompat.source.names import Names
 from torchcompat.source.results import Results
 from torchcompat.source.scopes import index_of, literal
-from torchcompat.source.value import LONG, MASK, PLAIN, REAL_NUMBER, TENSOR, UNKNOWN, WHOLE_NUMBER, Value
+from torchcompat.source.value import BUILTIN, LONG, MASK, REAL_NUMBER, TENSOR, UNKNOWN, WHOLE_NUMBER, Value
 
 _DEEPEST = 60
 _ORDERINGS = (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
@@ -60,17 +60,17 @@ class Inference:
         if isinstance(node, ast.Subscript):
             return self._item(node)
         if isinstance(node, ast.UnaryOp):
-            return PLAIN if isinstance(node.op, ast.Not) else self.of(node.operand)._replace(made_by="")
+            return BUILTIN if isinstance(node.op, ast.Not) else self.of(node.operand)._replace(made_by="")
         if isinstance(node, ast.Compare):
             left, right = self.of(node.left), self.of(node.comparators[0])
             if len(node.ops) == 1 and isinstance(node.ops[0], _ORDERINGS) and (left.tensor or right.tensor):
                 is_with_none = literal(node.comparators[0]) is None
-                return PLAIN if is_with_none else _broadcast(left, right).as_type(MASK)
+                return BUILTIN if is_with_none else _broadcast(left, right).as_type(MASK)
             return UNKNOWN
         constant = literal(node)
         if isinstance(constant, (int, float)):
             return REAL_NUMBER if isinstance(constant, float) else WHOLE_NUMBER
-        return PLAIN if isinstance(constant, (str, bytes)) or isinstance(node, _DISPLAYS) else UNKNOWN
+        return BUILTIN if isinstance(constant, (str, bytes)) or isinstance(node, _DISPLAYS) else UNKNOWN
 
     def _bound(self, target: Optional[ast.AST]) -> Value:
         if isinstance(target, ast.arg):
@@ -97,7 +97,7 @@ class Inference:
         if made_by in (".size", ".shape"):
             return WHOLE_NUMBER
         if made_by in (".chunk", "torch.chunk", "torch.split"):
-            return Value(tensor=True, piece=True)
+            return Value(tensor=True, is_split_view=True)
         operation = made_by.rpartition(".")[2]
         if made_by in (f".{operation}", f"torch.{operation}") and operation in known.VALUES_AND_INDICES:
             return LONG if position in (1, -1) else TENSOR if position == 0 else UNKNOWN
@@ -106,7 +106,7 @@ class Inference:
     def _attribute(self, node: ast.Attribute) -> Value:
         owner = self.of(node.value)
         if node.attr == "shape":
-            return Value(plain=True, made_by=".shape")
+            return Value(builtin=True, made_by=".shape")
         if node.attr in ("values", "indices"):
             return self._part(node.value, int(node.attr == "indices"))
         if node.attr in ("data", "T") and owner.tensor:
@@ -134,7 +134,9 @@ class Inference:
         if not whole.tensor:
             return known.ARRAY if whole.array else self._part(node.value, literal(index))
         is_slice, is_row = isinstance(index, ast.Slice), isinstance(literal(index), int)
-        return whole.resized()._replace(strided=whole.strided and is_slice, many=is_row and whole.wide, made_by="")
+        return whole.resized()._replace(
+            strided=whole.strided and is_slice, multi_element=is_row and whole.multi_element_rows, made_by=""
+        )
 
 
 def _is_field(node: ast.Attribute) -> bool:
@@ -142,26 +144,32 @@ def _is_field(node: ast.Attribute) -> bool:
 
 
 def _broadcast(left: Value, right: Value) -> Value:
-    ranks = [0 if side.plain else side.rank for side in (left, right)]
+    ranks = [0 if side.builtin else side.rank for side in (left, right)]
     rank = None if None in ranks else max(rank or 0 for rank in ranks)
     return Value(
-        tensor=True, many=left.many or right.many, wide=left.wide or right.wide, rank=rank, strided=left.strided
+        tensor=True,
+        multi_element=left.multi_element or right.multi_element,
+        multi_element_rows=left.multi_element_rows or right.multi_element_rows,
+        rank=rank,
+        strided=left.strided,
     )
 
 
 def _combined(operator: ast.operator, left: Value, right: Value) -> Value:
-    if left.plain and right.plain:
+    if left.builtin and right.builtin:
         if left.floating or right.floating or isinstance(operator, ast.Div):
             return REAL_NUMBER
-        return WHOLE_NUMBER if left.integer and right.integer else PLAIN
+        return WHOLE_NUMBER if left.integer and right.integer else BUILTIN
     if not (left.tensor or right.tensor):
         return known.ARRAY if left.array or right.array else UNKNOWN
-    if isinstance(operator, ast.Mod) and left.plain and not (left.integer or left.floating):
-        return PLAIN  # a format string
+    if isinstance(operator, ast.Mod) and left.builtin and not (left.integer or left.floating):
+        return BUILTIN  # a format string
     result = _broadcast(left, right)
     if left.floating or right.floating:
         return result.as_type(known.FLOAT)
-    if isinstance(operator, (ast.Add, ast.Sub)) and all(side.mask or side.byte or side.plain for side in (left, right)):
+    if isinstance(operator, (ast.Add, ast.Sub)) and all(
+        side.mask or side.byte or side.builtin for side in (left, right)
+    ):
         return result.as_type(known.BYTE)  # as masks were, and are again once this place is fixed
     tensor, other = (left, right) if left.tensor else (right, left)
     if other.integer or other.mask or isinstance(operator, (ast.BitAnd, ast.BitOr, ast.BitXor, ast.Mod)):

@@ -4,37 +4,19 @@ import ast
 import re
 from typing import Dict, List, Optional
 
+from torchcompat.libraries import LIBRARIES
 from torchcompat.source.scopes import Scopes
 
 OLD = "torchcompat.old.Old"
 
 _LONGEST_ALIAS_CHAIN = 50
-# What `from common import *` is taken to bring.
-_CUSTOMARY = {
-    "torch": "torch",
-    "nn": "torch.nn",
-    "F": "torch.nn.functional",
-    "optim": "torch.optim",
-    "lr_scheduler": "torch.optim.lr_scheduler",
-    "Variable": "torch.autograd.Variable",
-    "DataLoader": "torch.utils.data.DataLoader",
-    "torchvision": "torchvision",
-    "transforms": "torchvision.transforms",
-    "np": "numpy",
-    "Image": "PIL.Image",
-}
-# Packages that re-export the names of their own modules.
-_INNER_MODULE = (
-    r"^(torch\.nn)\.modules(?:\.[a-z_]+)?(?=\.[A-Z])"
-    r"|^(torch\.(?:optim|autograd|utils\.data))\.(?!lr_scheduler)[a-z]+(?=\.[A-Z][a-z]|\.[A-Z]{3}\w*$|\.SGD)"
-    r"|^(torch)\.(?:functional|serialization)(?=\.)"
-    r"|^(torch\.nn\.utils\.rnn|torchvision\.transforms)\.transforms(?=\.)"
-)
+_CUSTOMARY = {alias: name for row in LIBRARIES.values() for alias, name in row.aliases.items()}
+_INNER_MODULE = "^(?:{})".format("|".join(row.reexports for row in LIBRARIES.values() if row.reexports))
 
 
 def public_name(dotted: str) -> str:
     """One spelling for a name that has several: "torch.nn.modules.loss.BCELoss" is "torch.nn.BCELoss"."""
-    return re.sub(_INNER_MODULE, r"\1\2\3\4", dotted)
+    return re.sub(_INNER_MODULE, lambda match: "".join(match.groups("")), dotted)
 
 
 class Names:

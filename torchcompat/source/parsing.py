@@ -2,17 +2,22 @@
 
 import ast
 import io
+from importlib.util import decode_source
 from typing import Iterator, Tuple
 
 # Five letters like `async`, so that no column moves. Python would mangle a name with leading underscores.
 ASYNC_KEYWORD = "asy0c"
+TOOK_ASYNC = ("cuda", "to", "type", "copy_")  # the methods whose `async` is now `non_blocking`
 
 
-def parse(text: str, filename: str) -> ast.Module:
-    """Parse `text`. An argument or parameter called `async` comes back named ASYNC_KEYWORD."""
+def parse(source: bytes, filename: str, allow_async: bool = True) -> ast.Module:
+    """A file's tree. An argument or parameter called `async` comes back named ASYNC_KEYWORD."""
     try:
-        return ast.parse(text, filename)
+        return ast.parse(source, filename)
     except SyntaxError:
+        if not allow_async or b"async" not in source:
+            raise
+        text = decode_source(source)
         lines = io.StringIO(text, newline="").readlines()
         places = list(async_names(text))
         if not places:
@@ -35,4 +40,4 @@ def async_names(text: str) -> Iterator[Tuple[int, int]]:
                 yield pending
             pending = token.start if token.string == "async" else None
     except (tokenize.TokenError, SyntaxError):
-        return  # the parser words it better
+        return  # `ast.parse` will raise a clearer error

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Dict, Iterable, Iterator, List, Sequence, Set, Union
 
 from torchcompat.errors import UsageError
+from torchcompat.folders import OWN_PACKAGE, STANDARD_LIBRARY, below
 
-_OWN_PACKAGE = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
-_STANDARD_LIBRARY = os.path.dirname(os.path.realpath(os.__file__))
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages", "__pypackages__", ".eggs")
 _NO_SOURCE = (".git", ".hg", ".svn", "__pycache__", ".ipynb_checkpoints", "__MACOSX", "node_modules")
 _KERNEL = "ipykernel_"  # and a process id: the folder in which Jupyter pretends to keep cells
@@ -16,7 +15,7 @@ _LEVELS_ABOVE = 4  # how far above the script's folder an unpacked ZIP may begin
 
 
 class Project:
-    """The files under some roots, less the libraries that are installed there."""
+    """The files under some roots, except the libraries that are installed there."""
 
     def __init__(self, roots: Sequence[str]) -> None:
         self.roots = tuple(os.path.realpath(root) for root in roots)
@@ -36,7 +35,7 @@ class Project:
             return False
         real = os.path.realpath(filename)
         folders = _ancestry(real)
-        if _OWN_PACKAGE in folders or any(map(_is_torch, folders)):
+        if below(real, OWN_PACKAGE) or any(map(_is_torch, folders)):
             return False
         if self._is_under_a_root(folders):
             return True
@@ -138,7 +137,7 @@ def _ancestry(path: str) -> List[str]:
 
 
 def _holds_libraries(folder: str) -> bool:
-    return os.path.basename(folder) in _LIBRARY_FOLDERS or folder == _STANDARD_LIBRARY
+    return os.path.basename(folder) in _LIBRARY_FOLDERS or folder in STANDARD_LIBRARY
 
 
 def _is_environment(folder: str) -> bool:

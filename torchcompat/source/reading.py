@@ -57,7 +57,7 @@ class Source:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # about escapes in the project's strings
-                return parse(self.text, "<source>")
+                return parse(self.data, "<source>")
         except SyntaxError as error:
             line = error.lineno or 1
             if "too many" in error.msg:
@@ -123,5 +123,5 @@ def _has_endless_chain(text: str) -> bool:
                 if chains[-1] > _SAFE_CHAIN:
                     return True
     except (tokenize.TokenError, SyntaxError):
-        pass  # the parser words it better
+        pass  # `ast.parse` will raise a clearer error
     return False

@@ -37,9 +37,9 @@ class Results:
         if name == "builtins.iter":
             return Value(made_by=f"iter({self._infer(first).made_by})")
         if name == "torch.autograd.Variable":
-            return self._infer(first)._replace(tensor=True, plain=False, array=False)
+            return self._infer(first)._replace(tensor=True, builtin=False, array=False)
         if module == "builtins":
-            result = known.PLAIN if function in _CONTAINERS else _BUILTINS.get(function, UNKNOWN)
+            result = known.BUILTIN if function in _CONTAINERS else _BUILTINS.get(function, UNKNOWN)
         elif module == "numpy":
             is_rounded = function in ("round", "ceil", "floor", "sqrt")
             result = known.ARRAY if function in _MAKES_ARRAYS else known.REAL_NUMBER if is_rounded else UNKNOWN
@@ -63,7 +63,7 @@ class Results:
                 FLOAT if any(word.arg in ("reduce", "reduction") for word in call.keywords) else FLOAT._replace(rank=0)
             )
         if function in known.REAL_FUNCTIONS and call.args:
-            return self._first_tensor(call.args[0]).as_type(FLOAT)._replace(strided=False, piece=False)
+            return self._first_tensor(call.args[0]).as_type(FLOAT)._replace(strided=False, is_split_view=False)
         return TENSOR
 
     def _first_tensor(self, first: Optional[ast.AST]) -> Value:
@@ -102,12 +102,12 @@ class Results:
         if method == "numpy" or (receiver.array and method in ("astype", "reshape", "copy", "transpose")):
             return known.ARRAY
         if method in ("item", "tolist"):
-            return known.PLAIN
+            return known.BUILTIN
         is_tensors = method in known.ONLY_ON_TENSORS or _has_tensor_arguments(method, call)
-        if receiver.tensor or (is_tensors and not (receiver.array or receiver.plain)):
+        if receiver.tensor or (is_tensors and not (receiver.array or receiver.builtin)):
             result = self._operation(method, receiver._replace(tensor=True), call, 0)
         elif method in known.SIZES or method in known.VALUES_AND_INDICES:
-            result = UNKNOWN if receiver.array or receiver.plain else self._operation(method, TENSOR, call, 0)
+            result = UNKNOWN if receiver.array or receiver.builtin else self._operation(method, TENSOR, call, 0)
             result = UNKNOWN if result.tensor else result  # numpy has `max` too, but gives no pair
         else:
             called = self._called_object(self._infer(call.func))
@@ -119,30 +119,30 @@ class Results:
         arguments = call.args[skipped:]
         has_dim = bool(arguments) or any(word.arg in ("dim", "axis") for word in call.keywords)
         if name in known.COMPARISONS:
-            return tensor.as_type(MASK)._replace(piece=False)
+            return tensor.as_type(MASK)._replace(is_split_view=False)
         if name in DTYPES:
             return tensor.as_type(DTYPES[name])
         if name in ("to", "type", "type_as"):
             return self._converted(tensor, arguments)
         if name in known.UNCHANGED:
-            return tensor._replace(piece=False)
+            return tensor._replace(is_split_view=False)
         if name in ("view", "reshape") and _sizes(arguments):
             shaped = _of_shape(tensor.reshaped(), _sizes(arguments))
-            return shaped._replace(many=shaped.many or tensor.many)
+            return shaped._replace(multi_element=shaped.multi_element or tensor.multi_element)
         if name in known.RESHAPES or name in known.SAME_TYPE:
             return tensor.reshaped()
         if name in known.STRIDES:
-            return tensor._replace(strided=True, rank=None, wide=False)
+            return tensor._replace(strided=True, rank=None, multi_element_rows=False)
         if name in known.SELECTIONS:
             return tensor.resized()
         if name in known.REAL_FUNCTIONS:
-            return tensor.as_type(FLOAT)._replace(strided=False, piece=False)
+            return tensor.as_type(FLOAT)._replace(strided=False, is_split_view=False)
         if name in ("mm", "bmm", "matmul"):
             return FLOAT
         if name in known.INDICES:
             return LONG
         if name in known.SIZES:
-            return known.PLAIN if name == "size" and not has_dim else known.WHOLE_NUMBER
+            return known.BUILTIN if name == "size" and not has_dim else known.WHOLE_NUMBER
         if name in ("max", "min") and arguments and self._infer(arguments[0]).tensor:
             return tensor.reshaped()
         if name in known.VALUES_AND_INDICES and (has_dim or name not in known.REDUCTIONS):
@@ -209,4 +209,6 @@ def _shape_of(data: Optional[ast.AST]) -> List[Any]:
 
 def _of_shape(tensor: Value, shape: List[Any]) -> Value:
     large = [isinstance(size, int) and size > 1 and 0 not in shape for size in shape]
-    return tensor._replace(many=any(large), wide=large[:1] == [True] and any(large[1:]), rank=len(shape) or None)
+    return tensor._replace(
+        multi_element=any(large), multi_element_rows=large[:1] == [True] and any(large[1:]), rank=len(shape) or None
+    )

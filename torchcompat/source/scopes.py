@@ -13,7 +13,6 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _OPENS_SCOPE = frozenset((*FUNCTIONS, *_COMPREHENSIONS, ast.Lambda, ast.ClassDef))
 _NO_CHILDREN = frozenset(("ctx", "op", "ops", "id", "attr", "arg", "name", "asname", "type_comment"))
 _LITERALS = frozenset(("Constant", "Num", "Str", "Bytes", "NameConstant"))
-_MAY_BE_MASKS = (ast.Name, ast.Attribute, ast.Compare, ast.Call, ast.BinOp, ast.UnaryOp)
 # Fields that Python evaluates ahead of their place in the source.
 _EVALUATED_FIRST = ("generators", "iter", "value", "decorator_list")
 
@@ -148,9 +147,3 @@ def index_of(node: ast.Subscript) -> Any:
     """What stands between the brackets. Up to Python 3.8 it comes inside an `Index`."""
     index: Any = node.slice
     return index.value if type(index).__name__ == "Index" else index
-
-
-def items_by_mask(assignment: ast.Assign) -> List[ast.Subscript]:
-    """The targets ``x[index]`` whose index could be a mask."""
-    items = (target for target in assignment.targets if isinstance(target, ast.Subscript))
-    return [item for item in items if isinstance(index_of(item), _MAY_BE_MASKS)]

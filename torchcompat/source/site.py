@@ -14,7 +14,8 @@ _IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError", "AttributeError")
 
 
 class Site:
-    def __init__(self, node: ast.AST, inference: Inference, name: str = "") -> None:
+    def __init__(self, node: ast.AST, inference: Inference, name: str = "", obstacle: str = "") -> None:
+        self.obstacle = obstacle  # why no shim can act here, if its form says so
         self.node = node
         self.name = name  # the dotted name that `node` stands for, if any
         self.inference = inference
@@ -45,7 +46,7 @@ class Site:
         return parent if isinstance(parent, ast.Call) and parent.func is self.node else None
 
     @property
-    def subject(self) -> Value:
+    def operand(self) -> Value:
         """What a `Syntax` rule's form works on: the `x` of ``for row in x``."""
         return self.inference.of(self.node)
 
@@ -63,6 +64,8 @@ class Site:
             return [node.target, node.value]
         if isinstance(node, ast.UnaryOp):
             return [node.operand]
+        if isinstance(node, ast.Compare):
+            return [node.left, *node.comparators]
         arguments = self.call.args if self.call else []
         return [node.value, *arguments] if isinstance(node, ast.Attribute) and not self.name else arguments
 

@@ -3,13 +3,8 @@
 import re
 from typing import Iterator, List, NamedTuple, Sequence, Tuple
 
+from torchcompat.libraries import LIBRARIES
 from torchcompat.source.timeline import is_torch_release
-
-_NAMES = {
-    "torch": r"(?:py-?)?torch(?:-cpu|-gpu)?",
-    "scikit-image": r"scikit[-_]image",
-    "Python": r"(?:requires-)?python(?:_requires)?",
-}
 
 _NUMBER = r"(\d+(?:\.\d+){0,2})(\.[x*])?(?:\.?(?:post|dev|rc|a|b)\d+)?(?:\+[a-z0-9][a-z0-9.]*)?"
 _OPERATOR = r"(===?|~=|>\s?=|=>|<\s?=|!=|[=><^~])"
@@ -108,7 +103,7 @@ def _without_markup(line: str) -> str:
 
 
 def _versions_of(library: str, text: str, in_prose: bool) -> List[Tuple[str, str]]:
-    name = _NAMES.get(library, re.escape(library.lower()))
+    name = LIBRARIES[library].spelling or library.lower().replace("-", "[-_]")
     found = []
     for mention in re.finditer(rf"(?<![a-z0-9_.])(?<![a-z0-9]-){name}", text):
         match = re.compile(_FIRST).match(text, mention.end())

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Iterator, NamedTuple, Optional, Tuple
 
+from torchcompat.libraries import LIBRARIES
 from torchcompat.source.project import python_files
 from torchcompat.versions import NEWEST_TORCH, release
 
@@ -45,21 +46,7 @@ _PACKAGES = {
     "1.11": "diffusers safetensors",
     "1.13": "lightning peft",
 }
-# The first torch of each companion release's time. A project that asks for the one has seen the other.
-_COMPANIONS = {
-    "torchvision": {
-        "0.3": "1.1",
-        "0.4": "1.2",
-        "0.5": "1.4",
-        "0.6": "1.5",
-        "0.8": "1.7",
-        "0.11": "1.10",
-        "0.15": "2.0",
-    },
-    "numpy": {"1.18": "1.3", "1.19": "1.5", "1.20": "1.7", "1.22": "1.10", "1.24": "1.13", "2.0": "2.3"},
-    "Python": {"3.8": "1.4", "3.9": "1.7", "3.10": "1.11", "3.11": "2.0", "3.12": "2.2"},
-}
-COMPANIONS = tuple(_COMPANIONS)
+COMPANIONS = tuple(row.name for row in LIBRARIES.values() if row.dates_projects)
 # Syntax, by the first torch that was built for the Python which has it: (release, name, quick test, exact test).
 _SYNTAX = (
     ("1.4", ":=", ":=", r"\w\s*:="),
@@ -91,8 +78,7 @@ def position(version: str) -> int:
 
 
 def torch_of_its_time(library: str, version: str) -> str:
-    reached = [torch for first, torch in _COMPANIONS.get(library, {}).items() if release(first) <= release(version)]
-    return reached[-1] if reached else "0"
+    return LIBRARIES[library].torch_at(version) if library in COMPANIONS else "0"
 
 
 def latest_sign(root: Path, after: str) -> Optional[Sign]:

@@ -9,16 +9,16 @@ class Value(NamedTuple):
     tensor: bool = False
     mask: bool = False  # made by a comparison: uint8 up to torch 1.1, then bool
     byte: bool = False  # uint8 on every release
-    narrow: bool = False  # an integer type other than int64
+    small_int: bool = False  # an integer type other than int64
     integer: bool = False  # of a tensor's dtype, or of a Python number
     floating: bool = False
-    many: bool = False  # has more than one element
-    wide: bool = False  # so has each of its rows
+    multi_element: bool = False  # has more than one element
+    multi_element_rows: bool = False  # so has each of its rows
     rank: Optional[int] = None  # the number of dimensions
-    piece: bool = False  # one of the results of `split` or `chunk`
+    is_split_view: bool = False  # one of the results of `split` or `chunk`
     strided: bool = False  # transposed, permuted or expanded, so not contiguous
     array: bool = False  # numpy's
-    plain: bool = False  # a Python number, string or container
+    builtin: bool = False  # a Python number, string or container
     made_by: str = ""  # the dotted name of the function or class whose call gave it, or ".method"
 
     @property
@@ -31,27 +31,27 @@ class Value(NamedTuple):
 
     def as_type(self, other: "Value") -> "Value":
         return self._replace(
-            mask=other.mask, byte=other.byte, narrow=other.narrow, integer=other.integer, floating=other.floating
+            mask=other.mask, byte=other.byte, small_int=other.small_int, integer=other.integer, floating=other.floating
         )
 
     def reshaped(self) -> "Value":
-        return self._replace(rank=None, wide=False, strided=False, piece=False)
+        return self._replace(rank=None, multi_element_rows=False, strided=False, is_split_view=False)
 
     def resized(self) -> "Value":
-        return self.reshaped()._replace(many=False)
+        return self.reshaped()._replace(multi_element=False)
 
 
 UNKNOWN = Value()
 TENSOR = Value(tensor=True)
 MASK = Value(tensor=True, mask=True)
-BYTE = Value(tensor=True, byte=True, narrow=True, integer=True)
-INT = Value(tensor=True, narrow=True, integer=True)
+BYTE = Value(tensor=True, byte=True, small_int=True, integer=True)
+INT = Value(tensor=True, small_int=True, integer=True)
 LONG = Value(tensor=True, integer=True)
 FLOAT = Value(tensor=True, floating=True)
 ARRAY = Value(array=True)
-PLAIN = Value(plain=True)
-WHOLE_NUMBER = Value(plain=True, integer=True)
-REAL_NUMBER = Value(plain=True, floating=True)
+BUILTIN = Value(builtin=True)
+WHOLE_NUMBER = Value(builtin=True, integer=True)
+REAL_NUMBER = Value(builtin=True, floating=True)
 
 # By the name of the cast, of the dtype and, without "Tensor", of the old class.
 DTYPES = {

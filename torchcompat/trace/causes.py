@@ -4,6 +4,7 @@ from typing import Iterator, List, NamedTuple, Optional, Set
 
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Break, Kind
+from torchcompat.libraries import LIBRARIES
 from torchcompat.trace.comparison import Part
 from torchcompat.trace.reader import Trace
 from torchcompat.versions import release
@@ -12,7 +13,7 @@ from torchcompat.versions import release
 _SHOWS_IN = (
     (("lr_scheduler",), {Part.RATE}),
     (("zero_grad", "torch.optim"), {Part.GRADIENTS, Part.UPDATE}),
-    (("torch.utils.data", "PIL", "torchvision.transforms", "scipy", "skimage"), {Part.DATA}),
+    (("torch.utils.data",), {Part.DATA}),
     (("reset_parameters", "torch.nn.init"), {Part.WEIGHTS}),
     (("",), {Part.LOSS, Part.GRADIENTS}),
 )
@@ -70,5 +71,7 @@ def _has_changed(record: Break, trace: Trace) -> bool:
 
 
 def _shows_in(record: Break) -> Set[Part]:
+    if LIBRARIES[record.library].makes_data:
+        return {Part.DATA}
     targets = " ".join(rule.target for rule in record.rules)
     return next(parts for words, parts in _SHOWS_IN if any(word in targets for word in words))

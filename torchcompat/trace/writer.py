@@ -12,11 +12,10 @@ from typing import Any, Dict, List, Optional
 
 from torchcompat import __version__, versions
 from torchcompat.errors import UsageError
+from torchcompat.libraries import LIBRARIES
 
 FORMAT = "torchcompat-trace"
 FORMAT_VERSION = 1
-
-_LIBRARIES = ("Python", "torch", "torchvision", "numpy", "scipy", "scikit-image", "Pillow")
 
 
 def begin(path: str, header: Dict[str, Any]) -> None:
@@ -44,7 +43,7 @@ class Writer:
         rank = _rank()
         stem, suffix = os.path.splitext(path)
         stem += f".rank{rank}" if rank else ""
-        found = {library: versions.installed(library) for library in _LIBRARIES}
+        found = {library: versions.installed(library) for library in LIBRARIES}
         installed = {library: ".".join(map(str, release)) for library, release in found.items() if release}
         facts = {"rank": rank, "process": os.getpid(), "versions": installed, "exposed": _exposed()}
         start = _line({"event": "start", **facts})
@@ -82,7 +81,7 @@ def _rank() -> Optional[int]:
 
 def _exposed() -> List[str]:
     """The silent changes that show in the source which this run has imported. They narrow down `diff`'s suspects."""
-    from torchcompat.findings import exposure
+    from torchcompat.findings.exposure import exposure
     from torchcompat.source.project import Project, find_root
 
     script = getattr(sys.modules.get("__main__"), "__file__", None)

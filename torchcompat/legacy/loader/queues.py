@@ -11,8 +11,8 @@ from multiprocessing.reduction import ForkingPickler
 from typing import Any, Dict, Optional, Tuple
 
 from torchcompat.legacy.loader import worker
+from torchcompat.legacy.loader.batch_buffer import LARGEST_TENSOR, Spool, open_spool
 from torchcompat.legacy.loader.failures import ExceptionWrapper, is_wrapper
-from torchcompat.legacy.loader.spool import LARGEST_TENSOR, Spool, open_spool
 
 
 class Pickled:

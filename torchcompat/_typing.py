@@ -1,0 +1,5 @@
+"""The aliases that many modules use."""
+
+from typing import Any, Callable
+
+Function = Callable[..., Any]

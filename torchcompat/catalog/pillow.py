@@ -1,0 +1,105 @@
+"""Pillow's defaults, names and measures of text."""
+
+import ast
+from typing import TYPE_CHECKING
+
+from torchcompat.catalog import _conditions
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import Missing, Rename, RewrittenMethod, Wrapped
+
+if TYPE_CHECKING:
+    from torchcompat.source.site import Site
+
+
+def resizes_with_no_filter(site: "Site") -> bool:
+    if not site.lacks("resample", 1) or site.receiver.array or site.receiver.tensor:
+        return False
+    has_only_a_size = site.call is not None and len(site.call.args) == 1 and not site.call.keywords
+    is_own_method = isinstance(site.node, ast.Attribute) and getattr(site.node.value, "id", "") == "self"
+    is_image = site.receiver.made_by.startswith("PIL.Image.")
+    return is_image or (has_only_a_size and not is_own_method and site.file_imports("PIL"))
+
+
+RECORDS = (
+    Break(
+        id="pillow-resize-filter",
+        kind=Kind.SILENT,
+        library="Pillow",
+        since="7.0",
+        summary="`Image.resize` with no filter is bicubic, and was nearest",
+        explanation="Every resized image has other pixels, and a resized map of labels gains classes that were never "
+        "in it. `ImageOps.fit`, `pad` and `scale` changed with it.",
+        before="labels = labels.resize(size)",
+        after="labels = labels.resize(size, resample=Image.NEAREST)",
+        rules=(
+            RewrittenMethod("PIL.Image.Image.resize", ":resize", when=resizes_with_no_filter),
+            Wrapped("PIL.ImageOps.fit", ":fit", when=_conditions.lacking("method", 2)),
+            Wrapped("PIL.ImageOps.pad", ":fit", when=_conditions.lacking("method", 2)),
+            Wrapped("PIL.ImageOps.scale", ":scale", when=_conditions.lacking("resample", 2)),
+        ),
+    ),
+    Break(
+        id="pillow-names",
+        kind=Kind.LOUD,
+        library="Pillow",
+        since="10.0",
+        summary="`Image.ANTIALIAS`, `LINEAR` and `CUBIC` are gone",
+        explanation="They were second names for `LANCZOS`, `BILINEAR` and `BICUBIC`. `isImageType` followed in 12.0.",
+        before="thumb = image.resize(size, Image.ANTIALIAS)",
+        after="thumb = image.resize(size, Image.LANCZOS)",
+        rules=(
+            Missing("PIL.Image.ANTIALIAS", "PIL.Image:LANCZOS", edit=Rename("PIL.Image.LANCZOS")),
+            Missing("PIL.Image.LINEAR", "PIL.Image:BILINEAR", edit=Rename("PIL.Image.BILINEAR")),
+            Missing("PIL.Image.CUBIC", "PIL.Image:BICUBIC", edit=Rename("PIL.Image.BICUBIC")),
+            Missing("PIL.Image.isImageType", ":is_image"),
+        ),
+        errors=(
+            r"module 'PIL\.Image' has no attribute '(ANTIALIAS|LINEAR|CUBIC|isImageType)'",
+            r"cannot import name '(ANTIALIAS|LINEAR|CUBIC|isImageType)' from 'PIL\.Image'",
+        ),
+    ),
+    Break(
+        id="pillow-version",
+        kind=Kind.LOUD,
+        library="Pillow",
+        since="9.0",
+        summary="`PILLOW_VERSION` is gone",
+        explanation="It is `__version__`. Pillow 7.0 lacked it too. torchvision imported it up to 0.4, as do the "
+        "copies of its transforms that projects carry.",
+        before="from PIL import PILLOW_VERSION",
+        after="from PIL import __version__ as PILLOW_VERSION",
+        rules=(
+            Missing("PIL.PILLOW_VERSION", "PIL:__version__", edit=Rename("PIL.__version__")),
+            Missing("PIL.Image.PILLOW_VERSION", "PIL:__version__"),
+        ),
+        errors=(r"cannot import name 'PILLOW_VERSION'", r"has no attribute 'PILLOW_VERSION'"),
+    ),
+    Break(
+        id="pillow-text-size",
+        kind=Kind.LOUD,
+        library="Pillow",
+        since="10.0",
+        summary="`draw.textsize` and `font.getsize` are gone",
+        explanation="Bounding boxes replace them. The old height ran from the top of the line, not of the ink, so it "
+        "is the box's bottom edge.",
+        before="width, height = font.getsize(label)",
+        after="width, height = font.getbbox(label)[2:]",
+        rules=(
+            RewrittenMethod("PIL.ImageDraw.ImageDraw.textsize", ":textsize", when=_conditions.is_called),
+            RewrittenMethod("PIL.ImageDraw.ImageDraw.multiline_textsize", ":textsize", when=_conditions.is_called),
+            RewrittenMethod("PIL.ImageFont.ImageFont.getsize", ":font_getsize"),
+            *(
+                RewrittenMethod(
+                    f"PIL.ImageFont.FreeTypeFont.{name}",
+                    f":font_{name}",
+                    when=lambda site: site.mentions(site.node, "font", "fnt"),
+                )
+                for name in ("getsize", "getsize_multiline", "getoffset")
+            ),
+        ),
+        errors=(
+            r"'ImageDraw' object has no attribute '(multiline_)?textsize'",
+            r"'(FreeType|Image)Font' object has no attribute '(getsize|getsize_multiline|getoffset)'",
+        ),
+    ),
+)

@@ -1,0 +1,71 @@
+"""Gradients at the points where a function has none of its own, so that torch had to choose."""
+
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import RewrittenMethod, Wrapped
+
+_CLAMPS = ("clamp", "clamp_min", "clamp_max", "clip")
+_EXTREMES = ("max", "min", "maximum", "minimum")
+
+
+RECORDS = (
+    Break(
+        id="clamp-gradient",
+        kind=Kind.SILENT,
+        library="torch",
+        since="2.14",
+        summary="`clamp` passes no gradient to an element that equals a bound",
+        explanation=(
+            "It passed the whole gradient. A parameter that starts at a bound, or is put back on it after each step, "
+            "now stays there for ever, and so do the pixels of a clipped image that is being optimised."
+        ),
+        before="y = x.clamp(0, 1)",
+        after="y = torch.where((x >= 0) & (x <= 1), x, x.clamp(0, 1))",
+        rules=(
+            *(
+                Wrapped(f"torch.{name}", ":clamp", when=lambda site: site.left.made_by == "torch.nn.Parameter")
+                for name in _CLAMPS
+            ),
+            *(
+                Wrapped(
+                    f"torch.{name}_",
+                    ":clamp_in_place",
+                    when=lambda site: site.left.made_by == "torch.nn.Parameter",
+                )
+                for name in _CLAMPS
+            ),
+            *(
+                RewrittenMethod(
+                    f"torch.Tensor.{name}",
+                    ":clamp",
+                    when=lambda site: site.left.made_by == "torch.nn.Parameter",
+                )
+                for name in _CLAMPS
+            ),
+            *(
+                RewrittenMethod(
+                    f"torch.Tensor.{name}_",
+                    ":clamp_in_place",
+                    when=lambda site: site.left.made_by == "torch.nn.Parameter",
+                )
+                for name in _CLAMPS
+            ),
+        ),
+        written_from="0.4.1",
+        depth=10,
+    ),
+    Break(
+        id="maximum-gradient",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.10",
+        summary="`max(a, b)` and `min(a, b)` share the gradient where the two are equal",
+        explanation="It all went to the second tensor. Ties are common where one side is a tensor of zeros.",
+        before="torch.max(a, b)",
+        after="torch.where(a > b, a, b)",
+        rules=(
+            *(Wrapped(f"torch.{name}", ":extreme") for name in _EXTREMES),
+            *(RewrittenMethod(f"torch.Tensor.{name}", ":extreme") for name in _EXTREMES),
+        ),
+        depth=10,
+    ),
+)

@@ -1,0 +1,124 @@
+"""Devices, and the CPU in the place of every GPU."""
+
+import ast
+from typing import TYPE_CHECKING
+
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import PatchedMethod, Pattern, Replaced, RewrittenMethod, Wrapped
+
+if TYPE_CHECKING:
+    from torchcompat.source.site import Site
+
+_TYPES = "Bool Byte Char Double Float Half Int Long Short"
+_FACTORIES = """
+    arange as_tensor asarray bartlett_window blackman_window empty empty_like empty_strided eye full full_like
+    hamming_window hann_window linspace logspace normal ones ones_like rand rand_like randint randint_like randn
+    randn_like randperm range scalar_tensor sparse_coo_tensor tensor tril_indices triu_indices zeros zeros_like
+"""
+_NEW = "new new_empty new_full new_ones new_tensor new_zeros"
+_LAYERS = """
+    Bilinear Embedding EmbeddingBag GroupNorm LayerNorm Linear MultiheadAttention PReLU RNNBase RNNCellBase
+    modules.batchnorm._NormBase modules.conv._ConvNd
+"""
+_STAND_INS = {
+    "nothing": "set_device synchronize reset_max_memory_allocated reset_max_memory_cached reset_peak_memory_stats",
+    "zero": "current_device max_memory_allocated max_memory_cached memory_allocated memory_cached",
+    "device_count": "device_count",
+    "get_device_name": "get_device_name",
+    "scope": "device stream",
+    "Stream": "Stream current_stream default_stream",
+    "Event": "Event",
+}
+
+
+def is_cuda_before_shuffling(site: "Site") -> bool:
+    shuffles = any(word.arg == "shuffle" for word in site.scopes.nodes(ast.keyword))
+    return shuffles and site.mentions(site.argument("t", 0), "cuda") and not site.file_has("Generator")
+
+
+RECORDS = (
+    Break(
+        id="cpu",
+        kind=Kind.OPTIONAL,
+        library="torch",
+        since="0",
+        summary="the code asks for a GPU by name; `--cpu` runs it on the CPU",
+        explanation=(
+            "Much research code calls `.cuda()` without asking whether there is a GPU. With `--cpu`, tensors, models "
+            "and checkpoints stay on the CPU, and streams and devices have nothing to do. `torch.cuda.is_available()` "
+            "and `is_cuda` still tell the truth. Random numbers come from the CPU's generator, and `.cuda()` returns "
+            "the tensor itself where a GPU would have got a copy."
+        ),
+        before="model = model.cuda()",
+        after='device = "cuda" if torch.cuda.is_available() else "cpu"\nmodel = model.to(device)',
+        rules=(
+            # Modules and packed sequences move through these, so one rule covers them all.
+            PatchedMethod("torch.Tensor.cuda", ":stay"),
+            PatchedMethod("torch.Tensor.pin_memory", ":stay"),
+            PatchedMethod("torch.Tensor.to", ":move"),
+            PatchedMethod("torch.Tensor.type", ":with_cpu_types"),
+            PatchedMethod("torch.storage._StorageBase.cuda", ":stay"),
+            RewrittenMethod("torch.Tensor.record_stream", ":skip"),
+            *(RewrittenMethod(f"torch.Tensor.{name}", ":create") for name in _NEW.split()),
+            *(Wrapped(f"torch.{name}", ":create") for name in _FACTORIES.split()),
+            *(PatchedMethod(f"torch.nn.{name}.__init__", ":create") for name in _LAYERS.split()),
+            *(Replaced(f"torch.cuda.{name}Tensor", f"torch:{name}Tensor") for name in _TYPES.split()),
+            *(
+                Replaced(f"torch.cuda.{name}", f":{stand_in}")
+                for stand_in, names in _STAND_INS.items()
+                for name in names.split()
+            ),
+            Wrapped("torch.set_default_tensor_type", ":with_cpu_types"),
+            Wrapped("torch.load", ":load"),
+            Wrapped("torch.utils.model_zoo.load_url", ":load_url"),
+            Wrapped("torch.hub.load_state_dict_from_url", ":load_url"),
+            PatchedMethod("torch.nn.DataParallel.__init__", ":init_data_parallel"),
+            Replaced("torch.nn.parallel.data_parallel", ":data_parallel"),
+            PatchedMethod("torch.nn.parallel.DistributedDataParallel.__init__", ":init_distributed_data_parallel"),
+            Wrapped("torch.distributed.init_process_group", ":init_process_group"),
+        ),
+        errors=(
+            r"Found no NVIDIA driver",
+            r"Torch not compiled with CUDA enabled",
+            r"No CUDA GPUs are available",
+            r"no CUDA-capable device is detected",
+            r"CUDA driver version is insufficient",
+            r"Attempting to deserialize object on a CUDA device",
+            r"Cannot initialize CUDA without ATen_cuda library",
+            r"Cannot access accelerator device when none is available",
+            r"type torch\.cuda\.\w+Tensor not available",
+            r"has no attribute '_cuda_setDevice'",
+            r"ProcessGroupNCCL is only supported with GPUs",
+        ),
+        measured=False,
+        depth=10,
+    ),
+    Break(
+        id="index-device",
+        kind=Kind.EXPLAINED,
+        library="torch",
+        since="1.13",
+        summary="a CPU tensor can't be indexed by one on the GPU",
+        explanation="The index was copied to the CPU unasked. Which of the two should move is the author's choice.",
+        before="labels[keep]",
+        after="labels[keep.cpu()]",
+        errors=(r"indices should be either on cpu or on the same device as the indexed tensor",),
+        measured=False,
+    ),
+    Break(
+        id="cuda-default-shuffle",
+        kind=Kind.EXPLAINED,
+        library="torch",
+        since="1.9",
+        summary="a shuffling loader fails once the default tensor type is a CUDA one",
+        explanation=(
+            "The sampler's generator is on the CPU while its permutation is now made on the GPU. Whether to move the "
+            "generator or to give up the default type is the author's choice."
+        ),
+        before='torch.set_default_tensor_type("torch.cuda.FloatTensor")\nDataLoader(data, shuffle=True)',
+        after='DataLoader(data, shuffle=True, generator=torch.Generator(device="cuda"))',
+        rules=(Pattern("torch.set_default_tensor_type", when=is_cuda_before_shuffling),),
+        errors=(r"Expected a 'cuda' device type for generator but found 'cpu'",),
+        measured=False,
+    ),
+)

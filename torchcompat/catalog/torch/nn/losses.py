@@ -1,0 +1,160 @@
+"""Losses with the inputs that they once took, and the values that they gave at the edges."""
+
+from typing import TYPE_CHECKING
+
+from torchcompat.catalog import _conditions
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import PatchedMethod, Wrapped
+
+if TYPE_CHECKING:
+    from torchcompat.source.site import Site
+
+_BCE = "torch.nn.functional.binary_cross_entropy"
+_BCE_LAYER = "torch.nn.BCELoss.forward"
+
+
+def ranks_differ(site: "Site") -> bool:
+    ranks = {site.value("input", 0).rank, site.value("target", 1).rank}
+    return len(ranks) == 2 and None not in ranks
+
+
+def has_narrow_target(site: "Site") -> bool:
+    target = site.value("target", 1)
+    return target.small_int and not target.byte
+
+
+RECORDS = (
+    Break(
+        id="class-targets",
+        kind=Kind.LOUD,
+        library="torch",
+        since="0",
+        summary="cross_entropy and nll_loss refuse int32 and other narrow class targets",
+        explanation=(
+            "These losses want int64 class indices. Labels are often narrower: masks read from image files are "
+            "uint8, and numpy's default integer on Windows was int32 until numpy 2. Widening them changes no value. "
+            "torchcompat.tensors.class_indices does it by hand, and refuses labels that are not whole numbers."
+        ),
+        before="loss = F.cross_entropy(logits, labels)",
+        after="loss = F.cross_entropy(logits, labels.long())",
+        rules=(
+            Wrapped(
+                "torch.nn.functional.cross_entropy",
+                ":with_long_target",
+                when=has_narrow_target,
+            ),
+            Wrapped("torch.nn.functional.nll_loss", ":with_long_target", when=has_narrow_target),
+            PatchedMethod(
+                "torch.nn.CrossEntropyLoss.forward",
+                ":forward_with_long_target",
+                when=_conditions.where_applied(has_narrow_target),
+            ),
+            PatchedMethod(
+                "torch.nn.NLLLoss.forward",
+                ":forward_with_long_target",
+                when=_conditions.where_applied(has_narrow_target),
+            ),
+        ),
+        errors=(
+            r"Expected object of scalar type Long but got scalar type (Int|Short|Char|Byte) for argument #2 'target'",
+            r"expected scalar type Long but found (U?Int\d*|Short|Char|Byte)",
+            r"expected target dtype to be Long or Byte, but got (U?Int\d*|Short|Char)",
+            r"\"nll_loss\w*\" not implemented for '(U?Int\d*|Short|Char|Byte)'",
+        ),
+        measured=False,
+    ),
+    Break(
+        id="bce-shapes",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.5",
+        summary="binary cross entropy needs input and target of the same shape",
+        explanation=(
+            "The same number of elements was enough, as with a discriminator's output of (N, 1) and labels of (N,). "
+            "They were paired in order, not broadcast."
+        ),
+        before="F.binary_cross_entropy(output, labels)",
+        after="F.binary_cross_entropy(output, labels.reshape(output.shape))",
+        rules=(
+            Wrapped(_BCE, ":bce_any_shape", when=ranks_differ),
+            PatchedMethod(_BCE_LAYER, ":bce_layer_any_shape", when=_conditions.where_applied(ranks_differ)),
+        ),
+        errors=(
+            r"Using a target size .* that is different to the input size .* is deprecated",
+            r"binary_cross_entropy\(\s+RuntimeError: output with shape .* doesn't match the broadcast shape",
+        ),
+    ),
+    Break(
+        id="bce-saturation",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.5",
+        summary="binary cross entropy of a certain and wrong prediction is 100, not 27.6",
+        explanation=(
+            "The logarithm of 0 counted as that of 1e-12, and now counts as -100. A float32 sigmoid gives exactly 1 "
+            "from about 17 on, so this shows in the logged losses of many GANs. The gradients are the same."
+        ),
+        before="F.binary_cross_entropy(p, y)",
+        after="-(y * torch.where(p > 0, p, 1e-12).log() + (1 - y) * torch.where(p < 1, 1 - p, 1e-12).log()).mean()",
+        rules=(
+            Wrapped(_BCE, ":bce_old_floor", when=_conditions.is_used),
+            PatchedMethod(_BCE_LAYER, ":bce_layer_old_floor", when=_conditions.is_used),
+        ),
+        depth=10,
+    ),
+    Break(
+        id="bce-target-range",
+        kind=Kind.LOUD,
+        library="torch",
+        since="2.1",
+        summary="binary cross entropy refuses targets below 0 or above 1",
+        explanation="Any target was put into the formula. GANs with noisy labels often draw them from 0.7 to 1.2.",
+        before="F.binary_cross_entropy(torch.sigmoid(logits), noisy_labels)",
+        after="F.binary_cross_entropy_with_logits(logits, noisy_labels)",
+        rules=(Wrapped(_BCE, ":bce_any_target"), PatchedMethod(_BCE_LAYER, ":bce_layer_any_target")),
+        errors=(r"all elements of target should be between 0 and 1",),
+        depth=20,
+    ),
+    Break(
+        id="all-targets-ignored",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.11",
+        summary="the mean cross entropy of a batch whose targets are all ignored is NaN, not 0",
+        explanation=(
+            "It happens with a crop that holds no labelled pixel, or a time step at which every sequence has ended. "
+            "The gradient is still zero, but every sum or average that takes in the loss is NaN from then on."
+        ),
+        before="F.cross_entropy(scores, target, ignore_index=255)",
+        after='F.cross_entropy(scores, target, ignore_index=255, reduction="sum") / (target != 255).sum().clamp(min=1)',
+        rules=(
+            Wrapped("torch.nn.functional.cross_entropy", ":class_loss", when=_conditions.passing("ignore_index")),
+            Wrapped("torch.nn.functional.nll_loss", ":class_loss", when=_conditions.passing("ignore_index")),
+            PatchedMethod(
+                "torch.nn.CrossEntropyLoss.forward",
+                ":class_loss_layer",
+                when=_conditions.passing("ignore_index"),
+            ),
+            PatchedMethod("torch.nn.NLLLoss.forward", ":class_loss_layer", when=_conditions.passing("ignore_index")),
+        ),
+        depth=10,
+    ),
+    Break(
+        id="ranking-loss-shapes",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.11",
+        summary="the margin ranking loss needs as many dimensions in its target as in its inputs",
+        explanation=(
+            "The three were broadcast. That suits a target of one element, but pairs scores of (N, 1) with every one "
+            "of N targets, which is seldom what was meant unless the targets are all alike."
+        ),
+        before="F.margin_ranking_loss(a, b, target)",
+        after="F.margin_ranking_loss(*torch.broadcast_tensors(a, b, target))",
+        rules=(
+            Wrapped("torch.nn.functional.margin_ranking_loss", ":margin_ranking"),
+            PatchedMethod("torch.nn.MarginRankingLoss.forward", ":margin_ranking_layer"),
+        ),
+        errors=(r"margin_ranking_loss : All input tensors should have same dimension",),
+    ),
+)

@@ -1,0 +1,66 @@
+"""Random draws on the CPU that take from the generator what they took in torch 1.0."""
+
+import ast
+from typing import TYPE_CHECKING
+
+from torchcompat.catalog import _conditions
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import PatchedMethod, RewrittenMethod, Wrapped
+
+if TYPE_CHECKING:
+    from torchcompat.source.site import Site
+
+_WIDE_RANGE = 2**28
+
+
+def draws_from_a_wide_range(site: "Site") -> bool:
+    for bound in site.call.args[:2] if site.call else ():
+        numbers = [number for number in map(site.literal, ast.walk(bound)) if isinstance(number, (int, float))]
+        is_power = any(isinstance(node, (ast.Pow, ast.LShift)) for node in ast.walk(bound))
+        if any(_WIDE_RANGE <= number <= 2**32 or (is_power and 28 <= number <= 32) for number in numbers):
+            return True
+    return False
+
+
+RECORDS = (
+    Break(
+        id="multinomial-stream",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.6",
+        summary="multinomial picks other samples for the same seed",
+        explanation=(
+            "Sampling without replacement, or a single sample, uses another algorithm. The distribution is the same, "
+            "but a seeded run draws other values here and in every later call."
+        ),
+        before="torch.manual_seed(1)\nword = torch.multinomial(weights, 1)",
+        after="torch.manual_seed(1)\nword = torch.multinomial(weights, 1)  # the same distribution, another sample",
+        rules=(
+            Wrapped("torch.multinomial", ":multinomial", when=_conditions.is_used),
+            RewrittenMethod(
+                "torch.Tensor.multinomial",
+                ":multinomial",
+                when=lambda site: site.call and not site.mentions(site.node, "rng", "random"),
+            ),
+            PatchedMethod("torch.distributions.Categorical.sample", ":sample_category", when=_conditions.is_called),
+        ),
+    ),
+    Break(
+        id="random-range",
+        kind=Kind.SILENT,
+        library="torch",
+        since="2.7",
+        summary="random_(0, 2**31 - 1) and randint over a wide range give other numbers for the same seed",
+        explanation=(
+            "A range of 2**28 or more now takes 64 bits from the generator for each number, where it took 32. Old "
+            "loaders draw their workers' seeds this way, so every later draw of a seeded run differs too."
+        ),
+        before="seed = torch.LongTensor(1).random_(0, 2**31 - 1)",
+        after="seed = torch.LongTensor(1).random_(0, 2**31 - 1)  # as random as before, but another number",
+        rules=(
+            RewrittenMethod("torch.Tensor.random_", ":random_", when=draws_from_a_wide_range),
+            Wrapped("torch.randint", ":randint", when=draws_from_a_wide_range),
+            Wrapped("torch.randint_like", ":randint", when=draws_from_a_wide_range),
+        ),
+    ),
+)

@@ -1,0 +1,225 @@
+"""Helpers and subsystems that left torch."""
+
+from typing import TYPE_CHECKING
+
+from torchcompat.catalog import _conditions
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import Missing, MissingModule, RewrittenMethod
+
+if TYPE_CHECKING:
+    from torchcompat.source.site import Site
+
+_TORCHSCRIPT = {
+    "_async": "fork wait",
+    "_freeze": "freeze optimize_for_inference",
+    "_fuser": "set_fusion_strategy",
+    "_script": "interface script script_method",
+    "_serialization": "load save",
+    "_trace": "trace trace_module",
+}
+
+
+def reads_lua_files(site: "Site") -> bool:
+    """Today's torch has another module by the name of `torch.utils.serialization`."""
+    return site.file_has("load_lua", "read_lua_file", "T7Reader")
+
+
+RECORDS = (
+    Break(
+        id="torch-accumulate",
+        kind=Kind.LOUD,
+        library="torch",
+        since="2.3",
+        summary="`torch._utils._accumulate` is gone",
+        explanation="It gave running totals on Python 2, and came into other code with copies of `random_split`.",
+        before="from torch._utils import _accumulate",
+        after="from itertools import accumulate as _accumulate",
+        rules=(Missing("torch._utils._accumulate", ":accumulate"),),
+        errors=(r"(cannot import name|has no attribute) '_accumulate'",),
+    ),
+    Break(
+        id="zero-gradients",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.9",
+        summary="`torch.autograd.gradcheck.zero_gradients` is gone",
+        explanation="It zeroed the gradient of a tensor, or of each in a collection. Adversarial attacks often use it.",
+        before="zero_gradients(image)",
+        after="if image.grad is not None:\n    image.grad.zero_()",
+        rules=(Missing("torch.autograd.gradcheck.zero_gradients", ":zero_gradients"),),
+        errors=(r"cannot import name 'zero_gradients'",),
+    ),
+    Break(
+        id="linear-with-bias",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.9",
+        summary="`torch.nn.modules.linear._LinearWithBias` is gone",
+        explanation="It was a `Linear` that always has a bias, and came along with copies of `MultiheadAttention`.",
+        before="from torch.nn.modules.linear import _LinearWithBias",
+        after="from torch.nn import Linear as _LinearWithBias",
+        rules=(Missing("torch.nn.modules.linear._LinearWithBias", "torch.nn:Linear"),),
+        errors=(r"(cannot import name|has no attribute) '_LinearWithBias'",),
+    ),
+    Break(
+        id="download-helpers",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.1",
+        summary="`_download_url_to_file`, `HASH_REGEX` and `urlparse` left `torch.utils.model_zoo`",
+        explanation="They moved to `torch.hub`, where the function later lost its underscore.",
+        before="from torch.utils.model_zoo import _download_url_to_file",
+        after="from torch.hub import download_url_to_file as _download_url_to_file",
+        rules=(
+            Missing("torch.utils.model_zoo._download_url_to_file", ":download_url_to_file"),
+            Missing("torch.utils.model_zoo.HASH_REGEX", "torch.hub:HASH_REGEX"),
+            Missing("torch.utils.model_zoo.urlparse", "urllib.parse:urlparse"),
+            Missing("torch.hub._download_url_to_file", ":download_url_to_file"),
+        ),
+        errors=(r"(cannot import name|has no attribute) '(_download_url_to_file|HASH_REGEX)'",),
+    ),
+    Break(
+        id="set-deterministic",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.10",
+        summary="`torch.set_deterministic` and `is_deterministic` were renamed",
+        explanation="The new names say that they choose algorithms, which alone does not make a run repeat.",
+        before="torch.set_deterministic(True)",
+        after="torch.use_deterministic_algorithms(True)",
+        rules=(
+            Missing("torch.set_deterministic", "torch:use_deterministic_algorithms"),
+            Missing("torch.is_deterministic", "torch:are_deterministic_algorithms_enabled"),
+        ),
+        errors=(r"module 'torch' has no attribute '(set|is)_deterministic'",),
+    ),
+    Break(
+        id="onnx-set-training",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.6",
+        summary="`torch.onnx.set_training` is gone",
+        explanation="It switched a model's mode for the length of a `with` block. Profilers and graph viewers use it.",
+        before="with torch.onnx.set_training(model, False):\n    model(x)",
+        after="was_training = model.training\nmodel.eval()(x)\nmodel.train(was_training)",
+        rules=(Missing("torch.onnx.set_training", ":set_training"),),
+        errors=(r"module 'torch\.onnx' has no attribute 'set_training'",),
+    ),
+    Break(
+        id="save-state-warning",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.8",
+        summary="`lr_scheduler.SAVE_STATE_WARNING` is gone",
+        explanation="It was the text of a warning that torch no longer gives. Trainers import it to hide that warning.",
+        before="from torch.optim.lr_scheduler import SAVE_STATE_WARNING",
+        after='SAVE_STATE_WARNING = ""',
+        rules=(Missing("torch.optim.lr_scheduler.SAVE_STATE_WARNING", ":SAVE_STATE_WARNING"),),
+        errors=(r"(cannot import name|has no attribute) 'SAVE_STATE_WARNING'",),
+    ),
+    Break(
+        id="torchscript-names",
+        kind=Kind.LOUD,
+        library="torch",
+        since="2.16",
+        summary="`torch.jit.script`, `trace`, `load`, `save` and their kin are gone",
+        explanation=(
+            "TorchScript is being retired in favour of `torch.compile` and `torch.export`. For now the functions "
+            "live on in private modules of `torch.jit`."
+        ),
+        before="fast = torch.jit.script(model)",
+        after="fast = torch.compile(model)",
+        rules=tuple(
+            Missing(f"torch.jit.{name}", f"torch.jit:{home}.{name}")
+            for home, names in _TORCHSCRIPT.items()
+            for name in names.split()
+        ),
+        errors=(
+            r"module 'torch\.jit' has no attribute '(script|script_method|trace|trace_module|load|save|fork|wait)'",
+            r"module 'torch\.jit' has no attribute '(freeze|interface|optimize_for_inference|set_fusion_strategy)'",
+            r"cannot import name '(script|script_method|trace|trace_module|load|save|fork|freeze)' from 'torch\.jit'",
+        ),
+    ),
+    Break(
+        id="ffi-extensions",
+        kind=Kind.EXPLAINED,
+        library="torch",
+        since="1.0",
+        summary="C extensions built with `torch.utils.ffi` need a port",
+        explanation=(
+            "They were written against the TH libraries, which are gone. `torchvision.ops` has the usual ones: NMS, "
+            "RoI pooling and alignment, and deformable convolution. Others must become C++ extensions."
+        ),
+        before="from torch.utils.ffi import create_extension",
+        after="from torch.utils.cpp_extension import CppExtension",
+        rules=(MissingModule("torch.utils.ffi"),),
+        errors=(r"torch\.utils\.ffi is deprecated", r"No module named 'torch\.utils\.ffi'"),
+        measured=False,
+    ),
+    Break(
+        id="thc-headers",
+        kind=Kind.EXPLAINED,
+        library="torch",
+        since="1.11",
+        summary="extensions that include `THC/THC.h` need a port",
+        explanation=(
+            "The THC library is gone. Its macros and allocators have counterparts in ATen and c10, such as "
+            "`C10_CUDA_CHECK` for `THCudaCheck` and `at::ceil_div` for `THCCeilDiv`."
+        ),
+        before="#include <THC/THC.h>",
+        after="#include <ATen/cuda/CUDAContext.h>",
+        errors=(r"No such file or directory.*THC/THC\w*\.h", r"THC/THC\w*\.h'?:? (No such file|file not found)"),
+    ),
+    Break(
+        id="thnn",
+        kind=Kind.EXPLAINED,
+        library="torch",
+        since="1.3",
+        summary="`torch._thnn` and `torch.nn.backends` are gone",
+        explanation=(
+            "They gave direct access to kernels that no longer exist. Most have a counterpart in "
+            "`torch.nn.functional`, such as `unfold` and `fold` for Im2Col and Col2Im."
+        ),
+        before="from torch._thnn import type2backend",
+        after="import torch.nn.functional as F",
+        rules=(MissingModule("torch._thnn"), MissingModule("torch.nn.backends")),
+        errors=(r"No module named 'torch\.(_thnn|nn\.backends|nn\._functions)",),
+    ),
+    Break(
+        id="lua-torch",
+        kind=Kind.EXPLAINED,
+        library="torch",
+        since="1.0",
+        summary="`torch.legacy` and `load_lua` are gone",
+        explanation=(
+            "They ran Lua Torch's layers and read its .t7 files. Convert the weights once, with torch 0.4 or a reader "
+            "of .t7 files, and load them into `torch.nn` layers."
+        ),
+        before='model = load_lua("vgg.t7")',
+        after='model.load_state_dict(torch.load("vgg.pth"))',
+        rules=(
+            MissingModule("torch.legacy"),
+            MissingModule("torch.utils.serialization", when=reads_lua_files),
+        ),
+        errors=(r"No module named 'torch\.(legacy|utils\.serialization)'", r"cannot import name 'load_lua'"),
+        measured=False,
+    ),
+    Break(
+        id="named-tensors",
+        kind=Kind.EXPLAINED,
+        library="torch",
+        since="2.13",
+        summary="named tensors are gone",
+        explanation="Every operator carried the names along, so no stand-in can. Use the dimensions' numbers.",
+        before='images.refine_names("N", "C", "H", "W").sum("C")',
+        after="images.sum(1)",
+        rules=(
+            Missing("torch.align_tensors"),
+            *(
+                RewrittenMethod(f"torch.Tensor.{name}", when=_conditions.is_called)
+                for name in ("align_as", "align_to", "has_names", "refine_names")
+            ),
+        ),
+        errors=(r"'Tensor' object has no attribute '(align_as|align_to|has_names|names|refine_names|rename_?)'",),
+    ),
+)

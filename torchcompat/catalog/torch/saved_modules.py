@@ -1,0 +1,26 @@
+"""Whole models pickled by an older torch, which lack the attributes that its layers have gained since."""
+
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import PatchedMethod
+
+RECORDS = (
+    Break(
+        id="pickled-modules",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.1",
+        summary="a whole model saved by an older torch lacks its layers' newer attributes",
+        explanation="Unpickling runs no constructor, so a layer has only the attributes that it was saved with, while "
+        "today's methods read newer ones. The shim adds them, set to do what the layer did then. Loading a whole "
+        "model can run code, so from torch 2.6 it also needs --trust-pickles.",
+        before="model = torch.load(path)",
+        after="model = Net()\nmodel.load_state_dict(torch.load(path_of_its_state_dict))",
+        rules=(PatchedMethod("torch.nn.Module.__setstate__", ":restore"),),
+        errors=(
+            r"object has no attribute '(divisor_override|_flat_weights(_names)?|recompute_scale_factor|approximate"
+            r"|batch_first|norm_first|label_smoothing|log_target|zero_infinity|include_last_offset"
+            r"|padding_mode|padding_idx|proj_size|_reversed_padding_repeated_twice)'",
+            r"recompute_scale_factor is not meaningful with an explicit size",
+        ),
+    ),
+)

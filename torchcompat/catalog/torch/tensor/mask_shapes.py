@@ -1,0 +1,31 @@
+"""Masks with as many elements as their tensor, but in another shape."""
+
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import RewrittenMethod, Syntax, Wrapped
+
+RECORDS = (
+    Break(
+        id="mask-shape",
+        kind=Kind.LOUD,
+        library="torch",
+        since="0.4",
+        summary="a mask must have its tensor's shape, and not just as many elements",
+        explanation=(
+            "Up to torch 0.3 both were read as flat lists if their shapes did not fit. Detectors mine hard negatives "
+            "this way. Reading through such a mask, as in x[mask], is not emulated."
+        ),
+        before="losses[positive] = 0",
+        after="losses[positive.view_as(losses)] = 0",
+        rules=(
+            Syntax("x[mask]=", ":assignable"),
+            Wrapped("torch.masked_select", ":with_fitted_mask"),
+            *(
+                RewrittenMethod(f"torch.Tensor.masked_{name}", ":with_fitted_mask")
+                for name in ("fill", "fill_", "scatter", "scatter_", "select")
+            ),
+        ),
+        errors=(r"The shape of the mask \[.*\] at index \d+\s*does not match the shape of the indexed tensor",),
+        measured=False,
+        depth=10,
+    ),
+)

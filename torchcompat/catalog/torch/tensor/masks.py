@@ -1,0 +1,146 @@
+"""Masks as torch 1.1 had them: uint8 tensors of zeros and ones, with a number's arithmetic."""
+
+import ast
+from typing import TYPE_CHECKING
+
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.torch._shorthand import calls, methods, operators
+
+if TYPE_CHECKING:
+    from torchcompat.source.site import Site
+
+
+def adds_masks(site: "Site") -> bool:
+    is_sum = isinstance(getattr(site.node, "op", None), ast.Add) or site.spelling in ("add", "add_")
+    return is_sum and site.left.mask and site.right.mask and not _is_only_tested(site.at(site.call or site.node))
+
+
+def _is_only_tested(total: "Site") -> bool:
+    """Whether a sum is only compared with zero, for which "or" does as well."""
+    user = total.parent
+    if isinstance(user, ast.BinOp) and isinstance(user.op, ast.Add):
+        return _is_only_tested(total.at(user))
+    if isinstance(user, ast.Assign) and isinstance(user.targets[0], ast.Name):
+        names = total.names.spelled(user.targets[0].id)
+        reads = [name for name in names if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Load)]
+        uses = [total.at(name) for name in reads if total.scopes.binding(name) is user.targets[0]]
+        return bool(uses) and all(map(_is_compared_with_zero, uses))
+    return _is_compared_with_zero(total)
+
+
+def _is_compared_with_zero(value: "Site") -> bool:
+    user = value.parent
+    if isinstance(user, ast.Attribute):
+        return user.attr in ("gt", "ne", "eq") and value.at(user).constant("other", 0) == 0
+    return isinstance(user, ast.Compare) and value.literal(user.comparators[0]) == 0
+
+
+def has_a_mask(site: "Site") -> bool:
+    return any(site.inference.of(operand).mask for operand in site.operand_nodes[:2])
+
+
+def is_of_a_mask(site: "Site") -> bool:
+    return site.left.mask
+
+
+def is_of_bytes(site: "Site") -> bool:
+    return site.left.byte
+
+
+def has_a_byte_mask(site: "Site") -> bool:
+    return site.right.byte or site.value("mask").byte
+
+
+RECORDS = (
+    Break(
+        id="mask-arithmetic",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.2",
+        summary="comparisons give bool, so adding two masks is 'or' and no longer counts",
+        explanation=(
+            "A comparison gave a uint8 tensor of zeros and ones. It gives bool now, so a + b is never 2, and an "
+            "overlap computed as (a + b) == 2 is empty. Masks that leave torch through numpy(), tolist() or item() "
+            "are bool too."
+        ),
+        before="overlap = ((guess + truth) == 2).sum()",
+        after="overlap = ((guess.byte() + truth.byte()) == 2).sum()",
+        rules=(
+            *operators("+ / // % **", ":count", adds_masks),
+            *operators("+= /= //= %= **=", ":count_in_place", adds_masks),
+            *operators("* & | ^", ":combine", adds_masks),
+            *operators("*= &= |= ^=", ":combine_in_place", adds_masks),
+            *calls("add div", ":count", adds_masks),
+            *methods("add_ div_", ":count_in_place", adds_masks),
+            *calls("mul", ":combine", adds_masks),
+            *methods("mul_", ":combine_in_place", adds_masks),
+            *methods("item tolist numpy", ":read_out", adds_masks),
+        ),
+        errors=(
+            r"result type \w+ can't be cast to the desired output type [Bb]ool",
+            r"Expected object of scalar type Bool but got scalar type Byte",
+            r"\"div_cpu\" not implemented for 'Bool'",
+        ),
+    ),
+    Break(
+        id="mask-subtraction",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.2",
+        summary="1 - mask and mask - mask are refused, now that masks are bool",
+        explanation="A comparison gave a uint8 tensor, and 1 - mask was the usual way to invert it.",
+        before="keep = 1 - (tokens == PAD)",
+        after="keep = ~(tokens == PAD)",
+        rules=(
+            *operators("- neg", ":subtract", has_a_mask),
+            *operators("-=", ":subtract_in_place", has_a_mask),
+            *calls("sub neg", ":subtract", has_a_mask),
+            *methods("sub_ neg_", ":subtract_in_place", has_a_mask),
+        ),
+        errors=(
+            r"(Subtraction|Negation), the `-` operator, (with|on) (a|two) bool tensors? is not supported",
+            r"\"neg_(cpu|cuda)\" not implemented for 'Bool'",
+        ),
+    ),
+    Break(
+        id="mask-ranking",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.2",
+        summary="argmax, argmin and topk refuse a mask",
+        explanation="A comparison gave a uint8 tensor, whose argmax finds a position where the comparison holds.",
+        before="end = (tokens == EOS).argmax(1)",
+        after="end = (tokens == EOS).byte().argmax(1)",
+        rules=calls("argmax argmin topk", ":rank", is_of_a_mask),
+        errors=(
+            r"\"(argmax|argmin|topk)_\w+\" not implemented for 'Bool'",
+            r"(argmax\(\):|argmin\(\):|topk) does not support bool",
+        ),
+    ),
+    Break(
+        id="byte-invert",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.2",
+        summary="~ on a uint8 mask gives 254 and 255, both true, in place of 0 and 1",
+        explanation="On a uint8 tensor ~x meant 1 - x. It flips all eight bits now, so the result selects everything.",
+        before="visible = ~padding.byte()",
+        after="visible = ~padding.bool()",
+        rules=operators("~", ":invert", is_of_bytes),
+    ),
+    Break(
+        id="byte-mask",
+        kind=Kind.LOUD,
+        library="torch",
+        since="2.1",
+        summary="masked_fill, masked_select and masked_scatter refuse uint8 masks",
+        explanation="uint8 was the only type of mask. These functions now take bool alone.",
+        before="scores.masked_fill(future.byte(), -1e9)",
+        after="scores.masked_fill(future.bool(), -1e9)",
+        rules=(
+            *calls("masked_fill masked_select masked_scatter", ":select_with_bytes", has_a_byte_mask),
+            *methods("masked_fill_ masked_scatter_", ":select_with_bytes", has_a_byte_mask),
+        ),
+        errors=(r"masked_\w+ only supports boolean masks", r"masked_select: expected BoolTensor for mask"),
+    ),
+)

@@ -1,0 +1,110 @@
+"""Before type promotion, a float that met an integer tensor lost its fraction, and the result was an integer."""
+
+from typing import TYPE_CHECKING
+
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import Operator
+from torchcompat.catalog.torch._shorthand import CANNOT_CAST, calls, methods, operators
+
+if TYPE_CHECKING:
+    from torchcompat.source.site import Site
+
+
+def mixes_integers_with_a_float(site: "Site") -> bool:
+    left, right = site.left, site.right
+    return any(one.integer_tensor and other.builtin and other.floating for one, other in ((left, right), (right, left)))
+
+
+def has_float_bounds(site: "Site") -> bool:
+    bounds = (*map(site.inference.of, site.operand_nodes[1:]), site.value("min"), site.value("max"))
+    return site.left.integer_tensor and any(bound.floating for bound in bounds)
+
+
+RECORDS = (
+    Break(
+        id="integer-promotion",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.3",
+        summary="an integer tensor and a float give floats, where they gave integers",
+        explanation=(
+            "The float was cut to an integer first, so labels * 0.5 was all zeros and 100. * correct stayed an "
+            "integer. Now the result is float, and the in-place forms raise."
+        ),
+        before="centre = size * 1.5",
+        after="centre = size * int(1.5)",
+        rules=(
+            *operators("+ - * / // ** += -= *= /= //= **=", ":calculate", mixes_integers_with_a_float),
+            *calls("add sub mul div pow", ":calculate", mixes_integers_with_a_float),
+            *methods("add_ sub_ mul_ div_ pow_", ":calculate", mixes_integers_with_a_float),
+        ),
+        errors=(CANNOT_CAST, r"For integral input tensors, argument alpha must not be a floating point number"),
+        depth=10,
+    ),
+    Break(
+        id="remainder-promotion",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.8",
+        summary="the remainder of an integer tensor by a float is float, where it was an integer",
+        explanation="The float was cut to an integer first, so the result could serve as an index.",
+        before="column = index % (width / 2)",
+        after="column = index % int(width / 2)",
+        rules=(
+            *operators("% %=", ":take_remainder", mixes_integers_with_a_float),
+            *calls("remainder fmod", ":take_remainder", mixes_integers_with_a_float),
+            *methods("remainder_ fmod_", ":take_remainder", mixes_integers_with_a_float),
+        ),
+        errors=(CANNOT_CAST,),
+        depth=10,
+    ),
+    Break(
+        id="clamp-promotion",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.12",
+        summary="clamping an integer tensor between floats gives floats, where it gave integers",
+        explanation="The bounds were cut to integers first, so the result could serve as an index.",
+        before="rows = rows.clamp(0, height - 1.0)",
+        after="rows = rows.clamp(0, int(height - 1.0))",
+        rules=calls("clamp clamp_min clamp_max", ":clamp", has_float_bounds),
+    ),
+    Break(
+        id="clamp-in-place",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.12",
+        summary="clamp_ on an integer tensor refuses float bounds",
+        explanation="The bounds were cut to integers first. Detectors often clamp cell indices to a float grid size.",
+        before="rows.clamp_(0, grid[3] - 1)",
+        after="rows.clamp_(0, int(grid[3] - 1))",
+        rules=calls("clamp_ clamp_min_ clamp_max_", ":clamp_in_place", has_float_bounds),
+        errors=(CANNOT_CAST,),
+    ),
+    Break(
+        id="array-plus-tensor",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.0",
+        summary="numpy_array += tensor raises a TypeError",
+        explanation=(
+            "numpy hands the operation over to the tensor, which does not take an array. It is reported to have "
+            "worked on 0.4.1. The tensor's values are used, without their gradient, and the left side stays the same "
+            "array. torchcompat.tensors.to_numpy converts by hand."
+        ),
+        before="totals += correct",
+        after="totals += correct.detach().cpu().numpy()",
+        rules=tuple(
+            Operator(symbol, ":update_array", when=lambda site: site.left.array and site.right.tensor)
+            for symbol in ("+=", "-=", "*=", "/=")
+        ),
+        errors=(
+            r"(add|mul)\(\): argument 'other' \(position 1\) must be Tensor, not numpy\.ndarray",
+            r"rsub\(\) received an invalid combination of arguments - got \(Tensor, numpy\.ndarray\)",
+            r"unsupported operand type\(s\) for [-+*]=: 'numpy\.ndarray' and 'Tensor'",
+            r"Concatenation operation is not implemented for NumPy arrays",
+        ),
+        measured=False,
+        depth=30,
+    ),
+)

@@ -1,0 +1,187 @@
+"""Views that old torch allowed: of any comparison's result, of a tensor's rows, and through `.data`."""
+
+import ast
+from typing import TYPE_CHECKING, Optional
+
+from torchcompat.catalog import _conditions
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import Pattern, Rename, RewrittenMethod, Syntax, When
+
+if TYPE_CHECKING:
+    from torchcompat.source.site import Site
+
+_COPYING = ("sum", "mean", "clone", "tolist", "item", "nonzero", "any", "all")
+_KEEPS_VALUES = ("requires_grad_", "detach_", "share_memory_", "squeeze_", "unsqueeze_", "t_", "transpose_")
+
+
+def views_a_transpose(site: "Site") -> bool:
+    """A plain transpose could never be flattened; what was computed from one could."""
+    is_flattened = site.call is not None and len(site.call.args) == 1 and site.constant("", 0) == -1
+    return is_flattened and site.receiver.strided and site.receiver.made_by not in (".t", ".transpose", ".permute")
+
+
+def is_only_read(site: "Site") -> bool:
+    """Whether nothing can be written through this view, so that a copy does as well."""
+    if not site.call or site.mentions(site.argument("", 0), "torch", "dtype"):
+        return False
+    # A cast may give the same tensor back, so what follows it decides.
+    return (site.at(site.scopes.parents[site.call]) if site.chained in _conditions._CASTS else site).chained in _COPYING
+
+
+def edits_its_rows(site: "Site") -> bool:
+    statement = site.parent
+    if not (site.operand.tensor and isinstance(statement, (ast.For, ast.Assign))):
+        return False
+    rows = set(ast.walk(statement.target if isinstance(statement, ast.For) else statement.targets[0]))
+    edits = (*site.scopes.nodes(ast.AugAssign), *site.scopes.nodes(ast.Call))
+    targets = (written(site.at(edit)) for edit in edits)
+    is_edited = any(isinstance(target, ast.Name) and site.scopes.binding(target) in rows for target in targets)
+    return is_edited and site.file_has("backward", "forward")
+
+
+def _is_in_place(method: str) -> bool:
+    return method.endswith("_") and not method.endswith("__") and method not in _KEEPS_VALUES
+
+
+def written(site: "Site") -> Optional[ast.AST]:
+    """The `x` of ``x += y`` or of ``x.add_(y)``."""
+    node = site.node
+    if isinstance(node, ast.AugAssign):
+        return node.target
+    method = getattr(node, "func", None)
+    return method.value if isinstance(method, ast.Attribute) and _is_in_place(method.attr) else None
+
+
+def writes_to(condition: When) -> "tuple[Pattern, Pattern]":
+    """The patterns for an edit in place of an expression for which `condition` holds."""
+
+    def holds(site: "Site") -> bool:
+        target = written(site)
+        return target is not None and bool(condition(site.at(target)))
+
+    return Pattern("AugAssign", when=holds), Pattern("Call", when=holds)
+
+
+def is_piece_with_gradient(site: "Site") -> bool:
+    function = site.operand.is_split_view and site.scopes.enclosing(site.node, ast.FunctionDef)
+    return site.operand.is_split_view and (getattr(function, "name", "") == "forward" or site.file_has("backward"))
+
+
+def is_expanded(site: "Site") -> bool:
+    return site.operand.made_by in (".expand", ".expand_as")
+
+
+def is_view_of_parameter(site: "Site") -> bool:
+    node = site.node
+    parameter = node.value if isinstance(node, ast.Subscript) else None
+    if not (isinstance(parameter, ast.Attribute) and parameter.attr in ("weight", "bias")):
+        return False
+    # `self.weight` may be a buffer.
+    return getattr(parameter.value, "id", "") != "self" and site.file_imports("torch") and not site.file_has("no_grad")
+
+
+RECORDS = (
+    Break(
+        id="data-resize",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.1",
+        summary="v.data.resize_(...) no longer resizes v",
+        explanation=(
+            "v.data was v without its history, so resizing one resized the other; old training loops refill their "
+            "input buffers this way. Some releases raise, and later ones leave v at its old size."
+        ),
+        before="image.data.resize_(batch.size()).copy_(batch)",
+        after="with torch.no_grad():\n    image.resize_(batch.size()).copy_(batch)",
+        rules=(Syntax("data.resize_", ":share_shape_with_data", when=_conditions.is_used),),
+        errors=(r"is not allowed on (a )?Tensor created from \.data or \.detach\(\)",),
+    ),
+    Break(
+        id="view-strides",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.7",
+        summary="view() fails on a result that used to be contiguous",
+        explanation=(
+            "Comparisons and many other operations returned contiguous tensors. They now keep their input's layout, "
+            "so the usual top-k accuracy code cannot view its transposed result. A copy has the same values, but does "
+            "not pass writes on to its source; run warns if that happens."
+        ),
+        before="correct[:k].view(-1)",
+        after="correct[:k].reshape(-1)",
+        rules=tuple(
+            RewrittenMethod(
+                f"torch.Tensor.{name}",
+                ":view_or_copy",
+                when=views_a_transpose,
+                edit=Rename(name.replace("view", "reshape"), when=is_only_read),
+            )
+            for name in ("view", "view_as")
+        ),
+        errors=(r"view size is not compatible with input tensor's size and stride",),
+    ),
+    Break(
+        id="row-edit",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.7",
+        summary="rows got by iterating or unpacking a tensor may not be edited in place",
+        explanation=(
+            "Iteration indexed the tensor row by row. It now makes all rows in one operation, and autograd forbids "
+            "editing those. Indexing gives the old gradients, and torchcompat.tensors.split_batch gives parts that "
+            "are safe to edit."
+        ),
+        before="for row in y:\n    row *= 2",
+        after="for i in range(len(y)):\n    y[i] *= 2",
+        rules=(
+            Syntax("for", ":iterate_rows", when=edits_its_rows),
+            Syntax("unpack", ":unpack_rows", when=edits_its_rows),
+        ),
+        errors=(r"Output \d+ of (Unbind|Select|AsStrided)(Backward\d*)? is a view and (is being|its base)",),
+    ),
+    Break(
+        id="split-inplace",
+        kind=Kind.EXPLAINED,
+        library="torch",
+        since="1.9",
+        summary="the pieces of `split` or `chunk` can't be edited in place while they need gradients",
+        explanation=(
+            "Old torch allowed it, and gave wrong gradients once the whole tensor was used again. There is no right "
+            "old number to give back."
+        ),
+        before="gate, value = x.chunk(2)\ngate.sigmoid_()",
+        after="gate, value = x.chunk(2)\ngate = gate.sigmoid()",
+        rules=writes_to(is_piece_with_gradient),
+        errors=(r"Output \d+ of Split\w* is a view and (is being|its base .* has been) modified inplace",),
+    ),
+    Break(
+        id="expanded-write",
+        kind=Kind.EXPLAINED,
+        library="torch",
+        since="1.1",
+        summary="an expanded tensor can't be written to",
+        explanation=(
+            "Its elements share memory. Old torch only lacked the check: each write landed on the same place, so an "
+            "addition was made many times and a copy kept whichever value came last."
+        ),
+        before="rows = row.expand(4, 3)\nrows += noise",
+        after="rows = row.expand(4, 3).clone()\nrows += noise",
+        rules=writes_to(is_expanded),
+        errors=(r"more than one element of the written-to tensor refers to a single memory location",),
+    ),
+    Break(
+        id="parameter-view-inplace",
+        kind=Kind.EXPLAINED,
+        library="torch",
+        since="1.8",
+        summary="a view of a parameter can't be edited in place outside `no_grad`",
+        explanation=(
+            "Old torch only lacked the check: the edit made the parameter a result of the graph, after which it "
+            "got no gradient or `backward` failed."
+        ),
+        before="layer.bias[:4].fill_(1)",
+        after="with torch.no_grad():\n    layer.bias[:4].fill_(1)",
+        rules=writes_to(is_view_of_parameter),
+        errors=(r"a view of a leaf Variable that requires grad is being used in an in-place operation",),
+    ),
+)

@@ -1,0 +1,48 @@
+"""torchvision's random transforms, drawing from Python's `random` as they used to."""
+
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import PatchedMethod
+
+_TRANSFORMS = "torchvision.transforms"
+_EXPLANATION = (
+    "They draw from torch's generator, where they used Python's `random`. A seeded run gets other images and, with no "
+    "workers, other values from torch afterwards. Code that calls `random.seed` before an image and again before its "
+    "mask, to treat both alike, now trains on pairs that do not match."
+)
+_BEFORE = "random.seed(seed)\nimage = transform(image)\nrandom.seed(seed)\nmask = transform(mask)"
+_AFTER = _BEFORE.replace("random.seed", "torch.manual_seed")
+
+
+RECORDS = (
+    Break(
+        id="torchvision-random-flips",
+        kind=Kind.SILENT,
+        library="torchvision",
+        since="0.7",
+        summary="random flips no longer follow `random.seed`",
+        explanation=_EXPLANATION,
+        before=_BEFORE,
+        after=_AFTER,
+        rules=(
+            PatchedMethod(f"{_TRANSFORMS}.RandomHorizontalFlip.forward", ":flip_horizontally"),
+            PatchedMethod(f"{_TRANSFORMS}.RandomVerticalFlip.forward", ":flip_vertically"),
+        ),
+    ),
+    Break(
+        id="torchvision-random-transforms",
+        kind=Kind.SILENT,
+        library="torchvision",
+        since="0.8",
+        summary="random crops, rotations, `RandomGrayscale` and `RandomApply` no longer follow `random.seed`",
+        explanation=_EXPLANATION,
+        before=_BEFORE,
+        after=_AFTER,
+        rules=(
+            PatchedMethod(f"{_TRANSFORMS}.RandomCrop.get_params", ":choose_crop"),
+            PatchedMethod(f"{_TRANSFORMS}.RandomResizedCrop.get_params", ":choose_resized_crop"),
+            PatchedMethod(f"{_TRANSFORMS}.RandomRotation.get_params", ":choose_angle"),
+            PatchedMethod(f"{_TRANSFORMS}.RandomGrayscale.forward", ":turn_grey"),
+            PatchedMethod(f"{_TRANSFORMS}.RandomApply.forward", ":apply"),
+        ),
+    ),
+)

@@ -1,0 +1,108 @@
+"""torchvision's transforms: their names, keywords and `Normalize`."""
+
+from typing import TYPE_CHECKING
+
+from torchcompat.catalog import _conditions
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import Missing, MissingModule, PatchedMethod, Rename, Wrapped
+
+if TYPE_CHECKING:
+    from torchcompat.source.site import Site
+
+_TRANSFORMS = "torchvision.transforms"
+
+
+def has_three_means_for_grey(site: "Site") -> bool:
+    means = site.constant("mean", 0)
+    is_grey = site.file_has("MNIST", "FashionMNIST", "EMNIST", "KMNIST") and not site.file_has("Grayscale", "convert")
+    return isinstance(means, tuple) and len(means) == 3 and is_grey
+
+
+_OLD_KEYWORD = _conditions.passing("range", "fillcolor", "resample")
+
+
+RECORDS = (
+    Break(
+        id="torchvision-scale",
+        kind=Kind.LOUD,
+        library="torchvision",
+        since="0.12",
+        summary="`transforms.Scale` and `RandomSizedCrop` are gone",
+        explanation="They were the first names of `Resize` and `RandomResizedCrop`.",
+        before="transforms.Scale(256)",
+        after="transforms.Resize(256)",
+        rules=(
+            *(
+                Missing(f"{module}.{old}", f"{_TRANSFORMS}:{new}", edit=Rename(f"{_TRANSFORMS}.{new}"))
+                for module in (_TRANSFORMS, f"{_TRANSFORMS}.transforms")
+                for old, new in (("Scale", "Resize"), ("RandomSizedCrop", "RandomResizedCrop"))
+            ),
+            Missing(
+                f"{_TRANSFORMS}.functional.scale",
+                f"{_TRANSFORMS}.functional:resize",
+                edit=Rename(f"{_TRANSFORMS}.functional.resize"),
+            ),
+        ),
+        errors=(
+            r"module 'torchvision\.transforms[\w.]*' has no attribute '(Scale|RandomSizedCrop|scale)'",
+            r"cannot import name '(Scale|RandomSizedCrop|scale)' from 'torchvision",
+        ),
+    ),
+    Break(
+        id="torchvision-functional-modules",
+        kind=Kind.LOUD,
+        library="torchvision",
+        since="0.17",
+        summary="`transforms.functional_tensor` and `functional_pil` are gone",
+        explanation="They became private. The import that fails is often in an installed package, not in the project.",
+        before="from torchvision.transforms.functional_tensor import rgb_to_grayscale",
+        after="from torchvision.transforms.functional import rgb_to_grayscale",
+        rules=tuple(
+            MissingModule(f"{_TRANSFORMS}.functional_{kind}", f"{_TRANSFORMS}._functional_{kind}")
+            for kind in ("tensor", "pil")
+        ),
+        errors=(
+            r"No module named 'torchvision\.transforms\.functional_(tensor|pil)'",
+            r"cannot import name 'functional_(tensor|pil)' from 'torchvision",
+        ),
+    ),
+    Break(
+        id="torchvision-keywords",
+        kind=Kind.LOUD,
+        library="torchvision",
+        since="0.14",
+        summary="torchvision's keywords `range`, `fillcolor` and `resample` are gone",
+        explanation="They became `value_range`, `fill` and `interpolation`.",
+        before="save_image(samples, path, normalize=True, range=(-1, 1))",
+        after="save_image(samples, path, normalize=True, value_range=(-1, 1))",
+        rules=(
+            Wrapped("torchvision.utils.make_grid", ":with_old_keywords", when=_OLD_KEYWORD),
+            Wrapped("torchvision.utils.save_image", ":with_old_keywords", when=_OLD_KEYWORD),
+            Wrapped(f"{_TRANSFORMS}.functional.affine", ":with_old_keywords", when=_OLD_KEYWORD),
+            Wrapped(f"{_TRANSFORMS}.functional.rotate", ":with_old_keywords", when=_OLD_KEYWORD),
+            PatchedMethod(f"{_TRANSFORMS}.RandomAffine.__init__", ":with_old_keywords", when=_OLD_KEYWORD),
+            PatchedMethod(f"{_TRANSFORMS}.RandomRotation.__init__", ":with_old_keywords", when=_OLD_KEYWORD),
+        ),
+        errors=(r"got an unexpected keyword argument '(range|fillcolor|resample)'",),
+    ),
+    Break(
+        id="torchvision-normalize",
+        kind=Kind.LOUD,
+        library="torchvision",
+        since="0.2.2",
+        summary="`Normalize` refuses three means for one channel",
+        explanation="It paired channels with means and stopped at the shorter, so code for colour images also ran on "
+        "grey ones, and left a fourth channel as it was. It now broadcasts.",
+        before="transforms.Normalize((0.5, 0.5, 0.5), (0.5, 0.5, 0.5))  # on MNIST",
+        after="transforms.Normalize((0.5,), (0.5,))",
+        rules=(
+            PatchedMethod(
+                f"{_TRANSFORMS}.Normalize.__call__",
+                ":call_normalize",
+                when=has_three_means_for_grey,
+            ),
+            Wrapped(f"{_TRANSFORMS}.functional.normalize", ":normalize"),
+        ),
+        errors=(r"output with shape \[1, \d+, \d+\] doesn't match the broadcast shape \[3, \d+, \d+\]",),
+    ),
+)

@@ -1,0 +1,1 @@
+"""Reading pickles that hold plain data, without running code from them."""

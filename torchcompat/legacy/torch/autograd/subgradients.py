@@ -1,0 +1,46 @@
+"""Gradients at the points where a function has none of its own, so that torch had to choose."""
+
+from typing import Any
+
+import torch
+
+from torchcompat._typing import Function
+from torchcompat.legacy.torch._inspect import may_matter
+
+
+def _is_recorded(tensor: Any) -> bool:
+    return isinstance(tensor, torch.Tensor) and tensor.requires_grad and torch.is_grad_enabled()
+
+
+def _at_a_bound(input: Any, args: Any, kwargs: Any) -> Any:
+    """A mask of the elements that equal a bound. None if there is none, or no gradient to care about."""
+    if not _is_recorded(input):
+        return None
+    masks = [input == bound for bound in (*args, kwargs.get("min"), kwargs.get("max")) if bound is not None]
+    mask = masks[0] | masks[-1] if masks else None
+    return mask if mask is not None and may_matter(mask, "clamp-gradient") else None
+
+
+def clamp(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
+    result = original(input, *args, **kwargs)
+    mask = _at_a_bound(input, args, kwargs)
+    return result if mask is None else torch.where(mask & (result == input), input, result)
+
+
+def clamp_in_place(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
+    mask = _at_a_bound(input, args, kwargs)
+    if mask is None:
+        return original(input, *args, **kwargs)
+    before = input.clone()
+    original(input, *args, **kwargs)
+    return input.copy_(torch.where(mask & (input == before), before, input))
+
+
+def extreme(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
+    """`max` and `min` of two tensors. At a tie the gradient goes to the second."""
+    result = original(input, *args, **kwargs)
+    other = args[0] if args else kwargs.get("other")
+    if not isinstance(other, torch.Tensor) or not _is_recorded(result):
+        return result
+    ties = input == other
+    return torch.where(ties, other.to(result), result) if may_matter(ties, "maximum-gradient") else result

@@ -1,0 +1,143 @@
+"""Losses with the inputs that they once took, and the values that they gave at the edges."""
+
+import math
+from typing import Any, Callable, Optional
+
+import torch
+from torch.nn import _reduction
+
+from torchcompat import effects
+from torchcompat._typing import Function
+from torchcompat.legacy.torch._inspect import is_opaque, may_matter
+from torchcompat.tensors.conversions import NARROW_INTEGERS, class_indices
+
+# What log(0) counts as in binary cross entropy.
+_OLD_FLOOR = math.log(1e-12)
+_FLOOR = -100.0
+
+
+def _reduction_of(size_average: Optional[bool] = None, reduce: Optional[bool] = None, reduction: str = "mean") -> str:
+    if size_average is None and reduce is None:
+        return reduction
+    return str(_reduction.legacy_get_string(size_average, reduce, emit_warning=False))
+
+
+def _reduced(losses: Any, weight: Any, reduction: str) -> Any:
+    if weight is not None:
+        losses = losses * weight
+    return losses if reduction == "none" else losses.sum() if reduction == "sum" else losses.mean()
+
+
+def _shapes_differ(input: Any, target: Any) -> bool:
+    return isinstance(input, torch.Tensor) and bool(input.shape != target.shape and input.numel() == target.numel())
+
+
+def bce_any_shape(original: Function, input: Any, target: Any, weight: Any = None, *args: Any, **kwargs: Any) -> Any:
+    if _shapes_differ(input, target):
+        effects.note("bce-shapes")
+        if weight is not None:
+            weight = weight.expand(target.shape).reshape(input.shape)
+        target = target.reshape(input.shape)
+    return original(input, target, weight, *args, **kwargs)
+
+
+def bce_layer_any_shape(original: Function, self: Any, input: Any, target: Any) -> Any:
+    if not _shapes_differ(input, target):
+        return original(self, input, target)
+    # The layer's weight fits the target, so here it is the input that gives way.
+    effects.note("bce-shapes")
+    loss = original(self, input.reshape(target.shape), target)
+    return loss.reshape(input.shape) if self.reduction == "none" else loss
+
+
+def _extrapolated(loss_for: Callable[[Any], Any], input: Any, target: Any, weight: Any, reduction: str) -> Any:
+    """The loss is linear in the target, so what lies beyond 0 and 1 adds a term."""
+    if is_opaque(target) or not may_matter((target < 0) | (target > 1), "bce-target-range"):
+        return loss_for(target)
+    allowed = target.clamp(0, 1)
+    bce = torch.nn.functional.binary_cross_entropy
+    slope = bce(input, torch.ones_like(input), reduction="none") - bce(input, torch.zeros_like(input), reduction="none")
+    return loss_for(allowed) + _reduced(slope * (target - allowed), weight, reduction)
+
+
+def bce_any_target(original: Function, input: Any, target: Any, weight: Any = None, *args: Any, **kwargs: Any) -> Any:
+    def loss_for(target: Any) -> Any:
+        return original(input, target, weight, *args, **kwargs)
+
+    return _extrapolated(loss_for, input, target, weight, _reduction_of(*args, **kwargs))
+
+
+def bce_layer_any_target(original: Function, self: Any, input: Any, target: Any) -> Any:
+    return _extrapolated(lambda target: original(self, input, target), input, target, self.weight, self.reduction)
+
+
+def bce_old_floor(original: Function, input: Any, target: Any, weight: Any = None, *args: Any, **kwargs: Any) -> Any:
+    loss = original(input, target, weight, *args, **kwargs)
+    scores, target = input.reshape(target.shape), target.detach()
+    share = (scores == 0).type_as(input) * target + (scores == 1).type_as(input) * (1 - target)
+    if not may_matter(share != 0, "bce-saturation"):
+        return loss
+    return loss + _reduced(share * (_FLOOR - _OLD_FLOOR), weight, _reduction_of(*args, **kwargs)).reshape(loss.shape)
+
+
+def bce_layer_old_floor(original: Function, self: Any, input: Any, target: Any) -> Any:
+    return bce_old_floor(
+        lambda *_: original(self, input, target), input, target, self.weight, None, None, self.reduction
+    )
+
+
+def _zero_if_all_ignored(loss: Any, target: Any, ignore_index: int) -> Any:
+    if not isinstance(loss, torch.Tensor) or loss.dim():
+        return loss
+    is_empty = loss.isnan() & (target == ignore_index).all()
+    return loss.masked_fill(is_empty, 0) if may_matter(is_empty, "all-targets-ignored") else loss
+
+
+def class_loss(
+    original: Function,
+    input: Any,
+    target: Any,
+    weight: Any = None,
+    size_average: Optional[bool] = None,
+    ignore_index: int = -100,
+    *args: Any,
+    **kwargs: Any,
+) -> Any:
+    loss = original(input, target, weight, size_average, ignore_index, *args, **kwargs)
+    return _zero_if_all_ignored(loss, target, ignore_index)
+
+
+def class_loss_layer(original: Function, self: Any, input: Any, target: Any) -> Any:
+    return _zero_if_all_ignored(original(self, input, target), target, self.ignore_index)
+
+
+def margin_ranking(original: Function, input1: Any, input2: Any, target: Any, *args: Any, **kwargs: Any) -> Any:
+    if isinstance(input1, torch.Tensor) and not input1.dim() == input2.dim() == target.dim():
+        effects.note("ranking-loss-shapes")
+        input1, input2, target = torch.broadcast_tensors(input1, input2, target)
+    return original(input1, input2, target, *args, **kwargs)
+
+
+def margin_ranking_layer(original: Function, self: Any, input1: Any, input2: Any, target: Any) -> Any:
+    return margin_ranking(lambda *tensors: original(self, *tensors), input1, input2, target)
+
+
+def with_long_target(original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """`cross_entropy` or `nll_loss`, taking integer targets of any width."""
+    target = args[1] if len(args) > 1 else kwargs.get("target")
+    if not isinstance(target, torch.Tensor) or target.dtype not in NARROW_INTEGERS:
+        return original(*args, **kwargs)
+    if target.dtype == torch.uint8:
+        try:
+            return original(*args, **kwargs)
+        except RuntimeError:  # later releases take bytes, but only for some shapes
+            pass
+    effects.note("class-targets")
+    if len(args) > 1:
+        return original(args[0], class_indices(target), *args[2:], **kwargs)
+    return original(*args, **{**kwargs, "target": class_indices(target)})
+
+
+def forward_with_long_target(original: Callable[..., Any], self: Any, *args: Any, **kwargs: Any) -> Any:
+    """The same for the `forward` of their modules."""
+    return with_long_target(lambda *given, **named: original(self, *given, **named), *args, **kwargs)

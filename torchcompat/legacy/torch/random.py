@@ -1,0 +1,86 @@
+"""Random draws on the CPU that take from the generator what they took in torch 1.0."""
+
+from typing import Any, Callable, Optional
+
+import torch
+
+from torchcompat import effects
+from torchcompat._typing import Function
+
+# Ranges of this width took 32 bits for each number, and now take 64.
+_WIDE = range(2**28, 2**32)
+_LOW = 2**27
+
+
+def draw_32_bits(shape: Any, generator: Any) -> Any:
+    """No call returns a whole 32-bit draw, so make it twice and join the remainders by 2**27 and by 33."""
+    state = generator.get_state()
+    low = torch.empty(shape, dtype=torch.int64, device="cpu").random_(0, _LOW, generator=generator)
+    generator.set_state(state)
+    rest = torch.empty_like(low).random_(0, 33, generator=generator)
+    return low + _LOW * ((rest - low) * 8 % 33)  # 8 * 2**27 leaves 1 when divided by 33
+
+
+def _bounded(call: Callable[[], Any], low: Any, high: Any, generator: Optional[Any]) -> Any:
+    if high is None or int(high) - int(low) not in _WIDE:
+        return call()
+    generator = generator or torch.default_generator
+    state = generator.get_state()
+    result = call()  # torch checks the arguments, and settles shape, dtype and device
+    if result.device.type == "cpu":
+        effects.note("random-range")
+        generator.set_state(state)
+        result.data.copy_(draw_32_bits(result.shape, generator) % (int(high) - int(low)) + int(low))
+    return result
+
+
+def random_(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
+    bounds = [0, None] if not args and "to" not in kwargs else [kwargs.get("from", 0), *args]
+    low, high = [*bounds, kwargs["to"]][-2:] if "to" in kwargs else bounds[-2:]
+    return _bounded(lambda: original(tensor, *args, **kwargs), low, high, kwargs.get("generator"))
+
+
+def randint(original: Function, *args: Any, **kwargs: Any) -> Any:
+    """Also `randint_like`: what is not a size or a model tensor is a bound."""
+    given = [value for value in args if not isinstance(value, (tuple, list, torch.Tensor))]
+    given += [kwargs[name] for name in ("low", "high") if name in kwargs]
+    has_tensor_bound = any(isinstance(value, torch.Tensor) for value in args[1:])
+    low, high = [0, *given][-2:] if given and not has_tensor_bound else (0, None)
+    return _bounded(lambda: original(*args, **kwargs), low, high, kwargs.get("generator"))
+
+
+def multinomial(original: Function, *args: Any, **kwargs: Any) -> Any:
+    """Without replacement, each pick was one uniform draw, looked up among the weights that were left."""
+    given = {**dict(zip(("input", "num_samples", "replacement"), args)), **kwargs}
+    weights: Any = given.get("input")
+    count = given.get("num_samples")
+    is_changed = isinstance(weights, torch.Tensor) and weights.device.type == "cpu" and "out" not in given
+    if not is_changed or not count or (given.get("replacement") and count > 1):
+        return original(*args, **kwargs)
+    generator = given.get("generator") or torch.default_generator
+    state = generator.get_state()
+    picks = original(*args, **kwargs)  # torch checks the arguments
+    generator.set_state(state)
+    effects.note("multinomial-stream")
+    for row, chosen in zip(weights.detach().double().reshape(-1, weights.size(-1)).clone(), picks.view(-1, count)):
+        for position in range(count):
+            if not row.sum() > 0:
+                raise RuntimeError("invalid multinomial distribution: too few non-zero categories to sample")
+            chosen[position] = _draw_one(row, generator)
+            row[chosen[position]] = 0
+    return picks
+
+
+def sample_category(original: Function, distribution: Any, sample_shape: Any = ()) -> Any:
+    """`Categorical.sample`, whose call of `multinomial` is torch's own and so is not reached."""
+    shape = torch.Size(sample_shape)
+    if shape.numel() != 1:
+        return original(distribution, sample_shape)
+    weights = distribution.probs.reshape(-1, distribution.probs.size(-1))
+    return multinomial(torch.multinomial, weights, 1, True).reshape(shape + distribution.batch_shape)
+
+
+def _draw_one(weights: Any, generator: Any) -> int:
+    threshold = torch.empty((), dtype=torch.float64, device="cpu").uniform_(generator=generator)
+    cumulative = weights.cumsum(0)
+    return int((cumulative / cumulative[-1] < threshold).sum())

@@ -1,0 +1,76 @@
+"""`torch.load` of the files that it used to read."""
+
+import os
+import pickle
+from typing import Any, Callable
+
+from torchcompat import effects, versions
+from torchcompat.legacy._safe_pickle.errors import UnsafePickleError, bookmark, naming
+from torchcompat.legacy._safe_pickle.unpickler import load_plain
+
+
+def load(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:
+    """Read plain data that torch's own short list leaves out."""
+    rewind = bookmark(f)
+    try:
+        return original(f, *args, **kwargs)
+    except (pickle.UnpicklingError, RuntimeError) as error:
+        if not _refused_by_default(error, *args, **kwargs):
+            raise
+        is_script = "TorchScript archive" in str(error)
+    rewind()
+    with naming(f):
+        if is_script:  # torch would hand it to `jit.load`, past any unpickler
+            raise UnsafePickleError("a TorchScript program")
+        loaded = load_plain(original, f, *args[:1], **kwargs)
+    effects.note("torch-load")
+    return loaded
+
+
+def load_trusted(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:
+    rewind = bookmark(f)
+    try:
+        return original(f, *args, **kwargs)
+    except (pickle.UnpicklingError, RuntimeError) as error:
+        if not _refused_by_default(error, *args, **kwargs):
+            raise
+    rewind()
+    effects.note("trust-pickles")
+    return original(f, *args, **{**kwargs, "weights_only": False})
+
+
+def load_python2(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:
+    """Python 2 kept raw bytes in `str`. Latin-1 maps each to one character, and numpy maps them back."""
+    rewind = bookmark(f)
+    try:
+        return original(f, *args, **kwargs)
+    except UnicodeDecodeError:
+        if "encoding" in kwargs or "pickle_module" in kwargs or len(args) > 1:
+            raise
+    rewind()
+    if versions.at_least("torch", "1.1"):
+        loaded = original(f, *args, encoding="latin1", **kwargs)
+    else:  # it takes no options for the unpickler
+        loaded = original(f, *args, pickle_module=_Latin1Pickle, **kwargs)
+    effects.note("python2-checkpoints")
+    return loaded
+
+
+def _refused_by_default(
+    error: Exception, map_location: Any = None, pickle_module: Any = None, *, weights_only: Any = None, **_: Any
+) -> bool:
+    """Whether `error` comes of `weights_only`, and nobody asked for that."""
+    forced = os.environ.get("TORCH_FORCE_WEIGHTS_ONLY_LOAD", "").lower() in ("1", "y", "yes", "true")
+    if forced or weights_only is not None or pickle_module is not None:
+        return False
+    return isinstance(error, UnsafePickleError) or "weights_only" in str(error)
+
+
+class _Latin1Pickle:
+    @staticmethod
+    def Unpickler(file: Any) -> pickle.Unpickler:
+        return pickle.Unpickler(file, encoding="latin1")
+
+    @staticmethod
+    def load(file: Any) -> Any:
+        return pickle.load(file, encoding="latin1")

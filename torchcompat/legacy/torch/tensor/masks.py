@@ -1,0 +1,105 @@
+"""Masks as torch 1.1 had them: uint8 tensors of zeros and ones, with a number's arithmetic."""
+
+from typing import Any, Dict, Tuple
+
+import torch
+
+from torchcompat import effects, versions
+from torchcompat._typing import Function
+from torchcompat.legacy.torch._inspect import are_plain
+
+_BOOL = getattr(torch, "bool", None)
+
+
+def _is_mask(value: Any) -> bool:
+    return isinstance(value, torch.Tensor) and value.dtype is _BOOL
+
+
+def _is_bytes(value: Any) -> bool:
+    return isinstance(value, torch.Tensor) and value.dtype is torch.uint8
+
+
+def _call_on_bytes(break_id: str, original: Function, args: Tuple[Any, ...], kwargs: Dict[str, Any]) -> Any:
+    if any(map(_is_mask, (*args, *kwargs.values()))) and are_plain(args):
+        effects.note(break_id)
+        if _is_mask(kwargs.get("out")):
+            _turn_to_bytes(kwargs["out"])
+        args = tuple(value.byte() if _is_mask(value) else value for value in args)
+        kwargs = {name: value.byte() if _is_mask(value) else value for name, value in kwargs.items()}
+    return original(*args, **kwargs)
+
+
+def _update_as_bytes(break_id: str, original: Function, args: Tuple[Any, ...], kwargs: Dict[str, Any]) -> Any:
+    if args and _is_mask(args[0]) and are_plain(args):
+        effects.note(break_id)
+        _turn_to_bytes(args[0])
+    return _call_on_bytes(break_id, original, args, kwargs)
+
+
+def _turn_to_bytes(mask: Any) -> None:
+    """Change the dtype of the very tensor, which others may hold, and of the tensor that it is a part of."""
+    for tensor in (mask._base, mask):
+        if _is_mask(tensor):
+            tensor.data = tensor.view(torch.uint8) if versions.at_least("torch", "1.8") else tensor.byte()
+
+
+def _is_same_as_bool(args: Tuple[Any, ...], kwargs: Dict[str, Any]) -> bool:
+    """Whether a product or a bitwise operation has only masks, or a float tensor that decides the dtype anyway."""
+    operands = (*args, *kwargs.values())
+    return all(map(_is_mask, operands)) or any(
+        isinstance(value, torch.Tensor) and value.dim() and value.is_floating_point() for value in operands
+    )
+
+
+def count(original: Function, *args: Any, **kwargs: Any) -> Any:
+    return _call_on_bytes("mask-arithmetic", original, args, kwargs)
+
+
+def count_in_place(original: Function, *args: Any, **kwargs: Any) -> Any:
+    return _update_as_bytes("mask-arithmetic", original, args, kwargs)
+
+
+def combine(original: Function, *args: Any, **kwargs: Any) -> Any:
+    return original(*args, **kwargs) if _is_same_as_bool(args, kwargs) else count(original, *args, **kwargs)
+
+
+def combine_in_place(original: Function, *args: Any, **kwargs: Any) -> Any:
+    return original(*args, **kwargs) if _is_same_as_bool(args, kwargs) else count_in_place(original, *args, **kwargs)
+
+
+def read_out(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
+    """`item`, `tolist` and `numpy`, after which the arithmetic is no longer torch's."""
+    if _is_mask(tensor):
+        effects.note("mask-arithmetic")
+        tensor = tensor.byte()
+    return original(tensor, *args, **kwargs)
+
+
+def subtract(original: Function, *args: Any, **kwargs: Any) -> Any:
+    return _call_on_bytes("mask-subtraction", original, args, kwargs)
+
+
+def subtract_in_place(original: Function, *args: Any, **kwargs: Any) -> Any:
+    return _update_as_bytes("mask-subtraction", original, args, kwargs)
+
+
+def rank(original: Function, *args: Any, **kwargs: Any) -> Any:
+    return _call_on_bytes("mask-ranking", original, args, kwargs)
+
+
+def invert(original: Function, tensor: Any) -> Any:
+    if not _is_bytes(tensor):
+        return original(tensor)
+    effects.note("byte-invert")
+    return 1 - tensor
+
+
+def select_with_bytes(original: Function, *args: Any, **kwargs: Any) -> Any:
+    """`masked_fill` and its kin, whose second argument is the mask."""
+    if len(args) > 1 and _is_bytes(args[1]):
+        effects.note("byte-mask")
+        args = (args[0], args[1].bool(), *args[2:])
+    elif _is_bytes(kwargs.get("mask")):
+        effects.note("byte-mask")
+        kwargs["mask"] = kwargs["mask"].bool()
+    return original(*args, **kwargs)

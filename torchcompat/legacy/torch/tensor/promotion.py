@@ -1,0 +1,57 @@
+"""Before type promotion, a float that met an integer tensor lost its fraction, and the result was an integer."""
+
+import math
+import numbers
+import sys
+from typing import Any, Callable
+
+import torch
+
+from torchcompat import effects
+from torchcompat._typing import Function
+from torchcompat.legacy.torch._inspect import are_plain, is_integer_tensor
+from torchcompat.tensors.conversions import to_numpy
+
+
+def _casting(break_id: str) -> Function:
+    def call_with_integers(original: Function, *args: Any, **kwargs: Any) -> Any:
+        operands = [*args, *(value for name, value in kwargs.items() if name != "out")]
+        if not any(map(is_integer_tensor, operands)) or not are_plain(operands):
+            return original(*args, **kwargs)
+        # A 0-dim tensor counts as a number beside a tensor with dimensions, and as a tensor otherwise.
+        tensors = [value for value in operands if isinstance(value, torch.Tensor)]
+        deciding = [tensor for tensor in tensors if tensor.dim()] or tensors
+        if not all(map(is_integer_tensor, deciding)) or not any(map(_is_float, operands)):
+            return original(*args, **kwargs)
+        effects.note(break_id)
+        return original(*map(_truncated, args), **{name: _truncated(value) for name, value in kwargs.items()})
+
+    return call_with_integers
+
+
+def _is_float(value: Any) -> bool:
+    if isinstance(value, torch.Tensor):
+        return bool(value.dim() == 0 and value.is_floating_point())
+    return isinstance(value, numbers.Real) and not isinstance(value, numbers.Integral) and math.isfinite(value)
+
+
+def _truncated(value: Any) -> Any:
+    return int(value) if _is_float(value) else value
+
+
+calculate = _casting("integer-promotion")
+take_remainder = _casting("remainder-promotion")
+clamp = _casting("clamp-promotion")
+clamp_in_place = _casting("clamp-in-place")
+
+
+def update_array(original: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
+    """`array += tensor` and its kin, where the installed torch refuses them."""
+    try:
+        return original(left, right)
+    except TypeError:
+        numpy = sys.modules.get("numpy")
+        if not (numpy and isinstance(left, numpy.ndarray)):
+            raise
+    effects.note("array-plus-tensor")
+    return original(left, to_numpy(right))

@@ -1,0 +1,95 @@
+"""Views that old torch allowed: of any comparison's result, of a tensor's rows, and through `.data`."""
+
+import sys
+import warnings
+import weakref
+from types import SimpleNamespace
+from typing import Any, Iterator, Optional
+
+import torch
+
+from torchcompat import effects
+from torchcompat._typing import Function
+
+# The backward pass through indexed rows is quadratic in their number, which a long sequence should not pay for nothing.
+_FEW_ROWS = 16
+
+
+def view_or_copy(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
+    try:
+        return original(tensor, *args, **kwargs)
+    except RuntimeError as error:
+        if "view size is not compatible" not in str(error):
+            raise
+    effects.note("view-strides")
+    copy = original(tensor.contiguous(), *args, **kwargs)
+    if not getattr(copy, "is_inference", bool)():  # such tensors do not count their writes
+        _warn_if_written(copy, tensor)
+    return copy
+
+
+def _warn_if_written(copy: Any, source: Any) -> None:
+    """A write to either would have shown in both. Their counters tell, once the copy is dropped."""
+    frame = sys._getframe()
+    while frame.f_back and str(frame.f_globals.get("__name__")).startswith("torchcompat."):
+        frame = frame.f_back
+    file, line = frame.f_code.co_filename, frame.f_lineno
+    watched = [(tensor.detach(), tensor._version) for tensor in (copy, source)]
+
+    def check() -> None:
+        if any(tensor._version != version for tensor, version in watched):
+            message = "torchcompat: this view had to be a copy, and a later write did not reach both it and its source"
+            warnings.warn_explicit(message, effects.InexactWarning, file, line)
+
+    weakref.finalize(copy, check)
+
+
+def _has_guarded_rows(value: Any) -> bool:
+    is_plain = type(value) in (torch.Tensor, torch.nn.Parameter)
+    return is_plain and value.requires_grad and not value.is_leaf and value.dim() > 0 and torch.is_grad_enabled()
+
+
+def iterate_rows(original: Function, value: Any, is_visibly_edited: bool = True) -> Any:
+    """Iteration is `unbind` today, whose rows may not be edited. It was indexing, whose rows may."""
+    if _has_guarded_rows(value) and (is_visibly_edited or len(value) <= _FEW_ROWS):
+        return _noting_edits(value)
+    return original(value, is_visibly_edited)
+
+
+def _noting_edits(tensor: Any) -> Iterator[Any]:
+    version = tensor._version
+    try:
+        yield from (tensor[index] for index in range(len(tensor)))
+    finally:
+        if tensor._version != version:
+            effects.note("row-edit")
+
+
+def unpack_rows(original: Function, value: Any, count: Optional[int], is_visibly_edited: bool = True) -> Any:
+    if not _has_guarded_rows(value):
+        return original(value, count, is_visibly_edited)
+    if is_visibly_edited:  # the edit itself comes too late to be seen from here
+        effects.note("row-edit")
+    return [value[index] for index in range(len(value))]
+
+
+def share_shape_with_data(original: Function, tensor: Any) -> Any:
+    """For `tensor.data.resize_(...)` and its kin, which reshaped the tensor itself."""
+    return SimpleNamespace(data=_Data(tensor)) if isinstance(tensor, torch.Tensor) else original(tensor)
+
+
+class _Data:
+    def __init__(self, tensor: Any) -> None:
+        self._tensor = tensor
+
+    def __getattr__(self, name: str) -> Function:
+        def reshape(*args: Any, **kwargs: Any) -> Any:
+            data = self._tensor.data
+            alias = data.new().set_(data)  # some releases refuse to reshape what `.data` returns
+            getattr(alias, name)(*args, **kwargs)
+            if name == "set_" or alias.shape != data.shape or alias.stride() != data.stride():
+                self._tensor.data = alias
+            effects.note("data-resize")
+            return alias
+
+        return reshape

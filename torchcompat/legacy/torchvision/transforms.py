@@ -1,0 +1,55 @@
+"""torchvision's old keywords and its old `Normalize`."""
+
+from typing import Any
+
+import torch
+
+from torchcompat import effects
+from torchcompat._typing import Function
+
+_RENAMED = {"range": "value_range", "fillcolor": "fill", "resample": "interpolation"}
+
+
+def with_old_keywords(original: Function, *args: Any, **kwargs: Any) -> Any:
+    for old in _RENAMED.keys() & kwargs.keys():
+        effects.note("torchvision-keywords")
+        value = kwargs.pop(old)
+        if value is not None:
+            kwargs[_RENAMED[old]] = _interpolation(value) if old == "resample" else value
+    return original(*args, **kwargs)
+
+
+def _interpolation(pillow_filter: int) -> Any:
+    from torchvision.transforms import InterpolationMode
+
+    return InterpolationMode(("nearest", "lanczos", "bilinear", "bicubic", "box", "hamming")[pillow_filter])
+
+
+def normalize(original: Function, tensor: Any, mean: Any, std: Any, *args: Any, **kwargs: Any) -> Any:
+    if _is_mismatched(tensor, mean, std):
+        return _normalize_in_pairs(tensor, mean, std)
+    return original(tensor, mean, std, *args, **kwargs)
+
+
+def call_normalize(original: Function, self: Any, tensor: Any) -> Any:
+    if _is_mismatched(tensor, self.mean, self.std):
+        return _normalize_in_pairs(tensor, self.mean, self.std)
+    return original(self, tensor)
+
+
+def _is_mismatched(tensor: Any, mean: Any, std: Any) -> bool:
+    """Whether the statistics cannot be broadcast over one image's channels."""
+    if not isinstance(tensor, torch.Tensor) or tensor.dim() != 3:
+        return False
+    lengths = {
+        len(values) if getattr(values, "ndim", 1) and hasattr(values, "__len__") else 0 for values in (mean, std)
+    }
+    return 0 not in lengths and not lengths <= {1, len(tensor)}
+
+
+def _normalize_in_pairs(tensor: Any, mean: Any, std: Any) -> Any:
+    """In place, and only as far as the shortest of the three goes."""
+    effects.note("torchvision-normalize")
+    for index in range(min(len(tensor), len(mean), len(std))):
+        tensor[index].sub_(mean[index]).div_(std[index])
+    return tensor

@@ -1,0 +1,92 @@
+"""One row for each library that the catalog knows. Nothing else lists libraries."""
+
+from typing import Dict, List, Mapping, NamedTuple
+
+
+class Library(NamedTuple):
+    name: str  # the distribution, or "Python"
+    module: str  # what is imported
+    catalog: str  # its file or folder in `catalog/` and `legacy/`
+    # For each release that a silent record or the dating of a project needs, the first torch of its time, in order.
+    torch_of: Mapping[str, str] = {}
+    dates_projects: bool = False  # whether a pin shows a project's age; bots raise the pins of some libraries
+    makes_data: bool = True  # whether a change first shows in the batches, and not in the model
+    aliases: Mapping[str, str] = {}  # what `from common import *` is taken to bring
+    reexports: str = ""  # a pattern for a name's inner module, whose one matching group is the package that exports it
+    spelling: str = ""  # a pattern for its name in requirements and prose, if people write it in other ways
+
+    def torch_at(self, version: str) -> str:
+        """The first torch of the time of this library's `version`."""
+        if self.name == "torch":
+            return version
+        reached = [torch for first, torch in self.torch_of.items() if _numbers(first) <= _numbers(version)]
+        return reached[-1] if reached else "0"
+
+
+def _numbers(version: str) -> List[int]:
+    return [int(part) for part in f"{version}.0.0".split(".")[:3]]
+
+
+_ROWS = (
+    Library(
+        "torch",
+        "torch",
+        "torch",
+        makes_data=False,
+        aliases={
+            "torch": "torch",
+            "nn": "torch.nn",
+            "F": "torch.nn.functional",
+            "optim": "torch.optim",
+            "lr_scheduler": "torch.optim.lr_scheduler",
+            "Variable": "torch.autograd.Variable",
+            "DataLoader": "torch.utils.data.DataLoader",
+        },
+        reexports=(
+            r"(torch\.nn)\.modules(?:\.[a-z_]+)?(?=\.[A-Z])"
+            r"|(torch\.(?:optim|autograd|utils\.data))\.(?!lr_scheduler)[a-z]+(?=\.[A-Z][a-z]|\.[A-Z]{3}\w*$|\.SGD)"
+            r"|(torch)\.(?:functional|serialization)(?=\.)"
+        ),
+        spelling=r"(?:py-?)?torch(?:-cpu|-gpu)?",
+    ),
+    Library(
+        "torchvision",
+        "torchvision",
+        "torchvision",
+        {
+            "0.3": "1.1",
+            "0.4": "1.2",
+            "0.5": "1.4",
+            "0.6": "1.5",
+            "0.7": "1.6",
+            "0.8": "1.7",
+            "0.11": "1.10",
+            "0.15": "2.0",
+        },
+        dates_projects=True,
+        aliases={"torchvision": "torchvision", "transforms": "torchvision.transforms"},
+        reexports=r"(torchvision\.transforms)\.transforms(?=\.)",
+    ),
+    Library(
+        "numpy",
+        "numpy",
+        "numpy",
+        {"1.18": "1.3", "1.19": "1.5", "1.20": "1.7", "1.22": "1.10", "1.24": "1.13", "2.0": "2.3"},
+        dates_projects=True,
+        aliases={"np": "numpy"},
+    ),
+    Library("scipy", "scipy", "scipy"),
+    Library("scikit-image", "skimage", "skimage"),
+    Library("Pillow", "PIL", "pillow", {"7.0": "1.4"}, aliases={"Image": "PIL.Image"}),
+    Library("PyYAML", "yaml", "yaml"),
+    Library(
+        "Python",
+        "sys",
+        "python",
+        {"3.8": "1.4", "3.9": "1.7", "3.10": "1.11", "3.11": "2.0", "3.12": "2.2", "3.14": "2.9"},
+        dates_projects=True,
+        spelling=r"(?:requires-)?python(?:_requires)?",
+    ),
+)
+
+LIBRARIES: Dict[str, Library] = {row.name: row for row in _ROWS}

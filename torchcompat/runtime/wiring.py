@@ -1,0 +1,51 @@
+"""A set of shims, put to work. `run` and `old` both do it through these two classes."""
+
+from typing import Any, Dict, Iterable
+
+from torchcompat.catalog import rules
+from torchcompat.runtime import attributes, dynamo, members
+from torchcompat.runtime.importing import when_imported
+from torchcompat.runtime.methods import ChangedMethods
+from torchcompat.runtime.missing import MissingNames
+from torchcompat.runtime.operators import ChangedSyntax
+from torchcompat.runtime.shim import install_settings, select
+from torchcompat.runtime.swapping import ChangedNames
+from torchcompat.source.project import Project
+
+
+class ProcessShims:
+    """The shims that go into the libraries themselves."""
+
+    def __init__(self, ids: Iterable[str], project: Project) -> None:
+        self._ids = list(ids)
+        self._project = project
+        self.missing = MissingNames(select(self._ids, rules.Missing, rules.MissingModule, rules.Replaced), project)
+
+    def install(self) -> None:
+        self.missing.install()
+        attributes.install(select(self._ids, rules.MissingAttribute), self._project)
+        members.install(select(self._ids, rules.PatchedMethod), self._project)
+        install_settings(self._ids)
+
+
+class LocalShims:
+    """The shims that act only where the project's code asks for them."""
+
+    def __init__(self, ids: Iterable[str], served: Dict[str, Any]) -> None:
+        ids = list(ids)
+        self.names = ChangedNames(select(ids, rules.Replaced, rules.Wrapped), served)
+        self.methods = ChangedMethods(select(ids, rules.RewrittenMethod))
+        self.syntax = ChangedSyntax(select(ids, rules.Operator, rules.Syntax))
+
+    def install(self) -> None:
+        self.syntax.install()
+        when_imported("torch._dynamo", dynamo.on_import)
+
+    def getattr(self, *arguments: Any) -> Any:
+        """The builtin, with the old methods and functions."""
+        name = arguments[1] if len(arguments) > 1 else None
+        if type(name) is not str:
+            return getattr(*arguments)
+        holder = self.methods.receiver(name, arguments[0]) if name in self.methods.names else arguments[0]
+        value = getattr(holder, *arguments[1:])
+        return self.names.swap(name, value) if name in self.names.names else value

@@ -1,0 +1,106 @@
+"""The syntax that rules can be about. `run`, `check` and `fix` all find it here.
+
+==================  ===================  ========================================================
+a `Syntax` target   written              the operand
+==================  ===================  ========================================================
+"data[0]"           ``x[0]``             ``x``
+"numpy()[0]"        ``x.numpy()[0]``     ``x``
+"x[i]"              ``x[i]``             ``x``, read or assigned, where ``i`` may be a list or an array
+"x[mask]="          ``x[mask] = a``      ``x``, where the index is no literal, slice or tuple
+"data.resize_"      ``x.data.resize_``   ``x``, also for the other methods that reshape in place
+"for"               ``for row in x``     ``x``, also inside ``enumerate`` and ``zip``
+"unpack"            ``a, b = x``         ``x``
+"async="            ``x.cuda(async=a)``  none: see `parsing`
+==================  ===================  ========================================================
+"""
+
+import ast
+from typing import Any, Callable, Dict, Iterator, NamedTuple, Optional
+
+from torchcompat.source.scopes import index_of, literal
+
+# The targets of `Operator` rules: the class in `ast`, the sign, and the function in `operator`.
+_BINARY = (
+    (ast.Add, "+", "add"),
+    (ast.Sub, "-", "sub"),
+    (ast.Mult, "*", "mul"),
+    (ast.Div, "/", "truediv"),
+    (ast.FloorDiv, "//", "floordiv"),
+    (ast.Mod, "%", "mod"),
+    (ast.Pow, "**", "pow"),
+    (ast.BitAnd, "&", "and_"),
+    (ast.BitOr, "|", "or_"),
+    (ast.BitXor, "^", "xor"),
+)
+_OTHERS = (
+    (ast.Invert, "~", "invert"),
+    (ast.USub, "neg", "neg"),
+    (ast.Lt, "<", "lt"),
+    (ast.LtE, "<=", "le"),
+    (ast.Gt, ">", "gt"),
+    (ast.GtE, ">=", "ge"),
+    (ast.Eq, "==", "eq"),
+    (ast.NotEq, "!=", "ne"),
+)
+_SIGNS: Dict[type, str] = {kind: sign for kind, sign, _ in _BINARY + _OTHERS}
+FUNCTION_NAMES = {
+    **{sign: name for _, sign, name in _BINARY + _OTHERS},
+    **{f"{sign}=": f"i{name.rstrip('_')}" for _, sign, name in _BINARY},
+}
+
+OPERATIONS = (ast.BinOp, ast.UnaryOp, ast.AugAssign, ast.Compare)
+HOLDERS = (ast.Attribute, ast.Subscript, ast.For, ast.comprehension, ast.Assign)  # the nodes that can hold a form
+
+_RESHAPING = ("resize_", "resize_as_", "set_", "squeeze_", "unsqueeze_", "t_", "transpose_")
+_MAY_BE_MASKS = (ast.Name, ast.Attribute, ast.Compare, ast.Call, ast.BinOp, ast.UnaryOp)
+_MAY_BE_SEQUENCES = (ast.Name, ast.Attribute, ast.Call, ast.List, ast.ListComp)
+
+
+class Form(NamedTuple):
+    name: str
+    operand: ast.expr
+    key: Optional[ast.expr] = None  # the index of an item
+    target: Optional[ast.expr] = None  # of a loop or an unpacking
+    obstacle: str = ""  # why nothing can take the operand's place
+
+
+def sign_of(node: Any) -> str:
+    """An operation's target in `Operator` rules, or "". A chain of comparisons has none."""
+    if isinstance(node, ast.Compare):
+        return _SIGNS.get(type(node.ops[0]), "") if len(node.ops) == 1 else ""
+    sign = _SIGNS.get(type(node.op), "")
+    return f"{sign}=" if sign and isinstance(node, ast.AugAssign) else sign
+
+
+def forms_in(node: ast.AST, builtin_name: Callable[[ast.AST], str]) -> Iterator[Form]:
+    """The forms that `node` itself holds. `builtin_name` says which builtin an expression is, if any."""
+    if isinstance(node, ast.Attribute):
+        if node.attr in _RESHAPING and isinstance(node.value, ast.Attribute) and node.value.attr == "data":
+            yield Form("data.resize_", node.value.value)
+    elif isinstance(node, ast.Subscript):
+        yield from _forms_of_item(node)
+    elif isinstance(node, (ast.For, ast.comprehension)):
+        walked = [node.iter]
+        if isinstance(node.iter, ast.Call) and builtin_name(node.iter.func) in ("enumerate", "zip"):
+            walked = node.iter.args
+        yield from (Form("for", each, target=node.target) for each in walked if not isinstance(each, ast.Starred))
+    elif isinstance(node, ast.Assign):
+        for target in node.targets:
+            if isinstance(target, ast.Subscript) and isinstance(index_of(target), _MAY_BE_MASKS):
+                yield Form("x[mask]=", target.value, index_of(target))
+        unpacked = next((target for target in node.targets if isinstance(target, (ast.Tuple, ast.List))), None)
+        if unpacked:
+            obstacle = "the value has several targets; give each an assignment of its own" if node.targets[1:] else ""
+            yield Form("unpack", node.value, target=unpacked, obstacle=obstacle)
+
+
+def _forms_of_item(item: ast.Subscript) -> Iterator[Form]:
+    index = index_of(item)
+    if isinstance(index, _MAY_BE_SEQUENCES) and not isinstance(item.ctx, ast.Del):
+        yield Form("x[i]", item.value, index)
+    elif type(literal(index)) is int and literal(index) == 0 and isinstance(item.ctx, ast.Load):
+        method = item.value.func if isinstance(item.value, ast.Call) else item.value
+        if isinstance(method, ast.Attribute) and method.attr == "numpy" and method is not item.value:
+            yield Form("numpy()[0]", method.value)
+        elif getattr(method, "attr", "") != ("shape" if method is item.value else "size"):
+            yield Form("data[0]", item.value)

@@ -1,6 +1,0 @@
-"""Small cures for everyday training errors, the same on every torch."""
-
-from torchcompat.legacy.batches import concat_batches, split_batch
-from torchcompat.legacy.conversions import class_indices, safe_bool, to_numpy
-
-__all__ = ["class_indices", "concat_batches", "safe_bool", "split_batch", "to_numpy"]
