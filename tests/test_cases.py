@@ -17,19 +17,25 @@ EXPLAINED = [record.id for record in BREAKS.values() if record.kind is Kind.EXPL
 
 
 def runnable_cases(record):
-    """The promise runs forwards: code written for a later torch than this one is not expected to work."""
     cases = cases_of(record.id)
     assert cases, f"{record.id} has no case"
-    runnable = [case for case in cases if versions.at_least("torch", case.written_for)]
+    runnable = [case for case in cases if not obstacle(case)]
     if not runnable:
-        pytest.skip("every case was written for a later torch")
-    if any(case.needs_gpu for case in runnable) and not torch.cuda.is_available():
-        pytest.skip("the break shows only on a GPU")
-    if any(case.needs_amd for case in runnable) and is_intel():
-        pytest.skip("the break does not show on Intel's processors")
-    if record.id == "cpu" and torch.cuda.is_available():
-        pytest.skip("the break shows only without a GPU")
+        pytest.skip(obstacle(cases[0]))
     return runnable
+
+
+def obstacle(case):
+    """The promise runs forwards: code written for a later torch than this one is not expected to work."""
+    if not versions.at_least("torch", case.written_for):
+        return "written for a later torch"
+    if case.needs_gpu and not torch.cuda.is_available():
+        return "the break shows only on a GPU"
+    if case.needs_amd and is_intel():
+        return "the break does not show on Intel's processors"
+    if case.id == "cpu" and torch.cuda.is_available():
+        return "the break shows only without a GPU"
+    return ""
 
 
 def is_explained(record, run):
