@@ -79,6 +79,7 @@ _ROWS = (
     Library("scikit-image", "skimage", "skimage"),
     Library("Pillow", "PIL", "pillow", {"7.0": "1.4"}, aliases={"Image": "PIL.Image"}),
     Library("PyYAML", "yaml", "yaml"),
+    Library("h5py", "h5py", "h5py"),
     Library(
         "Python",
         "sys",
