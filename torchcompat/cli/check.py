@@ -12,7 +12,7 @@ from torchcompat.cli.output import count, say
 from torchcompat.cli.usage import Parser
 from torchcompat.findings.search import Search
 from torchcompat.scope import Scope, files_in_scope
-from torchcompat.source.reading import Unreadable, read
+from torchcompat.source.reading import Place, Source, Unreadable, parts, read
 
 
 class _Row(NamedTuple):
@@ -27,6 +27,7 @@ class _Row(NamedTuple):
     run: bool
     fix: bool
     obstacle: str
+    cell: Optional[int]
 
 
 def main(arguments: List[str]) -> int:
@@ -44,12 +45,14 @@ def main(arguments: List[str]) -> int:
         files += 1
         origins[scope.origin] = None
         try:
-            found = list(_rows(path, scope))
+            sources = list(parts(read(path)))
+            faults = [fault for source in sources for fault in source.faults]
         except Unreadable as error:
-            unreadable.append({"path": str(path), "line": error.line, "cause": error.cause})
-        else:
-            rows += found
-            needs_version |= any(row.id in scope.unsure for row in found)
+            sources, faults = [], [error]
+        unreadable += [{"path": str(path), **fault.place._asdict(), "cause": fault.cause} for fault in faults]
+        found = [row for source in sources for row in _rows(path, source, scope)]
+        rows += found
+        needs_version |= any(row.id in scope.unsure for row in found)
     rows.sort(key=lambda row: not row.silent)
 
     if options.format == "json":
@@ -63,9 +66,9 @@ def main(arguments: List[str]) -> int:
     return 1 if rows or unreadable else 0
 
 
-def _rows(path: Path, scope: Scope) -> Iterator[_Row]:
+def _rows(path: Path, source: Source, scope: Scope) -> Iterator[_Row]:
     lines, doubted = set(), set()
-    for finding in Search(read(path), scope.ids).findings():
+    for finding in Search(source, scope.ids).findings():
         record = finding.record
         # Several changes to one name are alternatives until the version is known: the oldest stands for them.
         if (finding.line, record.id) in lines or (record.id in scope.unsure and finding.site.node in doubted):
@@ -73,9 +76,10 @@ def _rows(path: Path, scope: Scope) -> Iterator[_Row]:
         lines.add((finding.line, record.id))
         if record.id in scope.unsure:
             doubted.add(finding.site.node)
-        place = str(path), finding.line, finding.column
+        cell, line = source.place(finding.line)
+        place = str(path), line, finding.column + len(source.margin(finding.line))
         remedies = finding.run_handles, finding.fix_can, finding.obstacle
-        yield _Row(*place, record.id, record.summary, record.kind is Kind.SILENT, *remedies)
+        yield _Row(*place, record.id, record.summary, record.kind is Kind.SILENT, *remedies, cell)
 
 
 def _print(origins: List[str], rows: List[_Row], unreadable: List[Dict[str, Any]], needs_version: bool) -> None:
@@ -88,11 +92,11 @@ def _print(origins: List[str], rows: List[_Row], unreadable: List[Dict[str, Any]
             say(f"\n{title}")
         for row in group:
             since = f" ({BREAKS[row.id].library} {BREAKS[row.id].since})" if silent and needs_version else ""
-            say(f"{row.path}:{row.line}:{row.column}: {row.id} {row.message}{since} [{_remedy(row)}]")
+            say(f"{row.path}:{Place(row.cell, row.line)}:{row.column}: {row.id} {row.message}{since} [{_remedy(row)}]")
     if unreadable:
         say("\nNot read:")
     for entry in unreadable:
-        say("{path}:{line}:1: unreadable {cause}".format(**entry))
+        say("{path}:{}:1: unreadable {cause}".format(Place(entry["cell"], entry["line"]), **entry))
     say("")
 
 

@@ -76,12 +76,13 @@ class _Session:
             self._imports_us |= fixed.source.text.count("torchcompat") > source.text.count("torchcompat")
             counts = sorted(Counter(fixed.ids).items())
             self._say(f"{path}: " + ", ".join(name if times == 1 else f"{name} ({times})" for name, times in counts))
+        self.left += [f"{path}:{fault.place}: unreadable {fault.cause}" for fault in fixed.source.faults]
         self._ids.update(fixed.ids, Search(fixed.source, set()).kept)
-        self.left += [f"{path}:{left.line}: {left.id} {left.reason}" for left in fixed.left]
+        self.left += [f"{path}:{fixed.source.place(left.line)}: {left.id} {left.reason}" for left in fixed.left]
         doubts = Search(fixed.source, scope.unsure).findings() if scope.unsure else []
         for line, name in sorted({(finding.line, finding.record.id) for finding in doubts}):
             self.left.append(
-                f"{path}:{line}: {name} depends on the torch that this was written for; give --written-for"
+                f"{path}:{fixed.source.place(line)}: {name} depends on the torch version; give --written-for"
             )
 
     def finish(self) -> int:

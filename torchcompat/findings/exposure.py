@@ -15,9 +15,9 @@ def exposure(files: Iterable[Path]) -> Dict[str, str]:
     places: Dict[str, str] = {}
     for path in files:
         try:
-            findings = Search(read(path), silent - set(places)).findings()
+            source = read(path)
         except Unreadable:
             continue  # Python will say so, if the file is ever imported
-        for finding in findings:
-            places.setdefault(finding.record.id, f"{path}:{finding.line}")
+        for finding in Search(source, silent - set(places)).findings():
+            places.setdefault(finding.record.id, f"{path}:{source.place(finding.line)}")
     return places

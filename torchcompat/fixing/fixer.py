@@ -53,9 +53,11 @@ def fix(source: Source, ids: AbstractSet[str], effects: Sequence[Tuple[str, int]
         if data is None:
             raise Unfixable("its edits can't be made without touching other bytes")
         try:
-            source = Source(data)
+            source, faults = source.reread(data), len(source.faults)
         except Unreadable as error:
             raise Unfixable(f"the result would not parse (line {error.line}: {error.cause})") from None
+        if len(source.faults) > faults:
+            raise Unfixable("a cell of the result would not parse")
         unplaced = [left._replace(line=this.editor.new_line(left.line)) for left in unplaced]
         done += this.done
         effects = ()

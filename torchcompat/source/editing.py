@@ -1,12 +1,14 @@
 """Changing a file's text by position, so that every other byte stays as it is."""
 
 import ast
+import bisect
 import codecs
 import itertools
 import re
 from typing import Any, List, NamedTuple, Optional, Tuple
 
-from torchcompat.source.reading import Source
+from torchcompat.source import notebook
+from torchcompat.source.reading import Notebook, Source
 
 _BETWEEN_OPERANDS = re.compile(r"(?:[\s\\]|#[^\r\n]*)*")
 
@@ -78,6 +80,36 @@ class Editor:
 
     def result(self) -> Optional[bytes]:
         """The new bytes. None if changes overlap, or if the file's encoding can't be spliced."""
+        changes = sorted(self.changes, key=lambda change: (change.start, change.rank))
+        if any(later.start < earlier.end for earlier, later in zip(changes, changes[1:])):
+            return None
+        if isinstance(self.source, Notebook):
+            return self._notebook_with(self.source, changes)
+        return self._file_with(changes)
+
+    def _notebook_with(self, source: Notebook, changes: List[Change]) -> Optional[bytes]:
+        def locate(position: int) -> Tuple[int, int, int]:
+            line = bisect.bisect_right(self._line_starts, position)
+            origin = source.origins[line - 1]
+            return origin.place.cell or 0, origin.offset + position - self.line_start(line), line
+
+        in_cells = []
+        for change in changes:
+            (cell, start, line), (last_cell, end, _) = locate(change.start), locate(change.end)
+            if not cell or cell != last_cell:
+                return None
+            whole, text = source.cells[cell], change.text
+            if start == len(whole) and change.start == self.line_start(line):  # new lines after the cell's last
+                text = ("" if whole.endswith("\n") else "\n") + text.rstrip("\n")
+                text = source.margin(line - 1) * whole.endswith("\n") + text.replace(
+                    "\n", "\n" + source.margin(line - 1)
+                )
+            else:
+                text = text.replace("\n", "\n" + source.margin(line))
+            in_cells.append((cell, start, end, text))
+        return notebook.splice(source.data, in_cells)
+
+    def _file_with(self, changes: List[Change]) -> Optional[bytes]:
         source = self.source
         encoding = "utf-8" if source.encoding == "utf-8-sig" else source.encoding
         # Not text.encode(): code page 932, for one, has two spellings of some characters.
@@ -98,9 +130,7 @@ class Editor:
                 characters -= len(decoder.decode(chunk))
             return source.data[first:offset]
 
-        for change in sorted(self.changes, key=lambda change: (change.start, change.rank)):
-            if change.start < cursor:
-                return None
+        for change in changes:
             data += [advance(change.start - cursor), change.text.encode(encoding)]
             advance(change.end - change.start)
             text += [self.text[cursor : change.start], change.text]

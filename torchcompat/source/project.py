@@ -11,6 +11,7 @@ from torchcompat.folders import OWN_PACKAGE, STANDARD_LIBRARY, below
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages", "__pypackages__", ".eggs")
 _NO_SOURCE = (".git", ".hg", ".svn", "__pycache__", ".ipynb_checkpoints", "__MACOSX", "node_modules")
 _KERNEL = "ipykernel_"  # and a process id: the folder in which Jupyter pretends to keep cells
+_SUFFIXES = (".py", ".ipynb")
 _LEVELS_ABOVE = 4  # how far above the script's folder an unpacked ZIP may begin
 
 
@@ -87,7 +88,7 @@ def find_named_root(name: str) -> Path:
 
 
 def python_files(paths: Iterable[Union[str, Path]]) -> Iterator[Path]:
-    """Each file that is named, and the Python files under each folder, once and in a stable order."""
+    """Each file that is named, and the Python files and notebooks under each folder, once and in a stable order."""
     seen = set()
     for path in map(Path, paths):
         for file in _walk(path, _ignored_by_git(path)) if path.is_dir() else [path]:
@@ -108,7 +109,11 @@ def _walk(folder: Path, ignored: Set[Path]) -> Iterator[Path]:
             path = folder / entry.name
             if not (entry.name in _NO_SOURCE or path in ignored or _is_environment(entry.path)):
                 yield from _walk(path, _ignored_by_git(path) if os.path.exists(path / ".git") else ignored)
-        elif entry.name.endswith(".py") and entry.is_file(follow_symlinks=False) and folder / entry.name not in ignored:
+        elif (
+            entry.name.endswith(_SUFFIXES)
+            and entry.is_file(follow_symlinks=False)
+            and folder / entry.name not in ignored
+        ):
             yield folder / entry.name
 
 

@@ -7,8 +7,9 @@ import sys
 import tokenize
 import warnings
 from pathlib import Path
-from typing import List
+from typing import Iterator, List, NamedTuple, Optional, Sequence, Tuple
 
+from torchcompat.source import magics, notebook
 from torchcompat.source.parsing import parse
 from torchcompat.source.scopes import MAX_DEPTH, Scopes
 
@@ -23,17 +24,32 @@ _PYTHON_2 = re.compile(
 )
 
 
-class Unreadable(Exception):
-    """A file that can't be read as Python source."""
+class Place(NamedTuple):
+    """A line as a person counts it: in a notebook, within its cell."""
 
-    def __init__(self, line: int, cause: str) -> None:
+    cell: Optional[int]
+    line: int
+
+    def __str__(self) -> str:
+        return f"cell {self.cell}:{self.line}" if self.cell else str(self.line)
+
+
+class Unreadable(Exception):
+    """A file, or a notebook's cell, that can't be read as Python source."""
+
+    def __init__(self, line: int, cause: str, cell: Optional[int] = None) -> None:
         super().__init__(line, cause)
         self.line = line
         self.cause = cause
+        self.place = Place(cell, line)
 
 
 class Source:
     """One file, decoded and parsed. Its lines keep their endings."""
+
+    faults: Sequence[Unreadable] = ()  # the cells of a notebook that were left out
+    commands: Sequence[Tuple[Place, str]] = ()  # its magics and shell lines, such as "!pip install torch==0.4.1"
+    programs: Sequence[int] = ()  # its cells that are files of their own, as under `%%writefile model.py`
 
     def __init__(self, data: bytes) -> None:
         if len(data) > MAX_BYTES:
@@ -51,6 +67,17 @@ class Source:
         """The index in its line of the character that `ast` places at `offset`, which counts UTF-8 bytes."""
         return len(self.lines[line - 1].encode()[:offset].decode(errors="ignore"))
 
+    def place(self, line: int) -> Place:
+        return Place(None, line)
+
+    def margin(self, line: int) -> str:
+        """What stands before this line in the file, and is not in `text`."""
+        return ""
+
+    def reread(self, data: bytes, program: Optional[int] = None) -> "Source":
+        """The same file with other bytes. `program` picks one of `programs`, or with 0 the rest."""
+        return Source(data)
+
     def _parse(self) -> ast.Module:
         if sys.version_info < (3, 11) and _has_endless_chain(self.text):
             raise RecursionError  # these releases would overflow the C stack
@@ -66,12 +93,80 @@ class Source:
             raise Unreadable(line, f"Python 2 syntax: {error.msg}" if old else error.msg) from None
 
 
+class _Origin(NamedTuple):
+    place: Place
+    offset: int  # in the cell's characters, after the margin
+    margin: str
+
+
+class Notebook(Source):
+    """A notebook's code cells as one module, in their order. `data` is the whole file."""
+
+    def __init__(self, data: bytes, program: int = 0) -> None:
+        try:
+            self.cells = notebook.code_cells(data)
+        except notebook.BadNotebook as error:
+            raise Unreadable(error.line, str(error)) from None
+        self.program = program
+        self.faults: List[Unreadable] = []
+        self.commands: List[Tuple[Place, str]] = []
+        self.programs: List[int] = []
+        # Two empty lines come first, so that no cell's `# coding:` comment counts.
+        self._code = ["\n", "\n"]
+        self.origins = [_Origin(Place(None, 1), 0, "")] * 2
+        for number, text in self.cells.items():
+            masked = magics.mask(text)
+            self.commands += [(Place(number, line), command) for line, command in masked.commands]
+            if masked.is_program:
+                self.programs.append(number)
+            if number == program or not (program or masked.is_program):
+                self._add(number, masked.python)
+        super().__init__("".join(self._code).encode("utf-8", "replace"))
+        self.data = data
+
+    def place(self, line: int) -> Place:
+        return self.origins[line - 1].place
+
+    def margin(self, line: int) -> str:
+        return self.origins[line - 1].margin
+
+    def reread(self, data: bytes, program: Optional[int] = None) -> "Source":
+        return Notebook(data, self.program if program is None else program)
+
+    def _add(self, number: int, python: str) -> None:
+        lines = io.StringIO(python, newline="").readlines()
+        first = next(filter(str.strip, lines), "")
+        indent = first[: len(first) - len(first.lstrip(" \t"))]  # IPython takes the first line's off the whole cell
+        code, origins, offset = [], [], 0
+        for count, line in enumerate(lines, 1):
+            margin = indent if line.startswith(indent) else ""
+            code.append(line[len(margin) :] + ("" if line.endswith(("\r", "\n")) else "\n"))
+            origins.append(_Origin(Place(number, count), offset + len(margin), margin))
+            offset += len(line)
+        try:
+            Source("".join(["\n\n", *code]).encode("utf-8", "replace"))
+        except Unreadable as error:
+            self.faults.append(Unreadable(min(max(error.line - 2, 1), len(lines)), error.cause, number))
+        else:
+            # One more line stands for the cell's end, which is another place than the next cell's start.
+            self._code += [*code, " \n"]
+            self.origins += [*origins, _Origin(Place(number, len(lines) + 1), offset, "")]
+
+
 def read(path: Path) -> Source:
     try:
         with path.open("rb") as file:
+            if path.suffix.lower() == ".ipynb":
+                return Notebook(file.read())
             return Source(file.read(MAX_BYTES + 1))
     except OSError as error:
         raise Unreadable(1, error.strerror or str(error)) from None
+
+
+def parts(source: Source) -> Iterator[Source]:
+    """The file, and then each program that it holds."""
+    yield source
+    yield from (source.reread(source.data, cell) for cell in source.programs)
 
 
 def _encoding(data: bytes) -> str:
