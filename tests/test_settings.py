@@ -30,7 +30,8 @@ def settle(tmp_path):
         ),
         ({"requirements.txt": "torch==1.7.1", "README": "torch 1.0"}, "1.7.1", ":1), though README:1 says 1.0"),
         ({"requirements.txt": "torch==1.7.1", "src/README.md": "PyTorch 1.0"}, "1.0", "(src/README.md:1)"),
-        ({"setup.py": "'torch==1.1'", "Dockerfile": "RUN pip install torch==1.2"}, "1.1", "(setup.py:1)"),
+        ({"src/requirements.txt": "torch==1.0.1", "README": "torch 2.16"}, "1.0.1", "(src/requirements.txt:1)"),
+        ({"setup.py": "'torch==1.1'", "Dockerfile": "RUN pip install torch==1.2"}, "1.1", "(setup.py:1), though"),
         ({"tox.ini": "[torchcompat]\nwritten-for = 1.2", "src/requirements.txt": "torch==1.0"}, "1.2", "(tox.ini:2)"),
         ({"requirements.txt": "torch>=1.0", "README.md": "PyTorch 1.4"}, "1.4", "(README.md:1)"),
         ({"requirements.txt": "torch>=1.7", "README.md": "PyTorch 0.4"}, "1.7", "a lower bound, requirements.txt:1"),
@@ -46,6 +47,7 @@ def test_evidence(settle, files, version, origin):
     settings = settle(files)
     assert settings.written_for == version
     assert origin in settings.origin
+    assert ("though" in settings.origin) == ("though" in origin)
     assert (settings.shims == LOUD) == (version is None)
 
 

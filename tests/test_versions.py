@@ -40,3 +40,11 @@ def test_a_source_build_is_known_without_metadata(tmp_path, monkeypatch):
     assert versions.installed("built_in_place") is None
     __import__("built_in_place")
     assert versions.installed("built_in_place") == (3, 1, 0)
+
+
+def test_a_bare_environment_is_read_without_importlib_metadata(tmp_path, monkeypatch):
+    (tmp_path / "Some_Thing-1.2.post1.dist-info").mkdir()
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(sys.modules, "importlib_metadata", None)
+    assert versions.installed("some-thing") == (1, 2, 0)
+    assert versions.installed("thing") is None

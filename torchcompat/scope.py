@@ -8,8 +8,8 @@ from typing import FrozenSet, Iterator, NamedTuple, Optional, Sequence, Tuple
 from torchcompat import settings
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
+from torchcompat.dating import timeline
 from torchcompat.errors import UsageError
-from torchcompat.source import timeline
 from torchcompat.source.project import python_files
 from torchcompat.versions import release
 

@@ -1,5 +1,7 @@
 """Release numbers: reading them, and finding the ones that are installed."""
 
+import functools
+import os
 import re
 import sys
 from typing import Optional, Tuple
@@ -12,15 +14,21 @@ NEWEST_TORCH = "2.16"
 
 written_for: Optional[str] = None  # the torch that the running project was written for, if `run` knows it
 
-_NUMBERS = re.compile(r"\s*v?(\d+)(?:\.(\d+))?(?:\.(\d+))?")
+# Every child process reads versions, also in bare environments, so this module does without `packaging`.
+NUMBERS = r"\d+(?:\.\d+){0,2}"
 
 
-def release(version: str) -> Release:
-    """The numbers of a version. A nightly or a source build counts as the release that it leads to."""
-    numbers = _NUMBERS.match(version)
+def plain(version: str) -> str:
+    """Up to three numbers: "1.7.1" for "v1.7.1+cu110". A nightly or source build counts as the release it leads to."""
+    numbers = re.match(rf"\s*v?({NUMBERS})", version)
     if not numbers:
         raise ValueError(f"{version!r} is not a version")
-    major, minor, patch = (int(number or 0) for number in numbers.groups())
+    return numbers.group(1)
+
+
+@functools.lru_cache(maxsize=None)
+def release(version: str) -> Release:
+    major, minor, patch = map(int, f"{plain(version)}.0.0".split(".")[:3])
     return major, minor, patch
 
 
@@ -32,14 +40,21 @@ def installed(library: str) -> Optional[Release]:
     version = getattr(
         sys.modules.get(LIBRARIES[library].module if library in LIBRARIES else library), "__version__", None
     )
-    if version is None:
-        import importlib_metadata  # slow to import, and seldom needed
+    version = _from_metadata(library) if version is None else version
+    return None if version is None else release(str(version))
 
-        try:
-            version = importlib_metadata.version(library)
-        except importlib_metadata.PackageNotFoundError:
-            return None
-    return release(str(version))
+
+def _from_metadata(distribution: str) -> Optional[str]:
+    try:
+        import importlib_metadata  # slow to import, and seldom needed
+    except ImportError:  # a bare environment: the name of the metadata's folder has the version too
+        folder_name = re.sub(r"[-_.]+", "[-_.]", distribution) + r"-(\d.*)\.(?:dist-info|egg-info|egg)$"
+        names = (name for folder in filter(os.path.isdir, sys.path) for name in os.listdir(folder))
+        return next((found.group(1) for found in map(re.compile(folder_name, re.I).match, names) if found), None)
+    try:
+        return importlib_metadata.version(distribution)
+    except importlib_metadata.PackageNotFoundError:
+        return None
 
 
 def at_least(library: str, version: str) -> bool:

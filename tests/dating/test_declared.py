@@ -1,6 +1,6 @@
 import pytest
 
-from torchcompat.source.declared import claims
+from torchcompat.dating.declared import claims
 
 
 def said(folder, name, content):

@@ -3,10 +3,11 @@
 import re
 from typing import Iterator, List, NamedTuple, Sequence, Tuple
 
+from torchcompat.dating.timeline import is_torch_release
 from torchcompat.libraries import LIBRARIES
-from torchcompat.source.timeline import is_torch_release
+from torchcompat.versions import NUMBERS, plain
 
-_NUMBER = r"(\d+(?:\.\d+){0,2})(\.[x*])?(?:\.?(?:post|dev|rc|a|b)\d+)?(?:\+[a-z0-9][a-z0-9.]*)?"
+_NUMBER = rf"({NUMBERS})(\.[x*])?(?:\.?(?:post|dev|rc|a|b)\d+)?(?:\+[a-z0-9][a-z0-9.]*)?"
 _OPERATOR = r"(===?|~=|>\s?=|=>|<\s?=|!=|[=><^~])"
 # What may stand between a name and its version: `torch = {version = "==1.4"}`, `pytorch:1.4`, `PyTorch (ver. 1.4)`.
 _FILLER = r"""(?:[\s_:"'({|-]|\[[a-z,]+\]|=\s*(?=["'{])|version|ver\b\.?|release|with\b|is\b)*"""
@@ -57,8 +58,8 @@ def in_requirement(lines: Sequence[str], libraries: Sequence[str]) -> Iterator[M
         word = library.lower().partition("-")[0]
         for number, line in enumerate(lines, 1):
             if word in line.lower():
-                text = _plain(line).partition("#")[0]
-                for relation, version in _versions_of(library, text, in_prose=False):
+                text = _normalised(line).partition("#")[0]
+                for relation, version in _pip_versions(library, text) or _versions_of(library, text, in_prose=False):
                     yield Mention(library, relation, version, number)
 
 
@@ -81,14 +82,34 @@ def in_prose(lines: Sequence[str], libraries: Sequence[str]) -> Iterator[Mention
                     yield Mention("torch", relation, version, number)
 
 
-def _plain(line: str) -> str:
+def _pip_versions(library: str, text: str) -> List[Tuple[str, str]]:
+    """The versions in a line that pip would take. Other tools' lines are left to the patterns."""
+    name = LIBRARIES[library].spelling or library.lower().replace("-", "[-_.]")
+    if not re.match(rf"\s*{name}\s*[\[(=<>~!]", text):
+        return []
+    from packaging.requirements import Requirement  # slow to import
+
+    try:
+        specifiers = sorted(Requirement(text.strip()).specifier, key=str, reverse=True)
+        terms = [(one.operator, plain(one.version)) for one in specifiers]
+    except ValueError:
+        return []
+    return [found for operator, version in terms for found in _claimed(library, _relation(operator, version), version)]
+
+
+def _claimed(library: str, relation: str, version: str) -> List[Tuple[str, str]]:
+    version = version if "." in version else f"{version}.0"
+    return [(relation, version)] if relation and (library != "torch" or is_torch_release(version)) else []
+
+
+def _normalised(line: str) -> str:
     if not line.isascii():
         import unicodedata
 
         line = unicodedata.normalize("NFKC", line)  # full-width punctuation, no-break spaces
     line = line.lower()
-    for spelled, plain in _PLAIN.items():
-        line = line.replace(spelled, plain)
+    for spelled, meant in _PLAIN.items():
+        line = line.replace(spelled, meant)
     return line
 
 
@@ -98,7 +119,7 @@ def _without_markup(line: str) -> str:
         last = match.group().rpartition("/")[2]
         return f" {last}" if "/badge/" in match.group() or ".whl" in last else ""
 
-    text = re.sub(r"\]\([^)\s]*\)|<?https?://[^\s)]*|</?[a-z]+(?:\s[^>]*)?>", address, _plain(line))
+    text = re.sub(r"\]\([^)\s]*\)|<?https?://[^\s)]*|</?[a-z]+(?:\s[^>]*)?>", address, _normalised(line))
     return re.sub(r"(?<!\.)\*+|[\[\]]|(?<![a-z0-9])_+", "", text)
 
 
@@ -126,9 +147,7 @@ def _versions_of(library: str, text: str, in_prose: bool) -> List[Tuple[str, str
                     relation = ">="
                 elif re.compile(_CLOSED_END).match(text, end):
                     relation = "<="
-            version = version if "." in version else f"{version}.0"
-            if relation and (library != "torch" or is_torch_release(version)):
-                found.append((relation, version))
+            found += _claimed(library, relation, version)
     return found
 
 

@@ -1,12 +1,12 @@
 """Where a project declares the versions that it was written for."""
 
-import codecs
+import json
 import os
 import re
 from pathlib import Path
 from typing import Iterator, List, NamedTuple, Sequence, Set
 
-from torchcompat.source.spellings import Mention, in_prose, in_requirement
+from torchcompat.dating.spellings import Mention, in_prose, in_requirement
 
 # In order of trust. Names are in lower case, and relative to the folder that they speak for.
 _KINDS = (
@@ -49,7 +49,7 @@ def folders_up(start: Path, root: Path) -> List[Path]:
 
 
 def read_lines(path: Path) -> List[str]:
-    """The lines of a text file in whatever encoding, right as far as they are ASCII. Empty if it cannot be read."""
+    """The lines of a text file, right as far as they are ASCII or Unicode. Empty if it cannot be read."""
     try:
         if not path.is_file():
             return []
@@ -57,17 +57,8 @@ def read_lines(path: Path) -> List[str]:
             data = file.read(_MOST_BYTES)
     except OSError:
         return []
-    # PowerShell's `pip freeze > requirements.txt` writes UTF-16.
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    elif b"\0" in data[:2]:
-        text = data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    else:
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            text = data.decode("latin-1")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    text = data.decode(json.detect_encoding(data), "replace")  # PowerShell's `pip freeze >` writes UTF-16
+    return re.split(r"\r\n|\r|\n", text)
 
 
 def place_of(path: Path, line: int, root: Path) -> str:
