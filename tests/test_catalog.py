@@ -1,0 +1,73 @@
+"""What every record must satisfy. tests/test_cases.py holds them to the old releases."""
+
+import ast
+import re
+from collections import Counter
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+import torchcompat
+from torchcompat import dataloader, lr_scheduler, tensors
+from torchcompat.catalog import BREAKS, RECORDS
+from torchcompat.catalog.record import Kind
+from torchcompat.libraries import LIBRARIES
+from torchcompat.runtime.shim import Shim, is_needed
+
+PACKAGE = Path(torchcompat.__file__).parent
+
+
+def test_ids_are_unique_and_plain():
+    assert [name for name, count in Counter(record.id for record in RECORDS).items() if count > 1] == []
+    assert [name for name in BREAKS if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name)] == []
+
+
+def test_every_file_of_the_catalog_belongs_to_a_library():
+    entries = {path.stem for path in (PACKAGE / "catalog").iterdir() if not path.name.startswith("_")}
+    assert entries - {"record", "rules"} == {row.catalog for row in LIBRARIES.values() if row.catalog}
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_every_use_resolves(library):
+    """In the releases that need the shim, since a stand-in may be built on what came with the change."""
+    for record in RECORDS:
+        if record.library == library and is_needed(record):
+            for rule in record.rules:
+                if rule.use and (not rule.use.startswith("torchcompat.") or has_library_of(rule.use)):
+                    Shim(record, rule).implementation()
+
+
+def has_library_of(use):
+    folder = use.partition(":")[0].split(".")[2:3]
+    return all(find_spec(row.module) for row in LIBRARIES.values() if [row.catalog] == folder)
+
+
+def test_an_emulated_break_has_an_implementation_and_an_explained_one_has_none():
+    assert [record.id for record in RECORDS if record.kind is not Kind.EXPLAINED and not record.rules] == []
+    assert [record.id for record in RECORDS if record.kind is Kind.EXPLAINED and any(r.use for r in record.rules)] == []
+
+
+def test_a_silent_break_of_another_library_can_be_dated():
+    silent = [record for record in RECORDS if record.kind is Kind.SILENT and record.library != "torch"]
+    assert [record.id for record in silent if record.since not in LIBRARIES[record.library].torch_of] == []
+
+
+def test_errors_are_patterns_that_do_not_match_everything():
+    assert [record.id for record in RECORDS for error in record.errors if re.search(error, "RuntimeError: ")] == []
+
+
+def test_effects_are_noted_under_the_ids_of_records():
+    noted = set()
+    for path in PACKAGE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "note":
+                noted.update(ast.literal_eval(each) for each in node.args if type(each).__name__ in ("Constant", "Str"))
+    assert noted and noted <= set(BREAKS)
+
+
+@pytest.mark.parametrize("module", [dataloader, lr_scheduler, tensors], ids=lambda module: module.__name__)
+def test_public_classes_pickle_under_their_public_module(module):
+    classes = [value for value in map(vars(module).get, module.__all__) if isinstance(value, type)]
+    private = [cls for cls in classes if cls.__module__.startswith(("torchcompat.legacy", "torchcompat.tensors."))]
+    assert private == []
