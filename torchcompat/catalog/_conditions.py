@@ -11,6 +11,16 @@ if TYPE_CHECKING:
 _CASTS = ("float", "long", "double", "int")
 
 
+class _Maybe:
+    def __bool__(self) -> bool:
+        return False
+
+
+# A condition's answer where the source neither shows the break nor rules it out. It is no finding, but `check` and
+# `fix` name the place among what they could not see.
+MAYBE = _Maybe()
+
+
 def only_in_a_run(site: "Site") -> bool:
     """For a break that depends on values which no source shows."""
     return False

@@ -29,6 +29,8 @@ class Break(NamedTuple):
     written_from: str = "0"  # for a behaviour that changed twice: the first torch that had this form of it
     depth: int = 0  # where wrappers of several records stack on one target, the deeper one is nearer the library
     link: str = ""  # the upstream change
+    # For an error that has other causes too: `explain` rules this one out for code that has none of these identifiers.
+    signs: Tuple[str, ...] = ()
 
     @property
     def torch_since(self) -> str:

@@ -121,3 +121,7 @@ class Syntax(OnOperands):
 
 class Pattern(Rule):
     """Source that only `check` looks for: a dotted name, a ".method", or a class of `ast` such as "Compare"."""
+
+
+class CppPattern(Rule):
+    """What `check` looks for in C++ and CUDA files: a regular expression, matched outside comments."""

@@ -117,6 +117,13 @@ class Site:
                 return True
         return False
 
+    def uses(self) -> List["Site"]:
+        """This expression, and each read of the variable or field that it is assigned to."""
+        targets = getattr(self.parent, "targets", ())
+        names = (name for target in targets for name in self.names.spelled(self.at(target).spelling))
+        reads = (name for name in names if isinstance(getattr(name, "ctx", None), ast.Load))
+        return [self, *(self.at(name) for name in reads if self.inference.definition(name) is self.node)]
+
     def calls_of(self, method: str) -> List["Site"]:
         """Each ``x.method(...)`` in the file."""
         sites = map(self.at, self.names.spelled(method))

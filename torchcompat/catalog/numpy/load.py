@@ -11,12 +11,14 @@ if TYPE_CHECKING:
     from torchcompat.source.site import Site
 
 
-def loads_objects(site: "Site") -> bool:
+def loads_objects(site: "Site") -> object:
     """Whether an `np.load` is of a dictionary, a Python 2 file, or what this file saves as an object array."""
     is_of_objects = site.chained in ("item", "tolist") or site.passes("encoding")
     file = site.argument("file", 0)
     ragged = [ast.dump(save.operand_nodes[0]) for save in site.calls_of("save") if _conditions.saves_ragged(save)]
-    return site.lacks("allow_pickle", 2) and (is_of_objects or (file is not None and ast.dump(file) in ragged))
+    return site.lacks("allow_pickle", 2) and (
+        is_of_objects or (file is not None and ast.dump(file) in ragged) or _conditions.MAYBE
+    )
 
 
 RECORDS = (

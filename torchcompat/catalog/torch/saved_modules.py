@@ -1,5 +1,6 @@
 """Whole models pickled by an older torch, which lack the attributes that its layers have gained since."""
 
+from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import PatchedMethod
 
@@ -15,7 +16,7 @@ RECORDS = (
         "model can run code, so from torch 2.6 it also needs --trust-pickles.",
         before="model = torch.load(path)",
         after="model = Net()\nmodel.load_state_dict(torch.load(path_of_its_state_dict))",
-        rules=(PatchedMethod("torch.nn.Module.__setstate__", ":restore"),),
+        rules=(PatchedMethod("torch.nn.Module.__setstate__", ":restore", when=_conditions.only_in_a_run),),
         errors=(
             r"object has no attribute '(divisor_override|_flat_weights(_names)?|recompute_scale_factor|approximate"
             r"|batch_first|norm_first|label_smoothing|log_target|zero_infinity|include_last_offset"

@@ -3,6 +3,7 @@
 import ast
 from typing import TYPE_CHECKING
 
+from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Wrapped
 
@@ -10,12 +11,30 @@ if TYPE_CHECKING:
     from torchcompat.source.site import Site
 
 _NOT_WEIGHTS = ("args", "opt", "config", "cfg", "namespace", "np", "numpy", "best", "vocab")
+_OF_MODULES = ("eval", "train", "state_dict", "parameters", "named_parameters", "modules", "children", "module")
 
 
-def loads_more_than_weights(site: "Site") -> bool:
+def loads_more_than_weights(site: "Site") -> object:
     """Whether a `torch.load` is of a whole model or a training checkpoint, and not of tensors alone."""
     if not site.call or not site.lacks("weights_only"):
         return False
+    return _is_checkpoint(site) or loads_a_whole_model(site)
+
+
+def loads_a_whole_model(site: "Site") -> object:
+    """Whether what is loaded, or an item of it, is called or used as only a module can be."""
+    if not site.call or not site.lacks("weights_only"):
+        return False
+    for use in site.at(site.call).uses():
+        while isinstance(use.parent, ast.Subscript):
+            use = use.at(use.parent)
+        if use.call or getattr(use.parent, "attr", "") in _OF_MODULES:
+            return True
+    return _conditions.MAYBE
+
+
+def _is_checkpoint(site: "Site") -> bool:
+    assert site.call is not None
     if any(site.mentions(save.argument("obj", 0), *_NOT_WEIGHTS, whole=True) for save in site.calls_of("save")):
         return True
     user = site.scopes.parents[site.call]
@@ -39,7 +58,7 @@ RECORDS = (
         "Python 3 fails to decode them. Latin-1 keeps every byte.",
         before="state = torch.load(path)",
         after='state = torch.load(path, encoding="latin1")',
-        rules=(Wrapped("torch.load", ":load_python2"),),
+        rules=(Wrapped("torch.load", ":load_python2", when=_conditions.only_in_a_run),),
         errors=(r"UnicodeDecodeError: '(ascii|utf-8)' codec can't decode byte",),
         measured=False,
         depth=20,
@@ -57,10 +76,10 @@ RECORDS = (
         before="model = torch.load(path)",
         after="model = torch.load(path, weights_only=False)",
         rules=(
-            Wrapped("torch.load", ":load_trusted"),
-            Wrapped("numpy.load", "torchcompat.legacy.numpy.load:load_trusted"),
-            Wrapped("yaml.load", "torchcompat.legacy.yaml:load_trusted"),
-            Wrapped("yaml.load_all", "torchcompat.legacy.yaml:load_trusted"),
+            Wrapped("torch.load", ":load_trusted", when=loads_a_whole_model),
+            Wrapped("numpy.load", "torchcompat.legacy.numpy.load:load_trusted", when=lambda site: _conditions.MAYBE),
+            Wrapped("yaml.load", "torchcompat.legacy.yaml:load_trusted", when=lambda site: _conditions.MAYBE),
+            Wrapped("yaml.load_all", "torchcompat.legacy.yaml:load_trusted", when=lambda site: _conditions.MAYBE),
         ),
         errors=(r"holds more than plain data",),
         depth=30,

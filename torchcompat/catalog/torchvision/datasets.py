@@ -1,5 +1,6 @@
 """torchvision's data sets."""
 
+from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import PatchedMethod
 
@@ -14,7 +15,11 @@ RECORDS = (
         "reads them as plain data.",
         before='datasets.MNIST("data")',
         after='datasets.MNIST("data")  # with data/MNIST/processed moved away',
-        rules=(PatchedMethod("torchvision.datasets.MNIST._load_legacy_data", ":load_processed_digits"),),
+        rules=(
+            PatchedMethod(
+                "torchvision.datasets.MNIST._load_legacy_data", ":load_processed_digits", when=_conditions.only_in_a_run
+            ),
+        ),
         errors=(r"Cannot use ``weights_only=True`` with a checkpoint that is not in the zipfile format",),
     ),
 )

@@ -1,7 +1,13 @@
 """torchvision's random transforms, drawing from Python's `random` as they used to."""
 
+from typing import TYPE_CHECKING
+
+from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import PatchedMethod
+
+if TYPE_CHECKING:
+    from torchcompat.source.site import Site
 
 _TRANSFORMS = "torchvision.transforms"
 _EXPLANATION = (
@@ -11,6 +17,10 @@ _EXPLANATION = (
 )
 _BEFORE = "random.seed(seed)\nimage = transform(image)\nrandom.seed(seed)\nmask = transform(mask)"
 _AFTER = _BEFORE.replace("random.seed", "torch.manual_seed")
+
+
+def is_seeded(site: "Site") -> object:
+    return site.file_uses("random.seed") or _conditions.MAYBE
 
 
 RECORDS = (
@@ -24,8 +34,8 @@ RECORDS = (
         before=_BEFORE,
         after=_AFTER,
         rules=(
-            PatchedMethod(f"{_TRANSFORMS}.RandomHorizontalFlip.forward", ":flip_horizontally"),
-            PatchedMethod(f"{_TRANSFORMS}.RandomVerticalFlip.forward", ":flip_vertically"),
+            PatchedMethod(f"{_TRANSFORMS}.RandomHorizontalFlip.forward", ":flip_horizontally", when=is_seeded),
+            PatchedMethod(f"{_TRANSFORMS}.RandomVerticalFlip.forward", ":flip_vertically", when=is_seeded),
         ),
     ),
     Break(
@@ -38,11 +48,11 @@ RECORDS = (
         before=_BEFORE,
         after=_AFTER,
         rules=(
-            PatchedMethod(f"{_TRANSFORMS}.RandomCrop.get_params", ":choose_crop"),
-            PatchedMethod(f"{_TRANSFORMS}.RandomResizedCrop.get_params", ":choose_resized_crop"),
-            PatchedMethod(f"{_TRANSFORMS}.RandomRotation.get_params", ":choose_angle"),
-            PatchedMethod(f"{_TRANSFORMS}.RandomGrayscale.forward", ":turn_grey"),
-            PatchedMethod(f"{_TRANSFORMS}.RandomApply.forward", ":apply"),
+            PatchedMethod(f"{_TRANSFORMS}.RandomCrop.get_params", ":choose_crop", when=is_seeded),
+            PatchedMethod(f"{_TRANSFORMS}.RandomResizedCrop.get_params", ":choose_resized_crop", when=is_seeded),
+            PatchedMethod(f"{_TRANSFORMS}.RandomRotation.get_params", ":choose_angle", when=is_seeded),
+            PatchedMethod(f"{_TRANSFORMS}.RandomGrayscale.forward", ":turn_grey", when=is_seeded),
+            PatchedMethod(f"{_TRANSFORMS}.RandomApply.forward", ":apply", when=is_seeded),
         ),
     ),
 )

@@ -15,6 +15,7 @@ _TRANSFORMS = "torchvision.transforms"
 def has_three_means_for_grey(site: "Site") -> bool:
     means = site.constant("mean", 0)
     is_grey = site.file_has("MNIST", "FashionMNIST", "EMNIST", "KMNIST") and not site.file_has("Grayscale", "convert")
+    is_grey = is_grey or any(convert.constant("mode", 0) == "L" for convert in site.calls_of("convert"))
     return isinstance(means, tuple) and len(means) == 3 and is_grey
 
 

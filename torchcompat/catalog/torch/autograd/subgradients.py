@@ -1,10 +1,21 @@
 """Gradients at the points where a function has none of its own, so that torch had to choose."""
 
+from typing import TYPE_CHECKING
+
+from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import RewrittenMethod, Wrapped
 
+if TYPE_CHECKING:
+    from torchcompat.source.site import Site
+
 _CLAMPS = ("clamp", "clamp_min", "clamp_max", "clip")
 _EXTREMES = ("max", "min", "maximum", "minimum")
+
+
+def ties_with_zeros(site: "Site") -> bool:
+    has_zeros = any(value.made_by.endswith(("zeros", "zeros_like")) for value in (site.left, site.right))
+    return has_zeros and _conditions.needs_gradients(site)
 
 
 RECORDS = (
@@ -63,8 +74,8 @@ RECORDS = (
         before="torch.max(a, b)",
         after="torch.where(a > b, a, b)",
         rules=(
-            *(Wrapped(f"torch.{name}", ":extreme") for name in _EXTREMES),
-            *(RewrittenMethod(f"torch.Tensor.{name}", ":extreme") for name in _EXTREMES),
+            *(Wrapped(f"torch.{name}", ":extreme", when=ties_with_zeros) for name in _EXTREMES),
+            *(RewrittenMethod(f"torch.Tensor.{name}", ":extreme", when=ties_with_zeros) for name in _EXTREMES),
         ),
         depth=10,
     ),

@@ -1,5 +1,6 @@
 """`default_collate`."""
 
+from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import PatchedMethod, Wrapped
 
@@ -20,8 +21,10 @@ RECORDS = (
         before="from torch.utils.data.dataloader import default_collate",
         after="from torchcompat.dataloader import default_collate",
         rules=(
-            Wrapped(f"{_DATA}.dataloader.default_collate", ":with_plain_types"),
-            PatchedMethod(f"{_DATA}.DataLoader.__init__", ":new_loader_with_plain_types"),
+            Wrapped(f"{_DATA}.dataloader.default_collate", ":with_plain_types", when=_conditions.only_in_a_run),
+            PatchedMethod(
+                f"{_DATA}.DataLoader.__init__", ":new_loader_with_plain_types", when=_conditions.only_in_a_run
+            ),
         ),
         errors=(r"each element in list of batch should be of equal size",),
         depth=20,
@@ -37,8 +40,8 @@ RECORDS = (
         before="default_collate([[1, 2, 3], [4, 5]])",
         after="[default_collate(field) for field in zip([1, 2, 3], [4, 5])]",
         rules=(
-            Wrapped(f"{_DATA}.dataloader.default_collate", ":cut_to_shortest"),
-            PatchedMethod(f"{_DATA}.DataLoader.__init__", ":new_loader_cutting"),
+            Wrapped(f"{_DATA}.dataloader.default_collate", ":cut_to_shortest", when=_conditions.only_in_a_run),
+            PatchedMethod(f"{_DATA}.DataLoader.__init__", ":new_loader_cutting", when=_conditions.only_in_a_run),
         ),
         errors=(r"each element in list of batch should be of equal size",),
         depth=30,

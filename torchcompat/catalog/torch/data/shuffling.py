@@ -119,12 +119,12 @@ RECORDS = (
             PatchedMethod(
                 f"{_DATA}.WeightedRandomSampler.__init__",
                 ":new_weighted_sampler",
-                when=lambda site: site.constant("replacement", 2) is False,
+                when=lambda site: site.argument("replacement", 2) and site.constant("replacement", 2) is not True,
             ),
             PatchedMethod(
                 f"{_DATA}.WeightedRandomSampler.__iter__",
                 ":draw_by_weight",
-                when=lambda site: site.constant("replacement", 2) is False,
+                when=lambda site: site.argument("replacement", 2) and site.constant("replacement", 2) is not True,
             ),
         ),
         depth=10,

@@ -1,25 +1,43 @@
 """Dropout's old masks for a seed, and its old result when it drops nothing."""
 
-from typing import Tuple
+from typing import TYPE_CHECKING, Tuple
 
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import AddArgument, PatchedMethod, RewrittenMethod, Rule, Wrapped
 
+if TYPE_CHECKING:
+    from torchcompat.source.site import Site
+
 _FUNCTIONS = ("dropout", "dropout1d", "dropout2d", "dropout3d")
 _LAYERS = "Dropout Dropout1d Dropout2d Dropout3d AlphaDropout FeatureAlphaDropout RNN LSTM GRU MultiheadAttention"
+
+
+def is_assigned_as_a_weight(site: "Site") -> bool:
+    user = site.scopes.parents[site.call] if site.call else None
+    return any(getattr(target, "attr", "").startswith("weight") for target in getattr(user, "targets", ()))
+
+
+def draws_after_a_seed(site: "Site") -> object:
+    """Another mask for a seed matters only to a run that sets one."""
+    is_recurrent = site.name.endswith(("RNN", "LSTM", "GRU", "Attention"))
+    draws = site.call is not None and (site.passes("dropout") or not is_recurrent)
+    return draws and (site.file_has("manual_seed") or _conditions.MAYBE)
 
 
 def _drawing(way: str) -> Tuple[Rule, ...]:
     masks = f":{way}"
     return (
-        *(Wrapped(f"torch.nn.functional.{name}", f"{masks}.drop") for name in _FUNCTIONS),
-        Wrapped("torch.nn.functional.alpha_dropout", f"{masks}.drop_alpha"),
-        Wrapped("torch.nn.functional.feature_alpha_dropout", f"{masks}.drop_alpha"),
-        *(PatchedMethod(f"torch.nn.{name}.forward", f"{masks}.forward") for name in _LAYERS.split()),
-        Wrapped("torch.bernoulli", f"{masks}.bernoulli"),
-        RewrittenMethod("torch.Tensor.bernoulli", f"{masks}.bernoulli"),
-        RewrittenMethod("torch.Tensor.bernoulli_", f"{masks}.bernoulli"),
+        *(Wrapped(f"torch.nn.functional.{name}", f"{masks}.drop", when=draws_after_a_seed) for name in _FUNCTIONS),
+        Wrapped("torch.nn.functional.alpha_dropout", f"{masks}.drop_alpha", when=draws_after_a_seed),
+        Wrapped("torch.nn.functional.feature_alpha_dropout", f"{masks}.drop_alpha", when=draws_after_a_seed),
+        *(
+            PatchedMethod(f"torch.nn.{name}.forward", f"{masks}.forward", when=draws_after_a_seed)
+            for name in _LAYERS.split()
+        ),
+        Wrapped("torch.bernoulli", f"{masks}.bernoulli", when=draws_after_a_seed),
+        RewrittenMethod("torch.Tensor.bernoulli", f"{masks}.bernoulli", when=draws_after_a_seed),
+        RewrittenMethod("torch.Tensor.bernoulli_", f"{masks}.bernoulli", when=draws_after_a_seed),
     )
 
 
@@ -59,7 +77,7 @@ RECORDS = (
         ),
         before="self.rnn.weight_hh_l0 = F.dropout(self.raw, 0.5, self.training)",
         after="self.rnn.weight_hh_l0 = F.dropout(self.raw, 0.5, self.training).view_as(self.raw)",
-        rules=(Wrapped("torch.nn.functional.dropout", ":new_tensor"),),
+        rules=(Wrapped("torch.nn.functional.dropout", ":new_tensor", when=is_assigned_as_a_weight),),
         errors=(r"cannot assign 'torch\.[\w.]+Tensor' as parameter 'weight\w*'",),
         measured=False,
         depth=10,

@@ -17,6 +17,14 @@ def names_with_a_dot(site: "Site") -> bool:
     return site.mentions(name, ".") and not site.mentions(name, "replace", "split")
 
 
+def has_lengths_on_the_gpu(site: "Site") -> object:
+    lengths = site.inference.definition(site.argument("lengths", 1))
+    if lengths is None or site.mentions(lengths, "cpu", "tolist", "numpy", whole=True):
+        return False
+    inputs = (site.inference.definition(node) for node in ast.walk(lengths) if isinstance(node, ast.Name))
+    return any(site.mentions(node, "cuda") for node in (lengths, *inputs)) or _conditions.MAYBE
+
+
 RECORDS = (
     Break(
         id="batchnorm-init",
@@ -80,7 +88,7 @@ RECORDS = (
             Wrapped(
                 "torch.nn.utils.rnn.pack_padded_sequence",
                 ":pack_padded_sequence",
-                when=lambda site: site.mentions(site.inference.definition(site.argument("lengths", 1)), "cuda"),
+                when=has_lengths_on_the_gpu,
             ),
         ),
         errors=(r"'lengths' argument should be a 1D CPU int64 tensor",),

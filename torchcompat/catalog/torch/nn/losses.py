@@ -13,9 +13,9 @@ _BCE = "torch.nn.functional.binary_cross_entropy"
 _BCE_LAYER = "torch.nn.BCELoss.forward"
 
 
-def ranks_differ(site: "Site") -> bool:
+def ranks_differ(site: "Site") -> object:
     ranks = {site.value("input", 0).rank, site.value("target", 1).rank}
-    return len(ranks) == 2 and None not in ranks
+    return _conditions.MAYBE if None in ranks else len(ranks) == 2
 
 
 def has_narrow_target(site: "Site") -> bool:
@@ -111,7 +111,10 @@ RECORDS = (
         explanation="Any target was put into the formula. GANs with noisy labels often draw them from 0.7 to 1.2.",
         before="F.binary_cross_entropy(torch.sigmoid(logits), noisy_labels)",
         after="F.binary_cross_entropy_with_logits(logits, noisy_labels)",
-        rules=(Wrapped(_BCE, ":bce_any_target"), PatchedMethod(_BCE_LAYER, ":bce_layer_any_target")),
+        rules=(
+            Wrapped(_BCE, ":bce_any_target", when=_conditions.only_in_a_run),
+            PatchedMethod(_BCE_LAYER, ":bce_layer_any_target", when=_conditions.only_in_a_run),
+        ),
         errors=(r"all elements of target should be between 0 and 1",),
         depth=20,
     ),
@@ -152,8 +155,10 @@ RECORDS = (
         before="F.margin_ranking_loss(a, b, target)",
         after="F.margin_ranking_loss(*torch.broadcast_tensors(a, b, target))",
         rules=(
-            Wrapped("torch.nn.functional.margin_ranking_loss", ":margin_ranking"),
-            PatchedMethod("torch.nn.MarginRankingLoss.forward", ":margin_ranking_layer"),
+            Wrapped("torch.nn.functional.margin_ranking_loss", ":margin_ranking", when=_conditions.only_in_a_run),
+            PatchedMethod(
+                "torch.nn.MarginRankingLoss.forward", ":margin_ranking_layer", when=_conditions.only_in_a_run
+            ),
         ),
         errors=(r"margin_ranking_loss : All input tensors should have same dimension",),
     ),

@@ -45,7 +45,12 @@ def resizes_to_one(position: int) -> When:
     return holds
 
 
-_ALIGN = AddArgument("align_corners=True", when=names_linear_mode)
+def spells_linear_mode(site: "Site") -> bool:
+    """A variable may also hold "nearest", which refuses `align_corners`."""
+    return any(site.literal(site.argument("mode", position)) in _LINEAR_MODES for position in (2, 3))
+
+
+_ALIGN = AddArgument("align_corners=True", when=spells_linear_mode)
 
 
 RECORDS = (
@@ -58,7 +63,7 @@ RECORDS = (
         explanation="It concerns outputs of a single row or column, as when a signal is warped as an image.",
         before="F.affine_grid(theta, (n, c, 1, width))",
         after="F.affine_grid(theta, (n, c, 2, width), align_corners=True)[:, :1]",
-        rules=(Wrapped("torch.nn.functional.affine_grid", ":affine_grid_from_edge"),),
+        rules=(Wrapped("torch.nn.functional.affine_grid", ":affine_grid_from_edge", when=_conditions.only_in_a_run),),
     ),
     Break(
         id="grid-corners",

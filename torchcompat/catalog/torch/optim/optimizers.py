@@ -103,7 +103,9 @@ RECORDS = (
         explanation="Adagrad's eps was the constant 1e-10. It became a setting, which older checkpoints don't have.",
         before="optimizer.load_state_dict(state)",
         after='optimizer.load_state_dict(state)\noptimizer.param_groups[0].setdefault("eps", 1e-10)',
-        rules=(PatchedMethod("torch.optim.Adagrad.load_state_dict", ":load_adagrad_state"),),
+        rules=(
+            PatchedMethod("torch.optim.Adagrad.load_state_dict", ":load_adagrad_state", when=_conditions.only_in_a_run),
+        ),
         errors=(r"KeyError: 'eps'",),
     ),
     Break(

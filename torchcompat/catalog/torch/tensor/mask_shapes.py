@@ -1,5 +1,6 @@
 """Masks with as many elements as their tensor, but in another shape."""
 
+from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import RewrittenMethod, Syntax, Wrapped
 
@@ -17,10 +18,10 @@ RECORDS = (
         before="losses[positive] = 0",
         after="losses[positive.view_as(losses)] = 0",
         rules=(
-            Syntax("x[mask]=", ":assignable"),
-            Wrapped("torch.masked_select", ":with_fitted_mask"),
+            Syntax("x[mask]=", ":assignable", when=_conditions.only_in_a_run),
+            Wrapped("torch.masked_select", ":with_fitted_mask", when=_conditions.only_in_a_run),
             *(
-                RewrittenMethod(f"torch.Tensor.masked_{name}", ":with_fitted_mask")
+                RewrittenMethod(f"torch.Tensor.masked_{name}", ":with_fitted_mask", when=_conditions.only_in_a_run)
                 for name in ("fill", "fill_", "scatter", "scatter_", "select")
             ),
         ),

@@ -64,7 +64,11 @@ def writes_to(condition: When) -> "tuple[Pattern, Pattern]":
 
 def is_piece_with_gradient(site: "Site") -> bool:
     function = site.operand.is_split_view and site.scopes.enclosing(site.node, ast.FunctionDef)
-    return site.operand.is_split_view and (getattr(function, "name", "") == "forward" or site.file_has("backward"))
+    return site.operand.is_split_view and (
+        getattr(function, "name", "") == "forward"
+        or site.file_has("backward")
+        or any(word.arg == "requires_grad" for word in site.scopes.nodes(ast.keyword))
+    )
 
 
 def is_expanded(site: "Site") -> bool:
@@ -74,7 +78,7 @@ def is_expanded(site: "Site") -> bool:
 def is_view_of_parameter(site: "Site") -> bool:
     node = site.node
     parameter = node.value if isinstance(node, ast.Subscript) else None
-    if not (isinstance(parameter, ast.Attribute) and parameter.attr in ("weight", "bias")):
+    if not (isinstance(parameter, ast.Attribute) and parameter.attr.partition("_")[0] in ("weight", "bias")):
         return False
     # `self.weight` may be a buffer.
     return getattr(parameter.value, "id", "") != "self" and site.file_imports("torch") and not site.file_has("no_grad")
