@@ -9,7 +9,7 @@ import pytest
 from torchcompat.cli import main
 from torchcompat.errors import UsageError
 from torchcompat.trace import writer
-from torchcompat.trace.reader import read
+from torchcompat.trace.reader import Kind, Update, read
 from torchcompat.versions import at_least
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -33,6 +33,10 @@ def run(zygote, tmp_path):
         return done, read(str(tmp_path / "run.jsonl")).steps
 
     return run
+
+
+def norms(sketches):
+    return {sketch.name: sketch.numbers[0] for sketch in sketches}
 
 
 def train(zygote, folder, *flags):
@@ -67,10 +71,10 @@ def test_diff_names_the_shim_that_is_off(zygote, tmp_path, capsys, shim, since, 
 
 def test_causes_are_narrowed_to_what_the_source_uses(run, tmp_path, capsys):
     run("torch.optim.lr_scheduler.StepLR(sgd, 9); step()", "--written-for", "2.16")
-    header, start, optimizer, step = map(json.loads, (tmp_path / "run.jsonl").read_text().splitlines())
+    header, start, step, end = map(json.loads, (tmp_path / "run.jsonl").read_text().splitlines())
     start["versions"]["torch"] = "2.16.0"
-    old = header, {**start, "versions": {"torch": "1.0.1"}}, optimizer, {**step, "rates": [0.5]}
-    for name, records in (("old", old), ("new", (header, start, optimizer, step))):
+    old = header, {**start, "versions": {"torch": "1.0.1"}}, {**step, "rates": [0.5]}, end
+    for name, records in (("old", old), ("new", (header, start, step, end))):
         (tmp_path / name).write_text("\n".join(map(json.dumps, records)))
     assert main(["diff", str(tmp_path / "old"), str(tmp_path / "new")]) == 1
     assert "Likely cause:\n  scheduler-numbering: " in capsys.readouterr().out
@@ -78,8 +82,106 @@ def test_causes_are_narrowed_to_what_the_source_uses(run, tmp_path, capsys):
 
 def test_a_step(run):
     _, (step,) = run("step()")
-    assert (step.losses, step.rates, step.batches) == ([25], [0.25], [])
-    assert (step.weights[0].numbers[0], step.gradient_norm, step.update_norm, step.parameter_norm) == (5, 10, 2.5, 2.5)
+    assert (step.losses, step.batch_count, norms(step.weights)) == ([25], 0, {"w": 5})
+    assert step.update == Update(0, [0.25], gradient_norm=10, update_norm=2.5, parameter_norm=2.5, moved_idle=0)
+    assert (norms(step.gradients), norms(step.parameters)) == ({"w": 10}, {"w": 2.5})
+
+
+def test_gradients_are_taken_before_clipping(run):
+    _, (step,) = run("w.pow(2).sum().backward(); torch.nn.utils.clip_grad_norm_([w], 1); sgd.step()")
+    assert (norms(step.gradients), step.update.gradient_norm) == ({"w": 10}, pytest.approx(1))
+
+
+def test_a_step_without_an_optimizer(zygote, tmp_path):
+    (tmp_path / "main.py").write_text(
+        dedent("""
+            import torch
+            w = torch.tensor([3.0, 4.0], requires_grad=True)
+            while True:
+                w.sum().backward()  # gradients that only accumulate make no step
+                w.pow(2).sum().backward()
+                w.data /= 2
+        """)
+    )
+    assert zygote.run("--trace", "run.jsonl", "--steps", 2, "main.py", cwd=tmp_path).returncode == 0
+    steps = read(str(tmp_path / "run.jsonl")).steps
+    assert [(step.losses, norms(step.parameters)) for step in steps] == [
+        ([7, 25], {"w": 2.5}),
+        ([3.5, 6.25], {"w": 1.25}),
+    ]
+
+
+def test_only_outermost_passes_count_and_buffers_are_named(run, tmp_path):
+    run("""
+        net = torch.nn.Sequential(torch.nn.Linear(2, 2), torch.nn.BatchNorm1d(2))
+        net(torch.rand(3, 2))
+        net.eval()(torch.rand(3, 2))
+    """)
+    trace = read(str(tmp_path / "run.jsonl"))
+    assert [(each.model, each.is_training) for each in trace.passes] == [("Sequential", True), ("Sequential", False)]
+    assert "Sequential.1.running_var" in norms(trace.rest.buffers)
+    assert trace.ending == "finished"
+
+
+def test_nothing_odd_raises_in_the_loop(run):
+    _, (scheduled, resized, *_) = run("""
+        class Odd(torch.optim.Optimizer):
+            def step(self):
+                w.data = torch.ones(len(w) + 1) if self.defaults["lr"] is None else w.data - 1
+        Odd([w], {"lr": lambda: 1 / 0}).step()
+        Odd([w], {"lr": None}).step()
+
+        class Unreadable(dict):
+            def __iter__(self):
+                raise RuntimeError
+        class Loader:
+            batches = [Unreadable(), torch.ones(2).half()]
+            if hasattr(torch, "quantize_per_tensor"):
+                batches.append(torch.quantize_per_tensor(torch.ones(2), 0.5, 0, torch.quint8))
+            def __iter__(self):
+                return self
+            def __next__(self):
+                return self.batches.pop()
+        sgd = torch.optim.SGD([w], lr=1)
+        while Loader.batches:
+            next(Loader())
+
+        class Deep(torch.nn.Module):
+            def forward(self, depth):
+                return self(depth - 1) if depth else w
+        Deep()(220)
+    """)
+    assert (scheduled.update.rates, resized.parameters[0].shape) == ([], (3,))
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not at_least("torch", "2.1"), reason="torch.compile and torch.func are later")
+def test_compiled_and_mapped_models(run, tmp_path):
+    run(
+        """
+        net = torch.nn.Sequential(torch.nn.Linear(2, 2))
+        torch.compile(net, backend="eager", fullgraph=True)(w)
+        torch.compile(lambda x: net(x) + 1, backend="eager", fullgraph=True)(w)
+        torch.vmap(net)(torch.rand(3, 2))
+        step()
+    """,
+        "--written-for",
+        "2.16",
+    )
+    trace = read(str(tmp_path / "run.jsonl"))
+    assert (len(trace.passes), trace.unrecorded, trace.steps[0].losses) == (1, [], [25])
+
+
+def test_a_step_is_one_copy_to_the_host(run):
+    done, _ = run("""
+        copies, tolist = [], torch.Tensor.tolist
+        torch.Tensor.tolist = lambda self: copies.append(self.is_floating_point()) or tolist(self)
+        net = torch.nn.Linear(2, 2)
+        for _ in range(3):
+            net(w), net(w), step()
+        print(sum(copies))
+    """)
+    assert done.stdout == "3\n"
 
 
 def test_closures_subclasses_and_sparse_gradients(run):
@@ -101,9 +203,10 @@ def test_closures_subclasses_and_sparse_gradients(run):
         table(torch.tensor([1, 1, 1])).sum().backward()
         torch.optim.SGD(table.parameters(), lr=1).step()
     """)
-    assert (warm.rates, warm.gradient_norm) == ([0.125], 10)
-    assert (closed.optimizer, closed.losses, closed.gradient_norm) == (1, [4.375], pytest.approx(math.sqrt(2)))
-    assert sparse.gradient_norm == 3
+    assert (warm.update.rates, warm.update.gradient_norm) == ([0.125], 10)
+    assert (closed.update.optimizer, closed.losses) == (1, [4.375])
+    assert closed.update.gradient_norm == pytest.approx(math.sqrt(2))
+    assert sparse.update.gradient_norm == 3
 
 
 def test_each_kind_of_loader_is_fingerprinted_once(run):
@@ -130,7 +233,7 @@ def test_each_kind_of_loader_is_fingerprinted_once(run):
             step()
     """)
     assert [step.batch_count for step in steps] == [1] * 4
-    assert all(step.batches == steps[0].batches for step in steps)
+    assert len({step.of(Kind.BATCH)[0].sketches[0] for step in steps}) == 1
 
 
 def test_steps_stops_cleanly(run):

@@ -4,7 +4,16 @@ import numpy
 import pytest
 import torch
 
-from torchcompat.trace.summaries import fingerprint, sketch
+from torchcompat.trace import summaries, updates
+from torchcompat.versions import at_least
+
+
+def fingerprint(value):
+    return [{**part, "name": ""} for part in summaries.fetch(summaries.fingerprint(value))]
+
+
+def sketch(tensor):
+    return summaries.fetch(summaries.sketch(tensor, ""))
 
 
 def test_projections_estimate_the_distance_and_notice_order():
@@ -36,3 +45,28 @@ def test_gaps_and_oddities():
     loop = []
     loop.append(loop)
     assert fingerprint([None, object(), loop, torch.zeros(0)]) == [sketch(torch.zeros(0))]
+
+
+def test_fields_are_named_as_code_would_reach_them():
+    batch = [torch.ones(1), {"mask": torch.ones(1), "sample": types.SimpleNamespace(image=torch.ones(1))}]
+    names = [part["name"] for part in summaries.fetch(summaries.fingerprint(batch))]
+    assert names == ["[0]", "[1]['mask']", "[1]['sample'].image"]
+
+
+@pytest.mark.skipif(not at_least("torch", "2.6"), reason="it takes tensors that fake a device")
+def test_on_apples_gpu_no_value_is_read_and_no_double_is_made():
+    from torch._subclasses import FakeTensorMode
+
+    try:
+        with FakeTensorMode():  # reading a value raises
+            weight = torch.empty(3, device="mps")
+            readings = [
+                summaries.sketch(weight, ""),
+                summaries.total([weight]),
+                *updates.Update([weight]).norms()[0][1:],
+            ]
+    finally:
+        summaries._directions.cache_clear()
+    assert {(each.device.type, each.dtype) for reading in readings for each in reading.tensors} == {
+        ("mps", torch.float32)
+    }

@@ -1,8 +1,8 @@
 """Making a run repeatable, recording its steps, and comparing two records."""
 
-from typing import Any, Callable, Dict, Optional
+from typing import Any, Dict, Optional
 
-WhenImported = Callable[[str, Callable[[Any], None]], None]
+from torchcompat._typing import WhenImported
 
 
 def start(
@@ -15,12 +15,17 @@ def start(
 ) -> None:
     """Do what `--seed`, `--trace` and `--steps` ask, in this process. `first` is true in the one the user started."""
     if path is not None or steps is not None:
-        from torchcompat.trace import hooks, recorder, writer
+        from torchcompat.trace import hooks, log, probe, writer
 
         header = {"seed": seed, "written_for": header.get("written_for"), "shims": sorted(header.get("shims", ()))}
         if path is not None and first:
             writer.begin(path, header)
-        hooks.install(recorder.Recorder(path, header, steps), when_imported)
+        asked = probe.inherited()
+        if asked:
+            when_imported("torch", probe.hide_gpus)
+            if asked.nudge:
+                probe.hurry_clocks()
+        hooks.install(log.Log(path, header, first), steps, asked, when_imported)
     if seed is not None:
         from torchcompat.trace import seeding
 

@@ -1,21 +1,24 @@
-"""Which of the catalog's silent changes could have made two runs part."""
+"""Which of the catalog's changes could have made two runs diverge."""
 
-from typing import Iterator, List, NamedTuple, Optional, Set
+from typing import Collection, Iterator, List, NamedTuple, Optional, Set
 
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.libraries import LIBRARIES
-from torchcompat.trace.comparison import Part
+from torchcompat.trace.gaps import Gap, Part
+from torchcompat.trace.locating import strayed_generators
 from torchcompat.trace.reader import Trace
 from torchcompat.versions import release
 
+_FROM_DATA = {Part.DATA, Part.INPUT}
+_FROM_MODEL = {Part.INPUT, Part.OUTPUT, Part.LOSS, Part.GRADIENTS}
 # Where a change first shows, by what its rules name. The first row that fits counts.
 _SHOWS_IN = (
     (("lr_scheduler",), {Part.RATE}),
     (("zero_grad", "torch.optim"), {Part.GRADIENTS, Part.UPDATE}),
-    (("torch.utils.data",), {Part.DATA}),
+    (("torch.utils.data",), _FROM_DATA),
     (("reset_parameters", "torch.nn.init"), {Part.WEIGHTS}),
-    (("",), {Part.LOSS, Part.GRADIENTS}),
+    (("",), _FROM_MODEL),
 )
 
 
@@ -25,35 +28,39 @@ class Cause(NamedTuple):
     new: Trace
 
     @property
+    def can_be_shimmed(self) -> bool:
+        """False if the other run's release is older than this form of the behaviour."""
+        return _has_changed(self.record, self.new)
+
+    @property
     def remedy(self) -> str:
         """What to change so that both runs behave alike."""
-        if _has_changed(self.record, self.new):
+        if self.can_be_shimmed:
             return f"run {self.new.path} again with `--with {self.record.id}`"
-        # That release is older than this form of the behaviour, so no shim can give it.
         return f"run {self.old.path} again with `--written-for {self.new.versions.get('torch')}`"
 
 
-def likely_causes(a: Trace, b: Trace, part: Part, step: int) -> List[Cause]:
-    """The behaviours in which the runs differ, less those that the evidence up to `step` speaks against."""
-    seen = {shim for trace in (a, b) for taken in trace.steps[:step] for shim in taken.shims}
-    causes = list(_differences(a, b))
-    # A shim that was on and never acted is innocent, except that workers' shims are not recorded.
-    unproven = [cause for cause in causes if part is Part.DATA or not _has_changed(cause.record, cause.old)]
+def likely_causes(a: Trace, b: Trace, gap: Gap) -> List[Cause]:
+    """The behaviours in which the runs differ, where the evidence up to the gap speaks for them."""
+    seen = {shim for trace in (a, b) for stage in trace.stages[: gap.step] for shim in stage.shims}
+    # A change that draws other random numbers shows wherever the next ones are used.
+    is_random = bool(strayed_generators(a, b, gap))
+    causes = list(differences(a, b, [Kind.SILENT]))
     acted = [cause for cause in causes if cause.record.id in seen]
+    # A shim that was on and never acted is innocent, except that workers' shims are not recorded.
+    unproven = [cause for cause in causes if gap.part is Part.DATA or not _has_changed(cause.record, cause.old)]
     exposed = [cause for cause in unproven if cause.record.id in a.exposed + b.exposed]
-    # Any change can show anywhere, by moving the random generator on or inside a dataset, but most show where they fit.
-    fitting = [
-        [cause for cause in suspects if part in _shows_in(cause.record)] for suspects in (acted, exposed, unproven)
-    ]
-    likely: List[Cause] = next(filter(None, (*fitting, acted, exposed)), [])
+    fitting = [[cause for cause in group if gap.part in _shows_in(cause.record)] for group in (acted, exposed)]
+    likely: List[Cause] = next(filter(None, [*fitting, *([acted, exposed] if is_random else [])]), [])
     # Where a behaviour changed twice, the shim that can be turned on stands for both changes.
-    return [cause for cause in likely if _has_changed(cause.record, cause.new)] or likely
+    return [cause for cause in likely if cause.can_be_shimmed] or likely
 
 
-def _differences(a: Trace, b: Trace) -> Iterator[Cause]:
+def differences(a: Trace, b: Trace, kinds: Collection[Kind]) -> Iterator[Cause]:
+    """The records of these kinds whose old behaviour only one of the runs has."""
     for record in BREAKS.values():
         old_in_a, old_in_b = _is_old(record, a), _is_old(record, b)
-        if record.kind is Kind.SILENT and {old_in_a, old_in_b} == {True, False}:
+        if record.kind in kinds and {old_in_a, old_in_b} == {True, False}:
             yield Cause(record, a, b) if old_in_a else Cause(record, b, a)
 
 
@@ -72,6 +79,6 @@ def _has_changed(record: Break, trace: Trace) -> bool:
 
 def _shows_in(record: Break) -> Set[Part]:
     if LIBRARIES[record.library].makes_data:
-        return {Part.DATA}
+        return _FROM_DATA
     targets = " ".join(rule.target for rule in record.rules)
     return next(parts for words, parts in _SHOWS_IN if any(word in targets for word in words))

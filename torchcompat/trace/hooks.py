@@ -1,11 +1,12 @@
-"""Where a recorder listens: optimizers' steps, `backward`, and loaders' batches."""
+"""Where a recorder listens: loaders' batches, modules' calls, `backward`, and optimizers' steps."""
 
 import functools
 import sys
-import threading
-from typing import TYPE_CHECKING, Any, Callable, List
+from typing import TYPE_CHECKING, Any, Callable, List, Optional
 
-from torchcompat.trace import WhenImported
+from torchcompat._typing import WhenImported
+from torchcompat.trace.log import Log
+from torchcompat.trace.probe import Probe
 
 if TYPE_CHECKING:
     from torchcompat.trace.recorder import Recorder
@@ -18,20 +19,30 @@ def is_loader(kind: type) -> bool:
     return hasattr(kind, "__iter__") and any("loader" in base.__name__.lower() for base in kind.__mro__)
 
 
-def install(recorder: "Recorder", when_imported: WhenImported) -> None:
-    hooks = _Hooks(recorder)
-    when_imported("torch", hooks.attach)
-    when_imported("torchcompat.legacy.loader.iterator", lambda _: hooks.find_loaders())
+def install(log: Log, steps: Optional[int], probe: Optional[Probe], when_imported: WhenImported) -> None:
+    def attach(torch: Any) -> None:
+        from torchcompat.trace.recorder import Recorder
+
+        hooks = _Hooks(Recorder(log, steps, probe), torch)
+        when_imported("torchcompat.legacy.loader.iterator", lambda _: hooks.find_loaders())
+
+    when_imported("torch", attach)
 
 
 class _Hooks:
-    def __init__(self, recorder: "Recorder") -> None:
+    def __init__(self, recorder: "Recorder", torch: Any) -> None:
         self._recorder = recorder
-        self._fetching = threading.local()
         self._seen = (0, 0)
-
-    def attach(self, torch: Any) -> None:
+        self._has_called = False
+        compiler = getattr(torch, "compiler", None)
+        self._is_compiling = getattr(
+            compiler if hasattr(compiler, "is_compiling") else torch._utils, "is_compiling", bool
+        )
+        self._is_jit_tracing = torch._C._get_tracing_state
+        self._is_transforming = getattr(torch._C, "_are_functorch_transforms_active", bool)  # as in vmap
+        self._watch_calls(torch.nn.Module)
         _wrap(torch.autograd, "backward", self._backward)
+        _wrap(torch.autograd, "grad", self._grad)
         _wrap(torch.optim.Optimizer, "__init__", self._new_optimizer)
         _wrap(torch.optim.Optimizer, "__setstate__", self._new_optimizer)
         self.find_loaders()
@@ -52,6 +63,7 @@ class _Hooks:
 
     def _new_optimizer(self, original: Callable[..., Any], optimizer: Any, *args: Any, **kwargs: Any) -> None:
         original(optimizer, *args, **kwargs)
+        self._recorder.new_optimizer()
         for kind in type(optimizer).__mro__:
             if "step" in vars(kind):
                 _wrap(kind, "step", self._step)
@@ -65,16 +77,34 @@ class _Hooks:
     def _backward(self, original: Callable[..., Any], tensors: Any, *args: Any, **kwargs: Any) -> Any:
         return self._recorder.backward(tensors, lambda: original(tensors, *args, **kwargs))
 
+    def _grad(self, original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        caller = "torch" if self._is_compiling() else str(sys._getframe(2).f_globals.get("__name__"))
+        if caller.partition(".")[0] in ("torch", "torchcompat"):  # which differs from release to release
+            return original(*args, **kwargs)
+        return self._recorder.differentiate(lambda: original(*args, **kwargs))
+
+    def _watch_calls(self, module_class: Any) -> None:
+        original = module_class.__call__
+
+        @functools.wraps(original)
+        def call(*args: Any, **kwargs: Any) -> Any:  # it names no parameter, since `forward` may take any keyword
+            if self._is_compiling() or self._recorder.is_deaf() or self._is_no_pass(args[0]):
+                return original(*args, **kwargs)
+            if not self._has_called:
+                self._has_called = True
+                self.find_loaders()
+            return self._recorder.forward(args[0], [*args[1:], *kwargs.values()], lambda: original(*args, **kwargs))
+
+        module_class.__call__ = call
+        sys.setrecursionlimit(2 * sys.getrecursionlimit())  # a recursive network must have room for our frames
+
+    def _is_no_pass(self, module: Any) -> bool:
+        """torchvision's transforms are modules only from 0.8 on, and `DataParallel` makes replicas for each call."""
+        is_transform = any(base.__module__.startswith("torchvision.transforms") for base in type(module).__mro__)
+        return bool(is_transform or "_is_replica" in vars(module) or self._is_jit_tracing() or self._is_transforming())
+
     def _next_batch(self, original: Callable[..., Any], iterator: Any) -> Any:
-        if getattr(self._fetching, "busy", False):  # a base class, or a loader inside this one
-            return original(iterator)
-        self._fetching.busy = True
-        try:
-            batch = original(iterator)
-        finally:
-            self._fetching.busy = False
-        self._recorder.batch(batch)
-        return batch
+        return self._recorder.batch(lambda: original(iterator))
 
 
 def _wrap(owner: Any, name: str, wrapper: Callable[..., Any]) -> None:

@@ -11,7 +11,7 @@ import weakref
 from types import FrameType
 from typing import Any, Callable, Dict, Optional, Tuple
 
-from torchcompat.trace import WhenImported
+from torchcompat._typing import WhenImported
 from torchcompat.trace.hooks import is_loader
 
 _FRAMES_TO_LOADER = 6

@@ -1,5 +1,6 @@
 """Writing a trace, a line at a time, to a file that is this process's own."""
 
+import contextlib
 import itertools
 import json
 import math
@@ -15,7 +16,7 @@ from torchcompat.errors import UsageError
 from torchcompat.libraries import LIBRARIES
 
 FORMAT = "torchcompat-trace"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def begin(path: str, header: Dict[str, Any]) -> None:
@@ -23,8 +24,7 @@ def begin(path: str, header: Dict[str, Any]) -> None:
     folder, name = os.path.split(path)
     stem, suffix = os.path.splitext(name)
     try:
-        if os.path.exists(path) and not (os.path.isfile(path) and (_is_trace(path) or not os.path.getsize(path))):
-            raise UsageError(f"--trace {path}: it exists and is not a trace, so it is not overwritten")
+        refuse_other_file(path)
         os.makedirs(folder, exist_ok=True)
         for other in os.listdir(folder):
             is_sibling = re.fullmatch(rf"{re.escape(stem)}(\.rank\d+|\.process\d+)+{re.escape(suffix)}", other)
@@ -36,8 +36,20 @@ def begin(path: str, header: Dict[str, Any]) -> None:
         raise UsageError(f"--trace {path}: {error.strerror}") from None
 
 
+def refuse_other_file(path: str) -> None:
+    if os.path.exists(path) and not (os.path.isfile(path) and (_is_trace(path) or not os.path.getsize(path))):
+        raise UsageError(f"--trace {path}: it exists and is not a trace, so it is not overwritten")
+
+
+def is_unclaimed(path: str) -> bool:
+    """Whether the file holds only the header that `begin` wrote."""
+    with contextlib.suppress(OSError), open(path, "rb") as file:
+        return bool(file.readline()) and not file.read(1)
+    return False
+
+
 class Writer:
-    """Rank 0, or the first process to take a step, gets the file that the user named. Others get one beside it."""
+    """Rank 0, or the first process to write, gets the file that the user named. Others get one beside it."""
 
     def __init__(self, path: str, header: Dict[str, Any]) -> None:
         rank = _rank()
@@ -45,7 +57,10 @@ class Writer:
         stem += f".rank{rank}" if rank else ""
         found = {library: versions.installed(library) for library in LIBRARIES}
         installed = {library: ".".join(map(str, release)) for library, release in found.items() if release}
-        facts = {"rank": rank, "process": os.getpid(), "versions": installed, "exposed": _exposed()}
+        imported = [library for library in installed if LIBRARIES[library].module in sys.modules]
+        facts = {"rank": rank, "process": os.getpid(), "versions": installed, "imported": imported}
+        with contextlib.suppress(ImportError):  # the reference of `verify` lacks our requirements
+            facts["exposed"] = _exposed()
         start = _line({"event": "start", **facts})
         for number in itertools.count(1):
             self._path = stem + (f".process{number}" if number > 1 else "") + suffix
