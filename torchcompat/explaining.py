@@ -2,21 +2,57 @@
 
 import re
 import textwrap
-from typing import List
+from typing import AbstractSet, Dict, List, Optional, Tuple
 
-from torchcompat.catalog import BREAKS
+from torchcompat.catalog import BREAKS, rules
 from torchcompat.catalog.record import Break, Kind
+from torchcompat.findings.search import Search
+from torchcompat.source.crashed import Crashed
 
 _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_NOISE = re.compile(r"\x1b\[[0-9;]*m|\x00")  # colour codes and null characters
+# The rules whose break can't show unless some code spells the name.
+_NAMED = (rules.Missing, rules.MissingAttribute, rules.Replaced, rules.Wrapped, rules.RewrittenMethod)
 _WIDTH = 100
 
 
-def recognise(text: str) -> List[Break]:
-    """The breaks whose errors appear in `text`, which may have been wrapped, quoted or coloured on its way here."""
-    lines = [line.lstrip("> ") for line in _COLOUR.sub("", text).translate(_STRAIGHT_QUOTES).splitlines()]
+def explain(text: str, on: AbstractSet[str] = frozenset()) -> str:
+    """All that is known of an error or a traceback, or "". `on` are the shims that were on when it came."""
+    records = recognise(text, on)
+    causes = [describe(record, record.id in on) for record in records]
+    if len(causes) < 2:
+        return "".join(causes)
+    numbered = "\n\n\n".join(f"{number}. {cause}" for number, cause in enumerate(causes, 1))
+    return f"It can have {len(causes)} causes, the likeliest first.\n\n{numbered}"
+
+
+def recognise(text: str, on: AbstractSet[str] = frozenset()) -> List[Break]:
+    """The breaks that can have caused the error in `text`, the likeliest first.
+
+    The text may have been wrapped, quoted or coloured on its way here.
+    """
+    text = _NOISE.sub("", text)
+    lines = [line.lstrip("> ") for line in text.translate(_STRAIGHT_QUOTES).splitlines()]
     spaced = " ".join(" ".join(lines).split())
-    return [record for record in BREAKS.values() if any(_appears(error, text, spaced) for error in record.errors)]
+    records = [record for record in BREAKS.values() if any(_appears(error, text, spaced) for error in record.errors)]
+    if not records:
+        return []
+    code = Crashed(text)
+    if code.is_whole:
+        # A record that states no signs may be met in ways that its rules don't list, so it only yields to another.
+        possible = [record for record in records if _has_signs(record, code) is not False]
+        records = possible or [record for record in records if not record.signs]
+    shown = _shown_by_source(records, code) if records[1:] else {}
+
+    def likelihood(record: Break) -> Tuple[int, ...]:
+        # A shim that was on would have prevented its error. A longer match is a more particular one.
+        matches = (re.search(error, spaced) for error in record.errors)
+        length = max((len(match.group()) for match in matches if match), default=0)
+        signs = {True: 2, None: 1, False: 0}[_has_signs(record, code)]
+        is_general = not record.rules and record.since == "0"
+        return record.id not in on, shown.get(record.id, 0), signs, length, is_general
+
+    return sorted(records, key=likelihood, reverse=True)
 
 
 def _appears(error: str, text: str, spaced: str) -> bool:
@@ -24,6 +60,24 @@ def _appears(error: str, text: str, spaced: str) -> bool:
         return True
     # A terminal wraps inside words too, so try once more with no space on either side.
     return bool(re.search(error.replace("#", r"\#"), spaced.replace(" ", ""), re.VERBOSE))
+
+
+def _has_signs(record: Break, code: Crashed) -> Optional[bool]:
+    """Whether the code has an identifier that this break needs; None if it needs none."""
+    signs = set(record.signs)
+    if not signs and all(isinstance(rule, _NAMED) or getattr(rule, "direct", False) for rule in record.rules):
+        signs = {rule.target.rpartition(".")[2] for rule in record.rules}
+    return bool(signs & code.words) if signs else None
+
+
+def _shown_by_source(records: List[Break], code: Crashed) -> Dict[str, int]:
+    """2 for a break that `check` finds on a line of the traceback, and 1 if it does elsewhere."""
+    shown: Dict[str, int] = {}
+    for path, source in code.sources.items():
+        for finding in Search(source, {record.id for record in records}).findings():
+            weight = 2 if (path, finding.line) in code.lines else 1
+            shown[finding.record.id] = max(weight, shown.get(finding.record.id, 0))
+    return shown
 
 
 def when(record: Break) -> str:

@@ -5,6 +5,7 @@ import textwrap
 
 import pytest
 
+from torchcompat import explaining
 from torchcompat.catalog import BREAKS
 from torchcompat.cli import main
 
@@ -75,3 +76,51 @@ def test_every_record_is_listed_and_explained(capsys):
 def test_unknown_error_is_admitted(error, capsys):
     assert main(["explain", error]) == 1
     assert "not known" in capsys.readouterr().out
+
+
+EDITED = "RuntimeError: one of the variables needed for gradient computation has been modified by an inplace operation"
+NO_INTEGER = "TypeError: 'float' object cannot be interpreted as an integer"
+GAN = "d.backward(retain_graph=True)\noptimizer.step()\ng.backward()"
+
+
+def causes(folder, code, error, function="<module>"):
+    """The ids that are given for an error in the last line of a script."""
+    (folder / "main.py").write_text(code)
+    *above, last = code.splitlines()
+    frame = f'  File "{folder / "main.py"}", line {len(above) + 1}, in {function}\n    {last}\n'
+    return [record.id for record in explaining.recognise(f"Traceback (most recent call last):\n{frame}{error}\n")]
+
+
+def test_a_cause_that_the_script_rules_out_is_not_given(tmp_path):
+    (tmp_path / "unrelated.py").write_text(GAN)
+    assert causes(tmp_path, '"No optimizer, no step."\ny += 1  # step\ny.backward()', EDITED) == ["inplace-edit"]
+    assert causes(tmp_path, "plot(x, y)", "ValueError: x and y must have same first dimension") == []
+
+
+def test_a_cause_in_a_file_that_is_imported_is_not_ruled_out(tmp_path):
+    (tmp_path / "engine").mkdir()
+    (tmp_path / "engine" / "loop.py").write_text("optimizer.step()")
+    assert "step-before-backward" in causes(tmp_path, "import engine\ny.backward()", EDITED)
+
+
+def test_part_of_a_traceback_rules_nothing_out(tmp_path):
+    assert "step-before-backward" in causes(tmp_path, "y.backward()", EDITED, function="train")
+
+
+def test_the_cause_that_the_source_shows_comes_first(tmp_path):
+    assert causes(tmp_path, GAN, EDITED)[0] == "step-before-backward"
+    lines = ["numpy.linspace(0, 1, 5.0)", "random.randint(0, 5.0)"]
+    ids = ["numpy-float-count", "random-float-bounds"]
+    for order in (1, -1):
+        assert causes(tmp_path, "\n".join(["import numpy, random", *lines[::order]]), NO_INTEGER) == ids[::-order]
+
+
+def test_an_error_alone_gets_each_cause_by_number(capsys):
+    main(["explain", NO_INTEGER])
+    assert re.search(r"(?s)the likeliest first.*\n1\. .*\n2\. .*\n3\. ", capsys.readouterr().out)
+
+
+def test_ready_only_once_names_two_forward_passes_and_their_cure(capsys):
+    main(["explain", "RuntimeError: Expected to mark a variable ready only once."])
+    text = " ".join(capsys.readouterr().out.split())
+    assert all(words in text for words in ("two forward passes", "concat_batches", "split_batch"))

@@ -6,6 +6,7 @@ from typing import List
 from torchcompat import explaining
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
+from torchcompat.cli.output import say
 from torchcompat.cli.usage import Parser
 
 
@@ -21,18 +22,10 @@ def main(arguments: List[str]) -> int:
         print(_listing())
         return 0
     if text == "-":
-        text = _decode(sys.stdin.buffer.read())
-    records = [BREAKS[text.strip()]] if text.strip() in BREAKS else explaining.recognise(text)
-    if not records:
-        print("This is not known to torchcompat. `torchcompat explain` lists what is.")
-        return 1
-    print("\n\n\n".join(map(explaining.describe, records)))
-    return 0
-
-
-def _decode(data: bytes) -> str:
-    is_from_powershell = data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return data.decode("utf-16" if is_from_powershell else "utf-8-sig", "replace")
+        text = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+    answer = explaining.describe(BREAKS[text.strip()]) if text.strip() in BREAKS else explaining.explain(text)
+    say(answer or "This is not known to torchcompat. `torchcompat explain` lists what is.")
+    return 0 if answer else 1
 
 
 def _listing() -> str:

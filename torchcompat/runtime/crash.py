@@ -62,6 +62,8 @@ def _is_our_parser(entry: TracebackType, error: BaseException) -> bool:
 
 
 def _explain(error: BaseException, plan: Plan, project: Project) -> None:
+    from traceback import format_exception
+
     from torchcompat import explaining
 
     places = [
@@ -69,7 +71,8 @@ def _explain(error: BaseException, plan: Plan, project: Project) -> None:
         for entry in _entries(error.__traceback__)
         if project.contains(entry.tb_frame.f_code.co_filename)
     ]
-    for record in explaining.recognise(f"{type(error).__name__}: {error}"):
+    text = "".join(format_exception(type(error), error, error.__traceback__, chain=False))
+    known = explaining.explain(text, set(plan.shims))
+    if known:
         where = f" at {places[-1]}" if places else ""
-        text = explaining.describe(record, is_on=record.id in plan.shims)
-        print(f"\ntorchcompat: this error{where} is known.\n{text}", file=sys.stderr)
+        print(f"\ntorchcompat: this error{where} is known.\n{known}", file=sys.stderr)

@@ -80,5 +80,6 @@ RECORDS = (
             *_of_random("randrange", "with_whole_floats", _conditions.takes_a_float),
         ),
         errors=(r"'(numpy\.)?float\d*' object cannot be interpreted as an integer",),
+        signs=("randint", "randrange"),
     ),
 )

@@ -40,11 +40,15 @@ RECORDS = (
         since="1.2",
         summary="DistributedDataParallel refuses a parameter that gets its gradient twice in one step",
         explanation=(
-            "It happens when checkpointed parts share a parameter, or when a parameter is also used outside "
-            "`forward`. Old torch gave the same error, or averaged a gradient that was not yet complete."
+            "The likeliest cause is two forward passes before one `backward`, as with a labelled and an unlabelled "
+            "batch. Make them one pass: `concat_batches` and `split_batch` of torchcompat.tensors join the inputs and "
+            "cut the outputs apart again, though BatchNorm then sees one batch. It also happens when checkpointed "
+            "parts share a parameter, which `use_reentrant=False` cures, and when a parameter is used outside "
+            "`forward` too. Old torch gave the same error, or averaged a gradient that was not yet complete."
         ),
-        before="y = checkpoint(block, checkpoint(block, x))",
-        after="y = checkpoint(block, checkpoint(block, x, use_reentrant=False), use_reentrant=False)",
+        before="first, second = model(labelled), model(unlabelled)",
+        after="batch, sizes = torchcompat.tensors.concat_batches(labelled, unlabelled)\n"
+        "first, second = torchcompat.tensors.split_batch(model(batch), sizes)",
         errors=(r"Expected to mark a variable ready only once",),
     ),
 )

@@ -23,5 +23,6 @@ RECORDS = (
             r"|padding_mode|padding_idx|proj_size|_reversed_padding_repeated_twice)'",
             r"recompute_scale_factor is not meaningful with an explicit size",
         ),
+        signs=("load", "loads", "Unpickler"),
     ),
 )

@@ -21,5 +21,6 @@ RECORDS = (
             ),
         ),
         errors=(r"Cannot use ``weights_only=True`` with a checkpoint that is not in the zipfile format",),
+        signs=("MNIST", "EMNIST", "FashionMNIST", "KMNIST", "QMNIST"),
     ),
 )

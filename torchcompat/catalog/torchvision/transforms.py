@@ -85,6 +85,7 @@ RECORDS = (
             PatchedMethod(f"{_TRANSFORMS}.RandomRotation.__init__", ":with_old_keywords", when=_OLD_KEYWORD),
         ),
         errors=(r"got an unexpected keyword argument '(range|fillcolor|resample)'",),
+        signs=("torchvision",),
     ),
     Break(
         id="torchvision-normalize",
@@ -105,5 +106,6 @@ RECORDS = (
             Wrapped(f"{_TRANSFORMS}.functional.normalize", ":normalize"),
         ),
         errors=(r"output with shape \[1, \d+, \d+\] doesn't match the broadcast shape \[3, \d+, \d+\]",),
+        signs=("Normalize", "normalize"),
     ),
 )

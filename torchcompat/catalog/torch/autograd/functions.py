@@ -66,13 +66,13 @@ RECORDS = (
         explanation=(
             "Many GANs step one optimizer and then send the other loss back through the same graph. Old torch only "
             "lacked the check: it mixed new weights with old activations, and the result was the gradient of nothing. "
-            "Run every `backward` before the first step, or run the forward pass again after it. "
-            "Any other in-place edit of a saved tensor gives the same error, and did in old torch too."
+            "Run every `backward` before the first step, or run the forward pass again after it."
         ),
         before="d_loss.backward(retain_graph=True)\nd_optimizer.step()\ng_loss.backward()",
         after="d_loss.backward(retain_graph=True)\nd_optimizer.step()\ncriterion(discriminator(fake), real).backward()",
         rules=(Pattern(".backward", when=follows_a_step),),
         errors=(r"needed for gradient computation has been modified by an inplace operation",),
+        signs=("step",),
     ),
     Break(
         id="volatile",

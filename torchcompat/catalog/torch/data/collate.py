@@ -28,6 +28,7 @@ RECORDS = (
         ),
         errors=(r"each element in list of batch should be of equal size",),
         depth=20,
+        signs=("DataLoader", "default_collate"),
     ),
     Break(
         id="collate-ragged",
@@ -45,5 +46,6 @@ RECORDS = (
         ),
         errors=(r"each element in list of batch should be of equal size",),
         depth=30,
+        signs=("DataLoader", "default_collate"),
     ),
 )

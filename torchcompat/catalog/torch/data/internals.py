@@ -166,5 +166,6 @@ RECORDS = (
             ),
         ),
         errors=(r"object\.__init__\(\) takes exactly one argument",),
+        signs=("Sampler", "sampler"),
     ),
 )

@@ -74,6 +74,7 @@ RECORDS = (
             ),
         ),
         errors=(r"missing 1 required positional argument: 'padding_mode'",),
+        signs=("_ConvNd",),
     ),
     Break(
         id="packed-lengths",

@@ -62,6 +62,7 @@ RECORDS = (
             r"\"nll_loss\w*\" not implemented for '(U?Int\d*|Short|Char|Byte)'",
         ),
         measured=False,
+        signs=("cross_entropy", "nll_loss", "CrossEntropyLoss", "NLLLoss"),
     ),
     Break(
         id="bce-shapes",

@@ -107,6 +107,7 @@ RECORDS = (
             PatchedMethod("torch.optim.Adagrad.load_state_dict", ":load_adagrad_state", when=_conditions.only_in_a_run),
         ),
         errors=(r"KeyError: 'eps'",),
+        signs=("Adagrad",),
     ),
     Break(
         id="optimizer-without-init",
@@ -129,5 +130,6 @@ RECORDS = (
         ),
         errors=(r"object has no attribute '(defaults|_optimizer_\w+_hooks)'",),
         depth=10,
+        signs=("Optimizer",),
     ),
 )

@@ -48,6 +48,7 @@ RECORDS = (
         ),
         errors=(r'"threshold mode " \+ threshold_mode', r"'threshold mode ' \+ threshold_mode"),
         depth=10,
+        signs=("ReduceLROnPlateau",),
     ),
     Break(
         id="plateau-is-better",

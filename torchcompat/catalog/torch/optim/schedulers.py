@@ -59,6 +59,7 @@ RECORDS = (
             for name in (*_DECAYING, "LambdaLR", "_LRScheduler")
         ),
         errors=(r"x and y must have same first dimension",),
+        signs=("lr_scheduler", "last_epoch"),
     ),
     Break(
         id="scheduler-chained",
@@ -181,5 +182,6 @@ RECORDS = (
             r"object has no attribute 'print_lr'",
         ),
         depth=20,
+        signs=("lr_scheduler",),
     ),
 )

@@ -180,8 +180,9 @@ RECORDS = (
         since="1.8",
         summary="a view of a parameter can't be edited in place outside `no_grad`",
         explanation=(
-            "Old torch only lacked the check: the edit made the parameter a result of the graph, after which it "
-            "got no gradient or `backward` failed."
+            "Old torch made the edit. If the result was then wrapped as a new `Parameter`, as detectors do to set "
+            "their biases, it trained as it should. Otherwise the parameter had become a result of the graph, and "
+            "got no gradient or made `backward` fail."
         ),
         before="layer.bias[:4].fill_(1)",
         after="with torch.no_grad():\n    layer.bias[:4].fill_(1)",
