@@ -33,7 +33,7 @@ def obstacle(case):
         return "the break shows only on a GPU"
     if case.needs_amd and is_intel():
         return "the break does not show on Intel's processors"
-    if case.id == "cpu" and torch.cuda.is_available():
+    if case.id in ("cpu", "as-gpu") and torch.cuda.is_available():
         return "the break shows only without a GPU"
     return ""
 

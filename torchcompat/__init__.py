@@ -17,6 +17,7 @@ def install(
     with_: Sequence[str] = (),
     without: Sequence[str] = (),
     cpu: bool = False,
+    as_gpu: bool = False,
     trust_pickles: bool = False,
     report: Optional[str] = None,
     quiet: bool = False,
@@ -33,7 +34,7 @@ def install(
     if written_for is not None and not isinstance(written_for, str):
         raise ValueError(f"written_for must be a string, since the number 1.10 reads as 1.1; got {written_for!r}")
     lists = _listed(roots), _listed(with_), _listed(without)
-    options = planning.Options(written_for, *lists, cpu, trust_pickles, report, quiet, seed, trace, steps)
+    options = planning.Options(written_for, *lists, cpu, trust_pickles, report, quiet, seed, trace, steps, as_gpu)
     installing.install(options, sys._getframe(1))
 
 

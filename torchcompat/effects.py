@@ -3,11 +3,12 @@
 import sys
 import warnings
 from types import FrameType
-from typing import Any, Callable, List, Optional, TypeVar
+from typing import Any, Callable, Dict, List, Optional, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 listeners: List[Callable[[str], None]] = []
+advice: Dict[str, None] = {}  # in order, each once
 
 
 class InexactWarning(UserWarning):
@@ -25,6 +26,11 @@ def note(break_id: str) -> None:
     """Say that this call would have failed, or given another result, without the shim."""
     for listener in listeners:
         listener(break_id)
+
+
+def advise(text: str) -> None:
+    """Leave a line for the user, to be shown only if the run fails."""
+    advice[text] = None
 
 
 def warn_inexact(message: str) -> None:

@@ -51,6 +51,7 @@ def _parser() -> Parser:
     add("--with", metavar="ID", dest="with_", action="append", default=[], help="turn a shim on")
     add("--without", metavar="ID", action="append", default=[], help="turn a shim off")
     add("--cpu", action="store_true", help="run code that is hard-wired to CUDA on the CPU")
+    add("--as-gpu", action="store_true", help="--cpu, and the project sees one GPU")
     add("--trust-pickles", action="store_true", help="load files that can run code")
     add("--report", metavar="FILE", help="write the shims that took effect, as JSON")
     add("--quiet", action="store_true", help="print no start-up line, explanation or summary")

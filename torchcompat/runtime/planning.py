@@ -25,6 +25,7 @@ class Options(NamedTuple):
     seed: Optional[int] = None
     trace: Optional[str] = None
     steps: Optional[int] = None
+    as_gpu: bool = False
 
 
 def make_plan(start: Path, options: Options) -> Plan:
@@ -33,7 +34,8 @@ def make_plan(start: Path, options: Options) -> Plan:
         raise UsageError(f"--steps must be 1 or more, not {options.steps}")
     if options.seed is not None and not 0 <= options.seed < 2**32:
         raise UsageError(f"--seed must be from 0 to {2**32 - 1}, not {options.seed}")
-    flagged = [shim for shim, is_on in (("cpu", options.cpu), ("trust-pickles", options.trust_pickles)) if is_on]
+    flags = {"cpu": options.cpu, "as-gpu": options.as_gpu, "trust-pickles": options.trust_pickles}
+    flagged = [shim for shim, is_on in flags.items() if is_on]
     found = settings.resolve(start, options.written_for, [*options.with_, *flagged], options.without)
     roots = [found.root, *(find_named_root(os.fspath(name)) for name in options.roots)]
     report, trace = _output_path("--report", options.report), _output_path("--trace", options.trace)
@@ -43,7 +45,7 @@ def make_plan(start: Path, options: Options) -> Plan:
             _name_exposure(roots, found.shims | frozenset(options.without))
     return Plan(
         roots=[str(root) for root in roots],
-        shims=sorted(found.shims),
+        shims=sorted(found.shims | {"cpu"} if "as-gpu" in found.shims else found.shims),
         written_for=found.written_for,
         journal=journal.create(),
         owner=os.getpid(),

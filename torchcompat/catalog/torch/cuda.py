@@ -46,8 +46,8 @@ RECORDS = (
         explanation=(
             "Much research code calls `.cuda()` without asking whether there is a GPU. With `--cpu`, tensors, models "
             "and checkpoints stay on the CPU, and streams and devices have nothing to do. `torch.cuda.is_available()` "
-            "and `is_cuda` still tell the truth. Random numbers come from the CPU's generator, and `.cuda()` returns "
-            "the tensor itself where a GPU would have got a copy."
+            "and `is_cuda` still tell the truth; code that insists on a GPU needs `--as-gpu`. Random numbers come "
+            "from the CPU's generator, and `.cuda()` returns the tensor itself where a GPU would have got a copy."
         ),
         before="model = model.cuda()",
         after='device = "cuda" if torch.cuda.is_available() else "cpu"\nmodel = model.to(device)',
@@ -68,6 +68,7 @@ RECORDS = (
                 for stand_in, names in _STAND_INS.items()
                 for name in names.split()
             ),
+            Wrapped("torch.cuda.is_available", ":is_available"),
             Wrapped("torch.set_default_tensor_type", ":with_cpu_types"),
             Wrapped("torch.load", ":load"),
             Wrapped("torch.utils.model_zoo.load_url", ":load_url"),

@@ -16,11 +16,18 @@ def _is_gpu(device: Any) -> bool:
     return type(device) is int or (isinstance(device, torch.device) and device.type == "cuda")
 
 
-def _place(device: Any) -> Any:
+def place(device: Any) -> Any:
     if not _is_gpu(device):
         return device
     effects.note("cpu")
     return torch.device("cpu")
+
+
+def is_available(original: Function) -> bool:
+    answer = bool(original())
+    if not answer:
+        effects.advise("the project asked for a GPU, and under --cpu it heard that there is none. Try --as-gpu.")
+    return answer
 
 
 def stay(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
@@ -32,7 +39,7 @@ def stay(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
 def create(original: Function, *args: Any, **kwargs: Any) -> Any:
     """Anything with the keywords `device` and `pin_memory`."""
     if "device" in kwargs:
-        kwargs["device"] = _place(kwargs["device"])
+        kwargs["device"] = place(kwargs["device"])
     if kwargs.get("pin_memory"):
         effects.note("cpu")
         kwargs["pin_memory"] = False
@@ -41,7 +48,7 @@ def create(original: Function, *args: Any, **kwargs: Any) -> Any:
 
 def move(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
     """A method whose first argument may be a device."""
-    return create(original, self, *map(_place, args[:1]), *args[1:], **kwargs)
+    return create(original, self, *map(place, args[:1]), *args[1:], **kwargs)
 
 
 def with_cpu_types(original: Function, *args: Any, **kwargs: Any) -> Any:
@@ -69,13 +76,13 @@ def load_url(
 
 def _location(map_location: Any) -> Any:
     if isinstance(map_location, (str, int, torch.device)):
-        return _place(map_location)
+        return place(map_location)
 
     def locate(storage: Any, saved_on: str) -> Any:
         chosen = map_location(storage, saved_on) if callable(map_location) else None
         if chosen is not None:
             return chosen
-        _place(map_location.get(saved_on, saved_on) if isinstance(map_location, dict) else saved_on)
+        place(map_location.get(saved_on, saved_on) if isinstance(map_location, dict) else saved_on)
         return storage
 
     return locate
