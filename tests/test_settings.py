@@ -6,7 +6,6 @@ from torchcompat.errors import UsageError
 from torchcompat.settings import resolve
 
 LOUD = {record.id for record in BREAKS.values() if record.kind is Kind.LOUD}
-SCHEDULED = "import torch\nplan = torch.optim.lr_scheduler.StepLR(optimizer, 2)\nplan.step()\n"
 
 
 @pytest.fixture
@@ -18,63 +17,6 @@ def settle(tmp_path):
         return resolve(tmp_path / "src/main.py", *arguments, **options)
 
     return settle
-
-
-@pytest.mark.parametrize(
-    ("files", "version", "origin"),
-    [
-        (
-            {"requirements.txt": "six\ntorch==0.4.1", "README.md": "PyTorch_0.4.0"},
-            "0.4.1",
-            "0.4.1 (requirements.txt:2)",
-        ),
-        ({"requirements.txt": "torch==1.7.1", "README": "torch 1.0"}, "1.7.1", ":1), though README:1 says 1.0"),
-        ({"requirements.txt": "torch==1.7.1", "src/README.md": "PyTorch 1.0"}, "1.0", "(src/README.md:1)"),
-        ({"src/requirements.txt": "torch==1.0.1", "README": "torch 2.16"}, "1.0.1", "(src/requirements.txt:1)"),
-        ({"setup.py": "'torch==1.1'", "Dockerfile": "RUN pip install torch==1.2"}, "1.1", "(setup.py:1), though"),
-        ({"tox.ini": "[torchcompat]\nwritten-for = 1.2", "src/requirements.txt": "torch==1.0"}, "1.2", "(tox.ini:2)"),
-        ({"requirements.txt": "torch>=1.0", "README.md": "PyTorch 1.4"}, "1.4", "(README.md:1)"),
-        ({"requirements.txt": "torch>=1.7", "README.md": "PyTorch 0.4"}, "1.7", "a lower bound, requirements.txt:1"),
-        ({"requirements.txt": "torch>=1.0", "README.md": "PyTorch 1.4+"}, "1.4", "a lower bound, README.md:1"),
-        ({"requirements.txt": "torch<2"}, "1.13", "an upper bound"),
-        ({"README.md": "For PyTorch 0.4\nconda install pytorch=0.4.1"}, "0.4.1", "(README.md:2)"),
-        ({"README.md": "PyTorch 1.0 or 1.1"}, "1.0", "(README.md:1)"),
-        ({"README.md": "PyTorch 1.0 or 1.1", "src/main.py": SCHEDULED}, None, "differ on scheduler-"),
-        ({"README.md": "A model in PyTorch"}, None, "names no version"),
-    ],
-)
-def test_evidence(settle, files, version, origin):
-    settings = settle(files)
-    assert settings.written_for == version
-    assert origin in settings.origin
-    assert ("though" in settings.origin) == ("though" in origin)
-    assert (settings.shims == LOUD) == (version is None)
-
-
-@pytest.mark.parametrize(
-    ("source", "version"),
-    [
-        ("x = torch.functional.split(y)  # not torch.compile\n'''import timm'''\nmodel_list[int(i)]", "1.0"),
-        ("for row in dict[key]: list[int(row)] = torch.funcs", "1.0"),
-        ("mask = mask.bool()", "1.2"),
-        ("model = torch.compile(model)", None),
-        ("with torch.cuda.amp.autocast(): pass", None),
-        ("from accelerate import Accelerator", None),
-        ("def f(sizes: list[int]): pass", None),
-        ("def f(size: int | None): pass", None),
-        ("if (n := 1): pass", None),
-    ],
-)
-def test_a_lower_bound_is_held_against_the_source(settle, source, version):
-    settings = settle({"requirements.txt": "torch>=1.0", "lib/a.py": f"import torch\n{source}"})
-    assert settings.written_for == version
-    assert ("lib/a.py:2" in settings.origin) == (version != "1.0")
-
-
-def test_a_lower_bound_is_held_against_other_requirements(settle):
-    settings = settle({"requirements.txt": "torch>=1.0\nnumpy>=1.24"})
-    assert settings.written_for is None
-    assert "requirements.txt:2" in settings.origin
 
 
 @pytest.mark.parametrize(
@@ -146,3 +88,29 @@ def test_what_is_only_explained_cannot_be_turned_on(settle):
     explained = next(record.id for record in BREAKS.values() if record.kind is Kind.EXPLAINED)
     with pytest.raises(UsageError, match="cannot be emulated"):
         settle({}, None, [explained])
+
+
+@pytest.mark.parametrize(
+    ("readme", "is_on"),
+    [
+        ("PyTorch 0.4", True),
+        ("PyTorch 0.4.0", True),
+        ("PyTorch 0.4.1", False),
+        ("PyTorch 0.4 or 1.0", True),
+        ("PyTorch 0.4.1 or 1.0", False),
+        ("PyTorch 1.1 or earlier", True),
+        ("PyTorch 1.7 or earlier", False),
+        ("PyTorch 0.4 or later", False),
+    ],
+)
+def test_a_guard_is_on_in_case_of_doubt_if_what_it_guards_is(settle, monkeypatch, readme, is_on):
+    guard = BREAKS["integer-division"]._replace(id="guard", since="0.4.1", guards=("integer-division",))
+    monkeypatch.setitem(BREAKS, "guard", guard)
+    assert ("guard" in settle({"README.md": readme}).shims) == is_on
+
+
+def test_shims_that_split_the_span_are_undecided(settle):
+    found = settle({"README.md": "Tested on PyTorch 1.0 and 1.4"}, None, ["adam-epsilon"], ["grid-corners"])
+    assert {"integer-division", "adam-epsilon"} <= found.shims
+    assert {"batchnorm-init", "scheduler-numbering", "scheduler-chained"} <= found.undecided
+    assert not found.undecided & {"upsample-corners", "grid-corners", *found.shims}

@@ -8,10 +8,10 @@ from typing import FrozenSet, Iterator, NamedTuple, Optional, Sequence, Tuple
 from torchcompat import settings
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
-from torchcompat.dating import timeline
+from torchcompat.dating.declared import claims, folders_up
+from torchcompat.dating.section import read_section
 from torchcompat.errors import UsageError
 from torchcompat.source.project import python_files
-from torchcompat.versions import release
 
 
 class Scope(NamedTuple):
@@ -27,34 +27,33 @@ def files_in_scope(paths: Sequence[str], written_for: Optional[str]) -> Iterator
     for name in paths:
         if not os.path.exists(name):
             raise UsageError(f"{name}: no such file or folder")
-    latest_sign = functools.lru_cache(maxsize=None)(timeline.latest_sign)  # it reads the whole project
 
     @functools.lru_cache(maxsize=None)
-    def scope_of(folder: Path) -> Scope:
-        found = settings.resolve(folder, written_for)
-        sign = None if found.written_for else latest_sign(found.root, "0")
-        return _scope(found, sign.version if sign else "0")
+    def scope_of(start: Path) -> Scope:
+        return _scope(settings.resolve(start, written_for))
+
+    @functools.lru_cache(maxsize=None)
+    def names_a_version(folder: Path) -> bool:
+        return bool(claims(folder, folder, ["torch"]) or read_section(folder, folder))
 
     seen = set()
     for path in map(Path, paths):
-        scope = scope_of(path if path.is_dir() else path.parent)
+        start = path if path.is_dir() else path.parent
         for file in python_files([path]):
-            real = os.path.realpath(file)
-            if real not in seen:
-                seen.add(real)
-                # A repository of several projects may name a version only inside each.
-                nearer = scope_of(file.parent) if scope.unsure else scope
-                yield file, nearer if nearer.knows_version else scope
+            real = Path(os.path.realpath(file))
+            if real in seen:
+                continue
+            seen.add(real)
+            scope = scope_of(start)
+            if file.suffix == ".ipynb" and not written_for:  # often years younger than the code around it
+                scope = scope_of(file)
+            elif scope.unsure:  # a repository of several projects may name a version only inside each
+                home = next(filter(names_a_version, folders_up(real, Path(os.path.realpath(start)))[:-1]), None)
+                scope = scope_of(home) if home and scope_of(home).knows_version else scope
+            yield file, scope
 
 
-def _scope(found: settings.Settings, oldest: str) -> Scope:
-    """`oldest` is the first torch that the source could run on."""
+def _scope(found: settings.Settings) -> Scope:
     explained = {record.id for record in BREAKS.values() if record.kind is Kind.EXPLAINED}
-    unsure = set()
-    if found.written_for is None:
-        for record in BREAKS.values():
-            since = record.torch_since
-            if record.kind is Kind.SILENT and record.id not in found.shims and release(oldest) < release(since):
-                unsure.add(record.id)
-    ids = frozenset(found.shims | explained | unsure)
-    return Scope(found.root, found.written_for is not None, found.origin, ids, frozenset(unsure))
+    ids = found.shims | explained | found.undecided
+    return Scope(found.root, found.written_for is not None, found.origin, ids, found.undecided)

@@ -3,15 +3,16 @@
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import FrozenSet, Iterable, NamedTuple, Optional, Set, Tuple
+from typing import FrozenSet, Iterable, List, NamedTuple, Optional, Set, Tuple
 
 from torchcompat.catalog import BREAKS
-from torchcompat.catalog.record import Kind
+from torchcompat.catalog.record import Break, Kind
 from torchcompat.dating import timeline
-from torchcompat.dating.declared import claims
+from torchcompat.dating.declared import Claim, claims
 from torchcompat.dating.section import Entry, read_section
-from torchcompat.dating.weighing import is_emulated, weigh
+from torchcompat.dating.span import Span
 from torchcompat.errors import UsageError
+from torchcompat.libraries import LIBRARIES
 from torchcompat.source.project import find_root
 from torchcompat.versions import NEWEST_TORCH, NUMBERS, at_least, release
 
@@ -20,9 +21,15 @@ _USER_ONLY = "trust-pickles"
 
 class Settings(NamedTuple):
     root: Path
-    written_for: Optional[str]  # None if nothing says, or if the evidence disagrees on a behaviour that matters
+    span: Span
     origin: str  # the start-up line
     shims: FrozenSet[str]  # the ids that are on, whatever is installed
+    undecided: FrozenSet[str]  # the silent shims that are off only because the span has both sides of their change
+
+    @property
+    def written_for(self) -> Optional[str]:
+        """The likely release, or else the latest possible one. None if that may be today's."""
+        return self.span.likely or self.span.newest
 
 
 def resolve(
@@ -37,21 +44,55 @@ def resolve(
     if _USER_ONLY in file_wanted - wanted - unwanted:
         raise UsageError(f"{section['with'].place}: a project cannot trust its own pickles; only --{_USER_ONLY} can")
 
-    silent = [record for record in BREAKS.values() if record.kind is Kind.SILENT]
     named = section.get("written-for") if written_for is None else Entry(str(written_for), "--written-for")
-    libraries = {record.library for record in silent}
+    libraries = {record.library for record in BREAKS.values() if record.kind is Kind.SILENT}
     declared = claims(start, root, sorted(libraries - {"torch"} if named else libraries.union(timeline.COMPANIONS)))
-    version: Optional[str]
+    pins = [claim for group in declared for claim in group if claim.library != "torch"]
     if named:
         version = _checked_version(named)
-        origin = f"written for torch {version} ({named.place})"
+        span, origin = Span(version, version, version), f"written for torch {version} ({named.place})"
     else:
-        version, origin = weigh(declared, root)
+        from torchcompat.dating.weighing import Weighing  # a run that is told its version needs none of this
 
-    shims = {record.id for record in BREAKS.values() if record.kind is Kind.LOUD}
-    if version is None or release(version) < release(NEWEST_TORCH):
-        shims.update(record.id for record in silent if is_emulated(record, version, declared))
-    return Settings(root, version, origin, frozenset((((shims | file_wanted) - file_unwanted) | wanted) - unwanted))
+        weighing = Weighing(start, root, declared)
+        span, origin = weighing.span, weighing.origin
+        pins = [pin for pin in pins if not weighing.is_later_than_the_code(pin)]
+
+    chosen, undecided = _choose(span, pins)
+    shims = (((chosen | file_wanted) - file_unwanted) | wanted) - unwanted
+    return Settings(root, span, origin, frozenset(shims), frozenset(undecided - shims - unwanted - file_unwanted))
+
+
+def _choose(span: Span, pins: List[Claim]) -> Tuple[Set[str], Set[str]]:
+    """The shims that are on, and the silent ones that the evidence leaves open."""
+    on = {record.id for record in BREAKS.values() if record.kind is Kind.LOUD}
+    if release(span.oldest) >= release(NEWEST_TORCH):
+        return on, set()
+    possible = []
+    for record in BREAKS.values():
+        if record.kind is Kind.SILENT:
+            pinned = _pinned_to_the_old(record, pins)
+            if span.lies_in(record.written_from, record.torch_since) if pinned is None else pinned:
+                on.add(record.id)
+            elif pinned is None and span.overlaps(record.written_from, record.torch_since):
+                possible.append(record)
+    on.update([record.id for record in possible if on.intersection(record.guards)])
+    return on, set() if span.likely else {record.id for record in possible} - on
+
+
+def _pinned_to_the_old(record: Break, pins: List[Claim]) -> Optional[bool]:
+    """Whether the project asks for a release of the record's library with the old behaviour. None if it doesn't say."""
+    for pin in pins:
+        if pin.library == record.library:
+            is_before = release(pin.version) < release(record.since)
+            if pin.relation == "==":
+                began = release(LIBRARIES[pin.library].torch_at(pin.version)) >= release(record.written_from)
+                return is_before and began
+            if is_before == (pin.relation != ">="):
+                return is_before
+            if pin.relation == "<" and release(pin.version) == release(record.since):
+                return True
+    return None
 
 
 def _checked_version(entry: Entry) -> str:

@@ -75,6 +75,26 @@ def test_files_for_tools(tmp_path, name, text, expected):
         ("PyTorch 1.0, 3.6 for Python", "==1.0"),
         ("It does not work with PyTorch 0.3. Use PyTorch 0.4.", "==0.4"),
         ("For PyTorch 0.4, see the legacy branch.", ""),
+        ("Our experiments were conducted with Python 3.6, CUDA 9.0 and PyTorch 1.0.", "==1.0"),
+        ("This is a PyTorch(0.4.1) implementation of a paper.", "==0.4.1"),
+        ("The code has been tested on Ubuntu 16.04 with\nPyTorch 1.1 and two GPUs of the usual kind.", "==1.1"),
+        ("## Requirements\n- PyTorch 1.1 together with all the usual packages", "==1.1"),
+        ("## Setup\n| Name | No. |\n|---|---|\n| PyTorch | 1.2 |", "==1.2"),
+        ("| Package | Version |\n|---|---|\n| PyTorch | 1.2 |", "==1.2"),
+        ("Thanks to a detector in PyTorch 1.0.", ""),
+        ("Our code is based on a detector in PyTorch 1.0.", ""),
+        ("We build on [Mask R-CNN in PyTorch 1.0](https://example.org), so install that first.", ""),
+        ("We compare with a model that was implemented in PyTorch 0.4.", ""),
+        ("The original code requires PyTorch 0.3.", ""),
+        ("The weights were trained with PyTorch 1.1.", ""),
+        ("PyTorch 1.0 introduced a compiler for such models.", ""),
+        ("This is three times faster than PyTorch 1.4.", ""),
+        ("## Acknowledgements\n- PyTorch 1.0", ""),
+        ("## News\n- 2019-01: we now support PyTorch 1.0", ""),
+        ("| PyTorch | 1.2 s |", ""),
+        ("## Requirements\n| PyTorch | 1.2 GB |", ""),
+        ("| Library | Seconds |\n|---|---|\n| PyTorch | 1.2 |", ""),
+        ("PyTorch: 1.3x", ""),
         ("If you use PyTorch 0.3, upgrade.", ""),
         ("Torch7, torchvision 0.2.1, PyTorch Lightning 1.5, https://example.org/pytorch-0.4", ""),
     ],
@@ -87,9 +107,17 @@ def test_readme(tmp_path, text, expected):
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_encodings(tmp_path, encoding, newline):
     (tmp_path / "requirements.txt").write_bytes(f"six{newline}# caf\u00e9{newline}torch==0.4.1".encode(encoding))
-    assert claims(tmp_path, tmp_path, ["torch"]) == [[("torch", "==", "0.4.1", "requirements.txt:3")]]
+    assert claims(tmp_path, tmp_path, ["torch"]) == [
+        [("torch", "==", "0.4.1", "requirements.txt:3", "torch==0.4.1", tmp_path)]
+    ]
 
 
 def test_included_files_may_include_each_other(tmp_path):
     (tmp_path / "base.txt").write_text("-r requirements.txt\ntorch==1.1.0")
     assert said(tmp_path, "requirements.txt", "-r base.txt\n-r absent.txt") == "==1.1.0"
+
+
+def test_a_quote_is_short_and_holds_nothing_that_a_terminal_would_obey(tmp_path):
+    (tmp_path / "README.md").write_text(f"{'word ' * 40}tested on \x1b[2J PyTorch 1.1, {'more ' * 40}")
+    ((claim,),) = claims(tmp_path, tmp_path, ["torch"])
+    assert claim.text == "...word tested on [2J PyTorch 1.1, more more more more..."

@@ -31,6 +31,8 @@ class Break(NamedTuple):
     link: str = ""  # the upstream change
     # For an error that has other causes too: `explain` rules this one out for code that has none of these identifiers.
     signs: Tuple[str, ...] = ()
+    # Shims that would give code with this old behaviour a wrong number. If one is on, this is on in case of doubt.
+    guards: Tuple[str, ...] = ()
 
     @property
     def torch_since(self) -> str:

@@ -6,7 +6,8 @@ import re
 from pathlib import Path
 from typing import Iterator, List, NamedTuple, Sequence, Set
 
-from torchcompat.dating.spellings import Mention, in_prose, in_requirement
+from torchcompat.dating.prose import in_prose
+from torchcompat.dating.spellings import in_requirement
 
 # In order of trust. Names are in lower case, and relative to the folder that they speak for.
 _KINDS = (
@@ -19,6 +20,7 @@ _KINDS = (
 _README = len(_KINDS) - 1
 _SUBFOLDERS = ("requirements", "docker")
 _MOST_BYTES = 1 << 20
+_LONGEST_QUOTE, _MARGIN = 70, 25  # characters; a longer line is cut to a margin around the version
 
 
 class Claim(NamedTuple):
@@ -26,20 +28,31 @@ class Claim(NamedTuple):
     relation: str  # "==", ">=", "<=" or "<"
     version: str
     place: str  # "requirements.txt:23"
+    text: str  # the words around the version
+    home: Path  # the folder that it speaks for
+
+    @property
+    def says(self) -> str:
+        return f'{self.place} says "{self.text}"'
 
 
 def claims(start: Path, root: Path, libraries: Sequence[str]) -> List[List[Claim]]:
     """What the project says of `libraries`, in groups of equal weight: the nearest and most trusted first."""
     groups = []
     for folder in folders_up(start, root):
-        names = _file_names(folder)
-        for kind, pattern in enumerate(_KINDS):
+        for kind, files in enumerate(declaring_files(folder)):
             seen: Set[str] = set()
-            files = [folder / name for name in names if re.fullmatch(pattern, name.lower())]
-            if kind == 0:  # a conda file can have any name
-                files += [folder / name for name in names if _is_conda_file(folder / name)]
-            groups.append([claim for file in files for claim in _read(file, kind == _README, root, libraries, seen)])
+            groups.append([claim for file in files for claim in _read(file, kind, folder, root, libraries, seen)])
     return [group for group in groups if group]
+
+
+def declaring_files(folder: Path) -> List[List[Path]]:
+    """The lists of requirements, the package's metadata, the Dockerfiles and the READMEs that speak for a folder."""
+    names = _file_names(folder)
+    kinds = [[folder / name for name in names if re.fullmatch(pattern, name.lower())] for pattern in _KINDS]
+    # A conda file can have any name.
+    kinds[0] += [folder / name for name in names if folder / name not in kinds[0] and _is_conda_file(folder / name)]
+    return kinds
 
 
 def folders_up(start: Path, root: Path) -> List[Path]:
@@ -62,7 +75,24 @@ def read_lines(path: Path) -> List[str]:
 
 
 def place_of(path: Path, line: int, root: Path) -> str:
-    return f"{Path(os.path.relpath(path, root)).as_posix()}:{line}"
+    return printable(f"{Path(os.path.relpath(path, root)).as_posix()}:{line}")
+
+
+def printable(text: str) -> str:
+    """A repo's text on one line, without what a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def _quote(line: str, version: str) -> str:
+    text = " ".join(printable(re.sub(r"\]\([^)\s]*\)", "]", line)).split()).lstrip("-*+># ").strip(",'\" ")
+    mention = re.search(rf"(?i)torch.{{0,30}}?{re.escape(version)}\+?", text)
+    if len(text) <= _LONGEST_QUOTE:
+        return text
+    start, stop = mention.span() if mention else (0, 0)
+    # Whole words, where the language has spaces.
+    before = text[:start] if start <= _MARGIN else "..." + text[start - _MARGIN : start].split(" ", 1)[-1]
+    after = text[stop:] if len(text) - stop <= _MARGIN else text[stop : stop + _MARGIN].rsplit(" ", 1)[0] + "..."
+    return before + text[start:stop] + after
 
 
 def _file_names(folder: Path) -> List[str]:
@@ -78,16 +108,16 @@ def _is_conda_file(path: Path) -> bool:
     return path.suffix in (".yml", ".yaml") and any(line.startswith("dependencies:") for line in read_lines(path))
 
 
-def _read(path: Path, is_prose: bool, root: Path, libraries: Sequence[str], seen: Set[str]) -> Iterator[Claim]:
+def _read(path: Path, kind: int, home: Path, root: Path, libraries: Sequence[str], seen: Set[str]) -> Iterator[Claim]:
     if os.path.realpath(path) in seen:
         return
     seen.add(os.path.realpath(path))
-    lines = read_lines(path)
-    mentions: Iterator[Mention] = in_prose(lines, libraries) if is_prose else in_requirement(lines, libraries)
+    lines, is_prose = read_lines(path), kind == _README
+    mentions = in_prose(lines, libraries) if is_prose else in_requirement(lines, libraries)
     for library, relation, version, line in mentions:
-        yield Claim(library, relation, version, place_of(path, line, root))
+        yield Claim(library, relation, version, place_of(path, line, root), _quote(lines[line - 1], version), home)
     for words in () if is_prose else map(str.split, lines):
         if len(words) > 1 and words[0] in ("-r", "-c", "--requirement", "--constraint"):
             included = Path(os.path.realpath(path.parent / words[1]))
             if root in included.parents:
-                yield from _read(included, False, root, libraries, seen)
+                yield from _read(included, kind, home, root, libraries, seen)

@@ -18,13 +18,7 @@ _OPEN_END = (
     r"|\s*[\u53ca\u6216]?\u4ee5\u4e0a"  # "or above" in Chinese
 )
 _CLOSED_END = r"[\s(,]*(?:or|and)\s+(?:lower|earlier|below|older)"
-# A clause that speaks of a version which this code is not for.
-_ELSEWHERE = (
-    r"\b(?:not|never|cannot)\s+(?:\w+\s+){0,2}(?:support|work|compatible|tested|run\b|use\b)"
-    r"|n't\s+(?:\w+\s+)?(?:support|work|run\b|use\b)"
-    r"|no longer|incompatible|unsupported|\bdrop(?:ped|s)?\s+(?:the\s+)?support|also available|\bif you\b"
-    r"|(?<!master )(?<!main )(?<!this )(?<!current )\bbranch|\b(?:ported|migrated|upgraded|updated) from"
-)
+_UNIT = r"\s*(?:%|[x\u00d7](?![\w.])|(?:m?s|secs?|seconds|min|minutes|h|hours|[kmg]i?b|fps|times|it/s|db)\b)"
 _PLAIN = {
     "&gt;": ">",
     "&lt;": "<",
@@ -58,28 +52,9 @@ def in_requirement(lines: Sequence[str], libraries: Sequence[str]) -> Iterator[M
         word = library.lower().partition("-")[0]
         for number, line in enumerate(lines, 1):
             if word in line.lower():
-                text = _normalised(line).partition("#")[0]
-                for relation, version in _pip_versions(library, text) or _versions_of(library, text, in_prose=False):
+                text = normalised(line).partition("#")[0]
+                for relation, version in _pip_versions(library, text) or versions_of(library, text, in_prose=False):
                     yield Mention(library, relation, version, number)
-
-
-def in_prose(lines: Sequence[str], libraries: Sequence[str]) -> Iterator[Mention]:
-    """The versions of torch in a README. What it says of other libraries is no pin."""
-    if "torch" not in libraries:
-        return
-    for number, line in enumerate(lines, 1):
-        if "torch" not in line.lower():
-            continue
-        text = _without_markup(line)
-        if text.rstrip().endswith("torch") and not text.startswith("#") and number < len(lines):
-            following = _without_markup(lines[number]).lstrip()
-            if re.match(r"[v>=( ]*\d+\.\d", following):  # the line was wrapped between name and version
-                text += " " + following
-        for clause in re.split(r"(?<!\bver)(?<!\bv)[.;!?]\s|\bbut\b", text):
-            found = _versions_of("torch", clause, in_prose=True) if "torch" in clause else []
-            if found and not re.search(_ELSEWHERE, clause):
-                for relation, version in found:
-                    yield Mention("torch", relation, version, number)
 
 
 def _pip_versions(library: str, text: str) -> List[Tuple[str, str]]:
@@ -102,7 +77,7 @@ def _claimed(library: str, relation: str, version: str) -> List[Tuple[str, str]]
     return [(relation, version)] if relation and (library != "torch" or is_torch_release(version)) else []
 
 
-def _normalised(line: str) -> str:
+def normalised(line: str) -> str:
     if not line.isascii():
         import unicodedata
 
@@ -113,17 +88,7 @@ def _normalised(line: str) -> str:
     return line
 
 
-def _without_markup(line: str) -> str:
-    # Of addresses only badges and wheels say anything: the rest are other repos' names and versions of manuals.
-    def address(match: "re.Match[str]") -> str:
-        last = match.group().rpartition("/")[2]
-        return f" {last}" if "/badge/" in match.group() or ".whl" in last else ""
-
-    text = re.sub(r"\]\([^)\s]*\)|<?https?://[^\s)]*|</?[a-z]+(?:\s[^>]*)?>", address, _normalised(line))
-    return re.sub(r"(?<!\.)\*+|[\[\]]|(?<![a-z0-9])_+", "", text)
-
-
-def _versions_of(library: str, text: str, in_prose: bool) -> List[Tuple[str, str]]:
+def versions_of(library: str, text: str, in_prose: bool) -> List[Tuple[str, str]]:
     name = LIBRARIES[library].spelling or library.lower().replace("-", "[-_]")
     found = []
     for mention in re.finditer(rf"(?<![a-z0-9_.])(?<![a-z0-9]-){name}", text):
@@ -138,6 +103,8 @@ def _versions_of(library: str, text: str, in_prose: bool) -> List[Tuple[str, str
                 break
             terms.append(match.groups()[1:])
             end = match.end()
+        if in_prose and re.compile(_UNIT).match(text, end):
+            continue
         for operator, version, wildcard in terms:
             if "." not in version and not wildcard and (in_prose or not operator):
                 continue

@@ -1,113 +1,174 @@
-"""From what a project declares to the torch that it was written for."""
+"""From all the evidence to the releases that a project can have been written for, and to the line that says why."""
 
 from pathlib import Path
-from typing import List, Optional, Sequence, Set, Tuple
+from typing import List, NamedTuple, Optional, Sequence, Tuple
 
-from torchcompat.catalog import BREAKS
-from torchcompat.catalog.record import Break, Kind
-from torchcompat.dating import timeline
-from torchcompat.dating.declared import Claim, place_of
-from torchcompat.source.project import python_files
-from torchcompat.versions import release
+from torchcompat.dating import history, signs, timeline
+from torchcompat.dating.code import Code
+from torchcompat.dating.declared import Claim, printable
+from torchcompat.dating.span import Span
+from torchcompat.dating.timeline import gap, last_of
+from torchcompat.libraries import LIBRARIES
+from torchcompat.versions import NEWEST_TORCH, release
 
-_MUCH_LATER = 3  # feature releases, which is about a year
+_CLOSE = 2  # feature releases, which is under a year
+_STILL_OLD = "1.5"  # the last torch that truncated: within a span that ends by then, a wrong guess does little harm
+_LAST_OF_THE_HABITS = "1.2"  # the latest guess that a habit of torch 0.3 can back
 _UNKNOWN = "can't tell which torch this was written for"
 
 
-def is_emulated(record: Break, version: Optional[str], declared: List[List[Claim]]) -> bool:
-    if record.library != "torch":
-        for group in _about(record.library, declared):
-            for pin in group:
-                is_before = release(pin.version) < release(record.since)
-                if pin.relation == "==" or is_before == (pin.relation != ">="):
-                    return is_before
-                if pin.relation == "<" and release(pin.version) == release(record.since):
-                    return True
-    since = record.torch_since
-    return version is not None and release(record.written_from) <= release(version) < release(since)
+class _Bound(NamedTuple):
+    version: str
+    reason: str
 
 
-def _about(library: str, declared: List[List[Claim]]) -> List[List[Claim]]:
-    groups = ([claim for claim in group if claim.library == library] for group in declared)
-    return [group for group in groups if group]
+class Weighing:
+    """`span` is the answer, and `origin` the start-up line."""
 
+    def __init__(self, start: Path, root: Path, declared: List[List[Claim]]) -> None:
+        self._groups = [[claim for claim in group if claim.library == "torch"] for group in declared]
+        # Of a repository with several projects, the one that names its own version is dated by itself.
+        top = next((group[0].home for group in self._groups if group), root)
+        self._code = code = Code(start, top, root)
+        self._others = [claim for group in declared for claim in group if claim.library in timeline.COMPANIONS]
+        self._gained = signs.gained(code)
+        self._lost = signs.lost(code)
+        self._commit = history.last_commit(code)
+        self._overruled: List[_Bound] = []  # what said that the code is older than it can be
+        self._asides: List[str] = []
+        self._by_date = self._date()
+        self._by_name = self._allowed([_lost(sign) for sign in self._lost if sign.is_proof])
+        self.span, self.origin = self._weigh()
 
-def weigh(declared: List[List[Claim]], root: Path) -> Tuple[Optional[str], str]:
-    """The version that the claims point to, and the start-up line."""
-    groups = _about("torch", declared)
-    bound: Optional[Claim] = None
-    for rank, group in enumerate(groups):
-        # A lower bound gives way to a version that is named outright, unless it rules that version out.
-        named = [claim for claim in group if claim.relation == "=="]
-        named = [claim for claim in named if not bound or release(claim.version)[:2] >= release(bound.version)[:2]]
-        lower = [claim for claim in group if claim.relation == ">="]
-        if named:
-            # "0.4" beside "0.4.1" is the same claim, made loosely.
+    def is_later_than_the_code(self, claim: Claim) -> bool:
+        """Whether the code is older than the release that the claim asks for, as when a bot raised the pin."""
+        if claim.relation in ("<", "<="):
+            return False
+        version = LIBRARIES[claim.library].torch_at(claim.version)
+        if claim.library == "torch" and any(gap(bound.version, version) > 0 for bound in self._by_name):
+            return True
+        dates = [] if self._commit and self._commit.is_edited else self._by_date
+        return any(gap(bound.version, version) > 1 for bound in dates)  # one release more, for nightlies
+
+    def _weigh(self) -> Tuple[Span, str]:
+        lower: Optional[Claim] = None
+        caps: List[_Bound] = []
+        for rank, group in enumerate(self._groups):
+            raised = list(filter(self.is_later_than_the_code, group))
+            self._asides += [f"{claim.says}, which is later than the code" for claim in raised]
+            group = [claim for claim in group if claim not in raised]
+            bounds = [claim for claim in (lower, *group) if claim and claim.relation == ">="]
+            lower = max(bounds, key=lambda claim: release(claim.version), default=None)
+            # A lower bound gives way to a version that is named outright, unless it rules that version out.
             named = [
-                claim for claim in named if not any(other.version.startswith(f"{claim.version}.") for other in named)
+                one for one in group if one.relation == "==" and not (lower and gap(one.version, lower.version) > 0)
             ]
-            first = named[0]
-            equals = named + [claim for claim in lower if release(claim.version) > release(first.version)]
-            conflict = _conflict(first, equals, root)
-            if conflict:
-                return None, f"{_UNKNOWN}: {conflict}"
-            lesser = (claim for later in groups[rank + 1 :] for claim in later if claim.relation == "==")
-            lesser = (claim for claim in lesser if _folder(claim) == _folder(first))
-            others = (claim for claim in lesser if release(claim.version)[:2] != release(first.version)[:2])
-            aside = next((f", though {_says(claim)}" for claim in others if _disputed(first, claim)), "")
-            return first.version, f"written for torch {first.version} ({first.place}){aside}"
-        bound = max([bound, *lower] if bound else lower, key=lambda claim: release(claim.version), default=None)
-    if bound:
-        return _from_lower_bound(bound, declared, root)
-    if groups:
-        cap = groups[0][0]
-        below = cap.relation == "<" and release(cap.version)[2] == 0
-        version = timeline.RELEASES[max(timeline.position(cap.version) - 1, 0)] if below else cap.version
-        return version, f"written for torch {version} or earlier (an upper bound, {cap.place})"
-    return None, f"{_UNKNOWN}: the project names no version"
+            named = [claim for claim in named if self._allowed([_Bound(claim.version, claim.says)])]
+            if named:
+                return self._from_names(named, [claim for later in self._groups[rank + 1 :] for claim in later])
+            caps += [_cap(claim) for claim in group if claim.relation in ("<", "<=")]
+        caps = [cap for cap in caps if release(cap.version) < release(NEWEST_TORCH)]
+        return self._from_bounds(lower, self._allowed(caps))
+
+    def _from_names(self, named: List[Claim], lesser: List[Claim]) -> Tuple[Span, str]:
+        # "0.4" beside "0.4.1" is the same claim, made loosely.
+        named = [claim for claim in named if not any(other.version.startswith(f"{claim.version}.") for other in named)]
+        first = min(named, key=lambda claim: release(claim.version))
+        last = max(named, key=lambda claim: release(claim.version))
+        # A name that a patch release brought tells which "0.4" is meant.
+        needed = [sign.version for sign in self._gained if sign.is_proof]
+        oldest = max([first.version, *needed], key=release)
+        if gap(first.version, last.version):
+            span = Span(oldest, last.version)
+            return span, f"written for torch {span}: {'; '.join(dict.fromkeys([first.says, last.says]))}"
+        span = Span(oldest, last.version if last_of(last.version) >= release(oldest) else oldest, oldest)
+        rivals = [claim for claim in lesser if claim.relation == "==" and claim.home == first.home]
+        asides = [*self._asides, *(claim.says for claim in rivals if gap(claim.version, first.version))]
+        asides += [bound.reason for bound in self._overruled]
+        though = f", though {asides[0]}" if asides else ""
+        return span, f'written for torch {span} ({first.place}): "{first.text}"{though}'
+
+    def _from_bounds(self, lower: Optional[Claim], caps: List[_Bound]) -> Tuple[Span, str]:
+        floors = [_Bound(lower.version, lower.says)] if lower else []
+        stale = max(self._overruled, key=lambda bound: release(bound.version), default=None)
+        declared = floors[0] if floors else stale  # a claim that the code has outgrown is still a lower bound
+        floors += [_gained(sign) for sign in self._gained]
+        given_up = [_lost(sign) for sign in self._lost if not sign.is_proof]
+        given_up = [one for one in given_up if all(release(floor.version) <= last_of(one.version) for floor in floors)]
+        ceilings = [*self._by_name, *self._by_date, *caps, *given_up]
+        ceiling = min(ceilings, key=lambda bound: last_of(bound.version), default=None)
+        if ceiling and lower and release(lower.version) > last_of(ceiling.version):  # written for a nightly
+            ceiling = ceiling._replace(version=lower.version)
+        newest = ceiling.version if ceiling else None
+        floors = [floor for floor in floors if not newest or release(floor.version) <= last_of(newest)]
+        floor = max(floors, key=lambda bound: release(bound.version), default=None)
+        span = Span(floor.version if floor else "0", newest)
+
+        reasons = [bound.reason for bound in (stale, declared, floor, ceiling) if bound]
+        if stale and gap(stale.version, span.oldest) > _CLOSE:
+            # Old code with one new line, or new code with one old claim: what lies between stays open.
+            span = Span(stale.version, newest)
+        elif declared and self._is_shown_old(declared.version, span):
+            span = span._replace(likely=span.oldest)
+        elif declared and release(span.oldest) <= last_of(_LAST_OF_THE_HABITS) and not self._has_later_pins(span):
+            habit = signs.old_habit(self._code)
+            if habit and not history.first_day(self._code.root):  # a real history has spoken already
+                span = span._replace(likely=span.oldest)
+                reasons.append(f"{habit.text} is a habit of that time")
+        if not span.likely and not newest:
+            reasons.append("nothing shows that it is old" if declared else "the project names no version")
+        why = "; ".join(dict.fromkeys([*reasons, *self._asides]))
+        is_known = span.likely or newest or release(span.oldest) > last_of(_STILL_OLD)
+        if span.likely and newest and release(newest) > release(span.likely):
+            return span, f"written for torch {span}, the lower end of {span._replace(likely=None)}: {why}"
+        return span, f"written for torch {span}: {why}" if is_known else f"{_UNKNOWN}: {why}"
+
+    def _is_shown_old(self, declared: str, span: Span) -> bool:
+        """Whether the lower end of the span is a fair guess."""
+        if span.newest is None or gap(declared, span.newest) <= _CLOSE:
+            return span.newest is not None
+        # A project that began years after its lower bound has copied that from another.
+        began = history.first_day(self._code.root)
+        is_copied = began and gap(declared, timeline.newest_on(began) or declared) > _CLOSE
+        return gap(span.newest, _STILL_OLD) >= 0 and not is_copied
+
+    def _has_later_pins(self, span: Span) -> bool:
+        """Bots raise such pins in old projects, so they can stop a guess but show nothing."""
+        pins = (claim for claim in self._others if claim.relation in ("==", ">="))
+        return any(gap(span.oldest, LIBRARIES[pin.library].torch_at(pin.version)) > _CLOSE for pin in pins)
+
+    def _date(self) -> List[_Bound]:
+        commit = self._commit
+        version = commit and timeline.newest_on(commit.day)
+        if not commit or not version:
+            return []
+        if commit.newer_file:
+            self._asides.append(f"{printable(commit.newer_file)} is newer than the last commit")
+            return []
+        # Committed code that needs the very next release was written for its nightlies.
+        early = [sign.version for sign in self._gained if sign.is_proof and gap(version, sign.version) <= 1]
+        version = max([version, *early], key=release)
+        edits = ", with small edits since" if commit.is_edited else ""
+        return self._allowed([_Bound(version, f"the last commit to its Python files is of {commit.day}{edits}")])
+
+    def _allowed(self, ceilings: Sequence[_Bound]) -> List[_Bound]:
+        """Those that the code has not outgrown."""
+        allowed = []
+        for ceiling in ceilings:
+            if any(gap(ceiling.version, sign.version) > (0 if sign.is_proof else _CLOSE) for sign in self._gained):
+                self._overruled.append(ceiling)
+            else:
+                allowed.append(ceiling)
+        return allowed
 
 
-def _from_lower_bound(bound: Claim, declared: List[List[Claim]], root: Path) -> Tuple[Optional[str], str]:
-    version, reason = bound.version, ""
-    for claim in (claim for group in declared for claim in group if claim.relation in ("==", ">=")):
-        of_its_time = timeline.torch_of_its_time(claim.library, claim.version)
-        if release(of_its_time) > release(version):
-            version, reason = of_its_time, f"{claim.library} {claim.version} at {claim.place} is from the time of"
-    sign = timeline.latest_sign(root, after=version)
-    if sign:
-        version, reason = sign.version, f"`{sign.spelling}` at {place_of(sign.path, sign.line, root)} needs"
-    if not reason:
-        return version, f"written for torch >= {version} (a lower bound, {bound.place})"
-    later = f"{_says(bound)}, but {reason} {version}"
-    if timeline.position(version) - timeline.position(bound.version) >= _MUCH_LATER:
-        return None, f"{_UNKNOWN}: {later}"
-    return version, f"written for torch >= {version} (a lower bound: {later})"
+def _gained(sign: signs.Sign) -> _Bound:
+    return _Bound(sign.version, f"{sign.text} {'needs' if sign.is_proof else 'points to'} {sign.version}")
 
 
-def _conflict(first: Claim, others: Sequence[Claim], root: Path) -> Optional[str]:
-    """How a claim disagrees with `first` on a behaviour that the source uses."""
-    disputes = [(other, _disputed(first, other)) for other in others]
-    if any(ids for _, ids in disputes):
-        from torchcompat.findings.exposure import exposure
-
-        exposed = set(exposure(python_files([root])))
-        for other, ids in disputes:
-            if ids & exposed:
-                return f"{_says(first)}, but {_says(other)}, and they differ on {', '.join(sorted(ids & exposed))}"
-    return None
+def _lost(sign: signs.Sign) -> _Bound:
+    return _Bound(sign.version, f"{sign.text} is from {sign.version} or earlier")
 
 
-def _disputed(one: Claim, other: Claim) -> Set[str]:
-    return {
-        record.id
-        for record in BREAKS.values()
-        if record.kind is Kind.SILENT and is_emulated(record, one.version, []) != is_emulated(record, other.version, [])
-    }
-
-
-def _says(claim: Claim) -> str:
-    return f"{claim.place} says {'' if claim.relation == '==' else claim.relation + ' '}{claim.version}"
-
-
-def _folder(claim: Claim) -> str:
-    return claim.place.rpartition("/")[0]
+def _cap(claim: Claim) -> _Bound:
+    return _Bound(timeline.before(claim.version) if claim.relation == "<" else claim.version, claim.says)

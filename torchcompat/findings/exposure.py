@@ -1,7 +1,7 @@
 """Which silent changes some code is likely to meet."""
 
 from pathlib import Path
-from typing import Dict, Iterable
+from typing import Container, Dict, Iterable
 
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
@@ -9,9 +9,9 @@ from torchcompat.findings.search import Search
 from torchcompat.source.reading import Unreadable, read
 
 
-def exposure(files: Iterable[Path]) -> Dict[str, str]:
+def exposure(files: Iterable[Path], among: Container[str] = BREAKS) -> Dict[str, str]:
     """For each silent change that the code is likely to meet, the first "path:line"."""
-    silent = {record.id for record in BREAKS.values() if record.kind is Kind.SILENT}
+    silent = {record.id for record in BREAKS.values() if record.kind is Kind.SILENT and record.id in among}
     places: Dict[str, str] = {}
     for path in files:
         try:

@@ -21,7 +21,7 @@ active: Optional[Plan] = None
 def activate(plan: Plan) -> Compiler:
     global active
     active = plan
-    versions.written_for = plan.written_for
+    versions.written_for, versions.oldest = plan.written_for, plan.oldest
     project = Project(plan.roots)
     journal = Journal(plan.journal, project)
     effects.listeners.append(journal.note)

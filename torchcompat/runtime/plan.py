@@ -22,6 +22,7 @@ class Plan(NamedTuple):
     seed: Optional[int]
     trace: Optional[str]
     steps: Optional[int]
+    oldest: str = "0"  # the first torch that the project can have been written for
 
     def export(self) -> None:
         """Make every Python started from now on follow this plan."""

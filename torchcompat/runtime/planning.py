@@ -41,8 +41,8 @@ def make_plan(start: Path, options: Options) -> Plan:
     report, trace = _output_path("--report", options.report), _output_path("--trace", options.trace)
     if not options.quiet:
         print(f"torchcompat: {found.origin}", file=sys.stderr)
-        if found.written_for is None:
-            _name_exposure(roots, found.shims | frozenset(options.without))
+        if found.undecided:
+            _name_exposure(roots, found.undecided)
     return Plan(
         roots=[str(root) for root in roots],
         shims=sorted(found.shims | {"cpu"} if "as-gpu" in found.shims else found.shims),
@@ -54,6 +54,7 @@ def make_plan(start: Path, options: Options) -> Plan:
         seed=options.seed,
         trace=trace,
         steps=options.steps,
+        oldest=found.span.oldest,
     )
 
 
@@ -69,10 +70,10 @@ def _output_path(flag: str, path: Optional[str]) -> Optional[str]:
     return full
 
 
-def _name_exposure(roots: Sequence[Path], decided: FrozenSet[str]) -> None:
+def _name_exposure(roots: Sequence[Path], undecided: FrozenSet[str]) -> None:
     from torchcompat.findings.exposure import exposure
 
-    exposed = {shim: place for shim, place in exposure(python_files(roots)).items() if shim not in decided}
+    exposed = exposure(python_files(roots), undecided)
     if exposed:
         lines = [f"  {shim} ({os.path.relpath(place)}): {BREAKS[shim].summary}" for shim, place in exposed.items()]
         heading = "torchcompat: these silent changes may alter the results; set --written-for VERSION to undo them"

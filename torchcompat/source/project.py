@@ -7,6 +7,7 @@ from typing import Dict, Iterable, Iterator, List, Sequence, Set, Union
 
 from torchcompat.errors import UsageError
 from torchcompat.folders import OWN_PACKAGE, STANDARD_LIBRARY, below
+from torchcompat.source import git
 
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages", "__pypackages__", ".eggs")
 _NO_SOURCE = (".git", ".hg", ".svn", "__pycache__", ".ipynb_checkpoints", "__MACOSX", "node_modules")
@@ -118,19 +119,8 @@ def _walk(folder: Path, ignored: Set[Path]) -> Iterator[Path]:
 
 
 def _ignored_by_git(folder: Path) -> Set[Path]:
-    if not any(os.path.exists(os.path.join(above, ".git")) for above in _ancestry(os.path.realpath(folder))):
-        return set()
-    import subprocess
-
-    # A repository's own configuration could name a program as its file monitor.
-    command = ["git", "-c", "core.fsmonitor=", "ls-files", "-z", "-o", "--ignored", "--exclude-standard", "--directory"]
-    # Inside a git hook these describe the hook's repository, relative to its top folder.
-    environment = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_INDEX_FILE")}
-    try:
-        listed = subprocess.run(command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
-    except OSError:
-        return set()
-    return {folder / os.fsdecode(name) for name in listed.stdout.split(b"\0") if name}
+    listed = git.ask(folder, "ls-files", "-z", "-o", "--ignored", "--exclude-standard", "--directory")
+    return {folder / os.fsdecode(name) for name in listed.split(b"\0") if name}
 
 
 def _ancestry(path: str) -> List[str]:
