@@ -81,7 +81,7 @@ def _execute(mode, arguments, cwd):
     code = 0
     try:
         if mode == "run":
-            plan, arguments = prepare(arguments)
+            plan, (_, arguments, _) = prepare(arguments)
             plan.export()
             activate(plan)
         sys.argv = arguments

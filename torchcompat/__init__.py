@@ -38,5 +38,12 @@ def install(
     installing.install(options, sys._getframe(1))
 
 
+def load_ipython_extension(shell: object) -> None:
+    """`%load_ext torchcompat`, which is `install()` with no options."""
+    from torchcompat.runtime import installing, planning
+
+    installing.install(planning.Options(), None)
+
+
 def _listed(values: Sequence[str]) -> Tuple[str, ...]:
     return (values,) if isinstance(values, str) else tuple(values)

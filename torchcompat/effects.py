@@ -9,6 +9,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 listeners: List[Callable[[str], None]] = []
 advice: Dict[str, None] = {}  # in order, each once
+run_folder: Optional[str] = None  # for files that the processes of one run share; private, and removed at its end
 
 
 class InexactWarning(UserWarning):

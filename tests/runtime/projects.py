@@ -5,9 +5,15 @@ import subprocess
 import sys
 import textwrap
 
+import pytest
+
 from tests.zygote import CHECKOUT
 
 RUN = [sys.executable, "-m", "torchcompat", "run"]
+OLD = [*RUN, "--written-for", "1.0"]
+OLD_FUNCTION = "def old(async=1):\n    return async\n"
+
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="Windows has no such shell, signal or limit")
 
 
 def write(folder, files):

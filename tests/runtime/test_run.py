@@ -8,11 +8,8 @@ import sys
 
 import pytest
 
-from tests.runtime.projects import RUN, call, environment, printed, write
+from tests.runtime.projects import OLD, OLD_FUNCTION, RUN, call, environment, printed, write
 from torchcompat import versions
-
-OLD = [*RUN, "--written-for", "1.0"]
-OLD_FUNCTION = "def old(async=1):\n    return async\n"
 
 
 def both(folder, *arguments, **options):
@@ -84,12 +81,6 @@ def test_pdb_steps_through_the_scripts_own_lines(tmp_path):
     plain, ours = both(tmp_path, "main.py", input="next\nnext\np b\ncontinue\n")
     assert ours == plain
     assert "1.5" in ours[1]
-
-
-@pytest.mark.parametrize("tool", [["pdb", "-c", "continue"], ["cProfile", "-o", "profile"]])
-def test_shims_reach_a_script_that_a_debugger_or_profiler_runs(tool, tmp_path):
-    write(tmp_path, {"main.py": OLD_FUNCTION + "print('old', old())"})
-    assert "old 1" in printed(call([*OLD, "-m", *tool, "main.py"], tmp_path, input="quit\n"))
 
 
 def test_no_file_of_the_project_changes_and_no_pyc_is_trusted(tmp_path):
@@ -221,6 +212,8 @@ def test_without_a_version_it_names_the_silent_changes_and_applies_none(zygote, 
         (["-m", "json.absent"], "json.absent"),
         (["."], "__main__.py"),
         ([], "name a script"),
+        (["make", "train"], "run -- make"),
+        (["--", "no-such-program"], "no such command"),
     ],
 )
 def test_wrong_argument_is_one_line_and_exit_code_2(arguments, cause, tmp_path):
@@ -243,16 +236,6 @@ def test_install_is_harmless_twice_and_says_what_it_missed(tmp_path):
     assert printed(run) == ["1"]
     assert "calling file (main.py)" in run.stderr
     assert run.stderr.count("already imported: early\n") == run.stderr.count("took effect") == 1
-
-
-@pytest.mark.parametrize("cell", ["<ipython-input-2-0a1b>", "/tmp/ipykernel_7/123.py"])
-def test_constructors_take_a_notebooks_cell_for_the_project(cell, zygote, tmp_path):
-    script = f"""
-        import torch
-        exec(compile("print(torch.nn.BatchNorm2d(1).weight.item() < 1)", {cell!r}, "exec"))
-    """
-    write(tmp_path, {"main.py": script})
-    assert printed(zygote.run("--written-for", "1.0", "main.py", cwd=tmp_path)) == ["True"]
 
 
 def test_importing_the_package_imports_no_library(tmp_path):

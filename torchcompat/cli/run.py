@@ -1,48 +1,61 @@
-"""`torchcompat run`: turn the shims on, and run the script as `python` would."""
+"""`torchcompat run`: turn the shims on, and run a script as `python` would, or a notebook, or any command."""
 
 import argparse
 import functools
 import os
 import sys
-from importlib.machinery import PathFinder
-from pathlib import Path
-from typing import Callable, List, Tuple
+from typing import Callable, List, NoReturn, Tuple
 
+from torchcompat.cli import target
 from torchcompat.cli.usage import Parser
-from torchcompat.errors import UsageError
-from torchcompat.runtime import activation, script
-from torchcompat.runtime.plan import VARIABLE, Plan
+from torchcompat.runtime import activation, children, script
+from torchcompat.runtime.plan import Plan
 from torchcompat.runtime.planning import Options, make_plan
 
 
 def main(arguments: List[str]) -> Callable[[], None]:
     """Returns the script, ready to call, since its exceptions are none of the command's business."""
-    if activation.active:  # started by another run, whose shims can't be taken off again
-        del os.environ[VARIABLE]
-        os.execv(sys.executable, [sys.executable, "-m", "torchcompat", "run", *arguments])
-    plan, command = prepare(arguments)
+    if activation.active:
+        _start_afresh(arguments)
+    plan, (kind, words, _) = prepare(arguments)
     plan.export()
-    return functools.partial(script.run_as_python, command, activation.activate(plan))
+    compiler = activation.activate(plan)
+    if kind is target.Kind.COMMAND:
+        from torchcompat.runtime import command
+
+        return functools.partial(command.run, words, plan)
+    if kind is target.Kind.NOTEBOOK:
+        from torchcompat.runtime import headless
+
+        return functools.partial(headless.run, words[0], plan)
+    return functools.partial(script.run_as_python, words, compiler)
 
 
-def prepare(arguments: List[str]) -> Tuple[Plan, List[str]]:
-    """The plan, and the arguments for Python."""
+def prepare(arguments: List[str]) -> Tuple[Plan, target.Target]:
     parser = _parser()
-    own, command = _split(arguments, parser)
+    own, words = _split(arguments, parser)
     options = Options(**vars(parser.parse_args(own)))
-    if not command or command == ["-m"]:
-        parser.error("name a script, or a module with -m")
-    start = _find_module(command[1]) if command[0] == "-m" else _find_script(command[0])
-    if command[0] == "-m" and start == Path.cwd():
-        # A launcher such as torch.distributed.run: the project is that of the script which it is to launch.
-        start = next((Path(word) for word in command[2:] if word.endswith(".py") and os.path.isfile(word)), start)
-    return make_plan(start, options), command
+    if not words or words == ["-m"]:
+        parser.error("name a script or a notebook, a module with -m, or a command after --")
+    found = target.find(words, may_be_command=arguments[len(own)] == "--")
+    return make_plan(found.start, options), found
+
+
+def _start_afresh(arguments: List[str]) -> NoReturn:
+    """This Python was started by another run, whose shims can't be taken off again."""
+    children.stop_following()
+    again = [sys.executable, "-m", "torchcompat", "run", *arguments]
+    if os.name == "posix":
+        os.execv(sys.executable, again)
+    from torchcompat.runtime import command
+
+    sys.exit(command.call(again))  # on Windows `execv` returns to our parent at once, with exit code 0
 
 
 def _parser() -> Parser:
     parser = Parser(
         "torchcompat run",
-        usage="%(prog)s [options] (SCRIPT | -m MODULE) [ARGS...]",
+        usage="%(prog)s [options] (SCRIPT | NOTEBOOK | -m MODULE | -- COMMAND) [ARGS...]",
         description="Run old code unedited, with the behaviour of the torch that it was written for.",
     )
     add = parser.add_argument
@@ -75,31 +88,3 @@ def _split(arguments: List[str], parser: argparse.ArgumentParser) -> Tuple[List[
             break
         position += 2 if word in take_a_value else 1
     return arguments[:position], arguments[position:]
-
-
-def _find_script(name: str) -> Path:
-    path = Path(name)
-    if not path.exists():
-        hint = "; give the script itself, without `python`" if name.startswith("python") else ""
-        raise UsageError(f"no such script: {name}{hint}")
-    if path.is_dir() and not (path / "__main__.py").is_file():
-        raise UsageError(f"{name} is a folder without a __main__.py")
-    return path
-
-
-def _find_module(name: str) -> Path:
-    """The module's file if it lies below the working folder, else that folder. Nothing is imported."""
-    here = Path.cwd()
-    local = here.joinpath(*name.split("."))
-    for candidate in (local / "__main__.py", local.parent / f"{local.name}.py"):
-        if candidate.is_file():
-            return candidate
-    from importlib.util import find_spec
-
-    top, *rest = name.split(".")
-    spec = top and (PathFinder.find_spec(top, [str(here)]) or find_spec(top))
-    for part in rest:
-        spec = spec and PathFinder.find_spec(part, list(spec.submodule_search_locations or ()))
-    if not spec:
-        raise UsageError(f"no module named {name}")
-    return here

@@ -2,15 +2,17 @@
 
 import atexit
 import builtins
+import functools
 import os
 from typing import Optional
 
 from torchcompat import effects, versions
-from torchcompat.runtime import HELPERS, crash, report
+from torchcompat.runtime import HELPERS, children, crash, ending, launchers, report, unreached
+from torchcompat.runtime.cells import Cells
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.helpers import Helpers
 from torchcompat.runtime.importing import modules_from, when_imported
-from torchcompat.runtime.journal import Journal
+from torchcompat.runtime.journal import STARTED, Journal
 from torchcompat.runtime.plan import Plan
 from torchcompat.runtime.script import claim_main_script
 from torchcompat.source.project import Project
@@ -23,7 +25,9 @@ def activate(plan: Plan) -> Compiler:
     active = plan
     versions.written_for, versions.oldest = plan.written_for, plan.oldest
     project = Project(plan.roots)
-    journal = Journal(plan.journal, project)
+    is_first = plan.owner == os.getpid()
+    journal = Journal(plan.journal, project, tells_losses=not (is_first or plan.quiet))
+    effects.run_folder = plan.journal or None
     effects.listeners.append(journal.note)
 
     helpers = Helpers(plan.shims, project, journal)
@@ -32,16 +36,24 @@ def activate(plan: Plan) -> Compiler:
 
     helpers.install()
     claim_main_script(project, compiler)
-    when_imported("subprocess", plan.follow_into_children)
-    crash.install(plan, project)
-    atexit.register(report.finish, plan)
+    launchers.install(project, compiler)
+    summarise = functools.partial(report.summary_so_far, plan, journal)
+    Cells(compiler, journal, summarise, functools.partial(crash.explain, plan, project, journal)).install()
+    children.follow(plan)
+    if is_first:
+        ending.at_end(functools.partial(report.finish, plan, journal))
+        ending.catch_termination()
+    else:
+        journal.add(STARTED, "", 0)
+    crash.install(plan, project, journal)
+    unreached.watch(project, compiler, journal)
     atexit.register(_outlast_builtins, helpers)
 
     if plan.seed is not None or plan.trace or plan.steps is not None:
         from torchcompat import trace
 
         header = {"written_for": plan.written_for, "shims": plan.shims}
-        trace.start(plan.seed, plan.trace, plan.steps, when_imported, header, plan.owner == os.getpid())
+        trace.start(plan.seed, plan.trace, plan.steps, when_imported, header, is_first)
     return compiler
 
 

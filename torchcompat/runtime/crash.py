@@ -5,14 +5,17 @@ import sys
 from types import TracebackType
 from typing import Any, List, Optional, Set
 
+from torchcompat import effects
 from torchcompat.folders import OWN_PACKAGE, below
+from torchcompat.runtime import ending
+from torchcompat.runtime.journal import Journal
 from torchcompat.runtime.plan import Plan
 from torchcompat.source.project import Project
 
 _MAIN_SCRIPT_RUNNER = os.path.join(OWN_PACKAGE[0], "runtime", "script.py")
 
 
-def install(plan: Plan, project: Project) -> None:
+def install(plan: Plan, project: Project, journal: Journal) -> None:
     previous = sys.excepthook
 
     def excepthook(kind: Any, error: BaseException, traceback: Optional[TracebackType]) -> None:
@@ -20,10 +23,15 @@ def install(plan: Plan, project: Project) -> None:
             _hide_our_frames(error, set())
             traceback = error.__traceback__
         previous(kind, error, traceback)
-        if not plan.quiet:
-            _explain(error, plan, project)
+        explain(plan, project, journal, error)
+
+    def advise_if_failed() -> None:
+        stop = getattr(sys, "last_value", None)
+        if isinstance(stop, SystemExit) and stop.code and not plan.quiet:
+            _advise()
 
     sys.excepthook = excepthook
+    ending.at_end(advise_if_failed)
 
 
 def _entries(traceback: Optional[TracebackType]) -> List[TracebackType]:
@@ -61,13 +69,15 @@ def _is_our_parser(entry: TracebackType, error: BaseException) -> bool:
     return is_parser and (caller is None or bool(below(caller.f_code.co_filename, OWN_PACKAGE)))
 
 
-def _explain(error: BaseException, plan: Plan, project: Project) -> None:
+def explain(plan: Plan, project: Project, journal: Journal, error: BaseException) -> None:
+    if plan.quiet:
+        return
     from traceback import format_exception
 
     from torchcompat import explaining
 
     places = [
-        f"{entry.tb_frame.f_code.co_filename}:{entry.tb_lineno}"
+        journal.locate("", entry.tb_frame.f_code.co_filename, entry.tb_lineno).place
         for entry in _entries(error.__traceback__)
         if project.contains(entry.tb_frame.f_code.co_filename)
     ]
@@ -76,3 +86,10 @@ def _explain(error: BaseException, plan: Plan, project: Project) -> None:
     if known:
         where = f" at {places[-1]}" if places else ""
         print(f"\ntorchcompat: this error{where} is known.\n{known}", file=sys.stderr)
+    _advise()
+
+
+def _advise() -> None:
+    for line in effects.advice:
+        print(f"torchcompat: {line}", file=sys.stderr)
+    effects.advice.clear()

@@ -1,52 +1,45 @@
-"""`torchcompat.install`: turning the shims on in a process that is already running."""
+"""`torchcompat.install` and `%load_ext torchcompat`: turning the shims on in a process that is already running."""
 
-import ast
+import os
 import sys
 from pathlib import Path
 from types import FrameType
-from typing import Any, Optional
+from typing import Optional
 
-from torchcompat.runtime import activation
-from torchcompat.runtime.compiling import Compiler
+from torchcompat.runtime import activation, anchor
 from torchcompat.runtime.importing import modules_from
 from torchcompat.runtime.planning import Options, make_plan
+from torchcompat.source.ipython import running_shell
 from torchcompat.source.project import Project
 
 _first_options: Optional[Options] = None
 
 
-def install(options: Options, caller: FrameType) -> None:
+def install(options: Options, caller: Optional[FrameType]) -> None:
+    """With no caller, it is IPython that asks."""
     global _first_options
     if activation.active:  # by an earlier call, by `run`, or by the parent of this worker
-        if _first_options not in (None, options):
+        if caller and options != (_first_options or options):
             print("torchcompat: already installed; the options of the first call stay in force", file=sys.stderr)
         return
-    file = Path(caller.f_code.co_filename)
-    shell = _notebook_shell()
-    is_file = file.is_file() and not (shell and caller.f_globals is shell.user_global_ns)
+    shell = running_shell()
+    namespace = caller.f_globals if caller else shell.user_global_ns
+    file = Path(caller.f_code.co_filename if caller else "")
+    is_file = os.path.isfile(file) and not (shell and namespace is shell.user_global_ns)
     plan = make_plan(file if is_file else Path.cwd(), options)
     _first_options = options
     imported = modules_from(Project(plan.roots).contains)
-    missed = sorted(name for name, module in imported.items() if vars(module) is not caller.f_globals)
+    missed = sorted(name for name, module in imported.items() if vars(module) is not namespace)
     plan.export()
-    compiler = activation.activate(plan)
+    activation.activate(plan)
     if shell:
-        shell.ast_transformers.append(_CellRewriter(compiler))
+        anchor.drop(plan)  # for `!PYTHONPATH=. python train.py`
 
     if not plan.quiet:
         place = f"the calling file ({file.name})" if is_file else "the calling cell or prompt"
         print(f"torchcompat: too late for the operators, methods and changed names of {place}", file=sys.stderr)
         if missed:
             print(f"torchcompat: too late for modules already imported: {', '.join(missed)}", file=sys.stderr)
-
-
-def _notebook_shell() -> Any:
-    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-
-
-class _CellRewriter:
-    def __init__(self, compiler: Compiler) -> None:
-        self._compiler = compiler
-
-    def visit(self, cell: ast.AST) -> ast.AST:
-        return self._compiler.rewrite(cell)
+        if shell and plan.written_for is None:
+            call = 'import torchcompat; torchcompat.install(written_for="VERSION")'
+            print(f"torchcompat: to name the version, restart the kernel and begin with: {call}", file=sys.stderr)

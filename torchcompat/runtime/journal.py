@@ -1,26 +1,56 @@
-"""Where in the project each shim took effect, gathered from all of a run's processes."""
+"""Where in the project each shim took effect, gathered from all of a run's processes.
+
+The journal is a temporary folder with a file for each entry, named after what it holds. So nothing is appended, which
+Windows does not do atomically; an entry that every epoch's workers make takes room once; and one that did not fit on
+the disk leaves a trace.
+"""
 
 import contextlib
 import json
 import os
 import sys
+from importlib.util import source_hash
 from types import FrameType
-from typing import List, NamedTuple, Optional, Set, Tuple
+from typing import Dict, NamedTuple, Optional, Set, Tuple
 
 from torchcompat.source.project import Project
+
+# Entries that are about no shim.
+STARTED = "(started)"  # a child Python has the shims on
+UNREACHED = "(unreached)"  # code of the project ran without them
+OUTSIDE = "(outside)"  # so did a script that is not the project's
+
+_SUFFIX = ".entry"
 
 
 class Effect(NamedTuple):
     id: str
     file: str  # empty where no line of the project was running, as in a worker of a library's data set
     line: int
+    cell: int = 0  # in a notebook, from 1; `line` then counts within the cell
+
+    @property
+    def place(self) -> str:
+        if not self.file:
+            return "in a worker"
+        return f"{self.file}:cell {self.cell}:{self.line}" if self.cell else f"{self.file}:{self.line}"
+
+
+class Contents(NamedTuple):
+    effects: Set[Effect]
+    fault: str  # why some may be missing, or ""
 
 
 class Journal:
-    def __init__(self, path: str, project: Project) -> None:
+    def __init__(self, path: str, project: Project, tells_losses: bool = False) -> None:
+        """With `tells_losses`, an effect that cannot be written down goes to standard error."""
+        self.cells: Dict[str, Tuple[str, int, int]] = {}  # by IPython's name: the notebook, the cell, and lines above
         self._path = path
         self._project = project
-        self._seen: Set[Tuple[str, str, int]] = set()
+        self._teller = os.getpid() if tells_losses else None
+        self._told: Set[str] = set()
+        self._seen: Set[Tuple[str, object, int]] = set()
+        self._effects: Set[Effect] = set()
 
     def note(self, break_id: str) -> None:
         """Put an effect down to the nearest running line of the project."""
@@ -32,29 +62,85 @@ class Journal:
         else:
             self.add(break_id, "", 0)
 
+    def locate(self, break_id: str, file: str, line: int) -> Effect:
+        file, cell, lines_above = self.cells.get(file) or (file, 0, 0)
+        return Effect(break_id, file, line + lines_above, cell)
+
     def add(self, break_id: str, file: str, line: int) -> None:
-        if (break_id, file, line) in self._seen:
+        key = break_id, self.cells.get(file) or file, line
+        if key in self._seen:
             return
-        self._seen.add((break_id, file, line))
-        entry = json.dumps([break_id, file and os.path.realpath(file), line]) + "\n"
-        # One short append is atomic. A process that outlives the run finds no file, and must not make one.
-        with contextlib.suppress(OSError), open(os.open(self._path, os.O_WRONLY | os.O_APPEND), "wb") as journal:
-            journal.write(entry.encode())
+        self._seen.add(key)
+        effect = self.locate(break_id, file, line)
+        if os.path.exists(effect.file):
+            effect = effect._replace(file=os.path.realpath(effect.file))
+        self._effects.add(effect)
+        try:
+            _write(self._path, effect)
+        except OSError as error:  # the disk is full, the run is over, or this is another machine
+            if self._teller == os.getpid() and break_id not in (STARTED, UNREACHED, OUTSIDE, *self._told):
+                self._told.add(break_id)
+                cause = f"which the summary will miss: {error.strerror}"
+                print(f"torchcompat: {break_id} took effect ({effect.place}), {cause}", file=sys.stderr)
+
+    def read(self) -> Contents:
+        """What this process knows, and what the others wrote."""
+        effects, fault = set(self._effects), ""
+        if not self._path:
+            return Contents(effects, "no temporary folder had room for the journal")
+        try:
+            for name in os.listdir(self._path):
+                if name.endswith(_SUFFIX):
+                    try:
+                        with open(os.path.join(self._path, name), "rb") as entry:
+                            effects.add(Effect(*json.load(entry)))
+                    except ValueError:
+                        fault = "a process could not write to it"
+            _try_writing(self._path)
+        except OSError as error:
+            fault = str(error.strerror)
+        return Contents(effects, fault and f"the journal in {os.path.dirname(self._path)} failed ({fault})")
+
+    def remove(self) -> None:
+        _remove(self._path)
 
 
 def create() -> str:
-    """The path of a new, empty journal."""
-    path = os.path.join(os.environ.get("TMPDIR") or "/tmp", f"torchcompat-{os.urandom(8).hex()}.jsonl")
+    """The path of a new, empty journal; "" if there is no room for one."""
+    path = os.path.join(os.environ.get("TMPDIR") or "/tmp", f"torchcompat-{os.urandom(8).hex()}")
+    if os.name == "posix":
+        try:
+            os.mkdir(path, 0o700)
+            _try_writing(path)
+            return os.path.abspath(path)
+        except OSError:
+            _remove(path)
+    import tempfile  # it knows more places, but would be a tenth of our start-up
+
     try:
-        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+        return os.path.abspath(tempfile.mkdtemp(prefix="torchcompat-"))
     except OSError:
-        import tempfile  # it knows more places, but would be a tenth of our start-up
-
-        descriptor, path = tempfile.mkstemp(prefix="torchcompat-", suffix=".jsonl")
-    os.close(descriptor)
-    return os.path.abspath(path)
+        return ""
 
 
-def read(path: str) -> List[Effect]:
-    with open(path, encoding="ascii") as journal:
-        return sorted({Effect(*json.loads(entry)) for entry in journal if entry.endswith("\n")})
+def _write(path: str, effect: Effect) -> None:
+    if not path:
+        raise OSError(0, "there is no room for a journal")
+    entry = json.dumps(effect).encode()
+    # Not truncated first: processes that race for the file write the same bytes.
+    name = os.path.join(path, source_hash(entry).hex() + _SUFFIX)
+    with open(os.open(name, os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
+        file.write(entry)
+
+
+def _try_writing(path: str) -> None:
+    with open(os.path.join(path, "probe"), "wb") as probe:
+        probe.write(b".")
+    os.remove(probe.name)
+
+
+def _remove(path: str) -> None:
+    with contextlib.suppress(OSError):
+        for name in os.listdir(path):
+            os.remove(os.path.join(path, name))
+        os.rmdir(path)

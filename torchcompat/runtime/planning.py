@@ -44,6 +44,7 @@ def make_plan(start: Path, options: Options) -> Plan:
         if found.undecided:
             _name_exposure(roots, found.undecided)
     return Plan(
+        id=os.urandom(8).hex(),
         roots=[str(root) for root in roots],
         shims=sorted(found.shims | {"cpu"} if "as-gpu" in found.shims else found.shims),
         written_for=found.written_for,

@@ -4,32 +4,51 @@ import contextlib
 import json
 import os
 import sys
-from typing import Any, Dict, List
+from typing import Any, Dict, List, NamedTuple
 
 from torchcompat import __version__
 from torchcompat.catalog import BREAKS
 from torchcompat.errors import UsageError
-from torchcompat.runtime import journal
-from torchcompat.runtime.journal import Effect
+from torchcompat.runtime.journal import OUTSIDE, STARTED, UNREACHED, Effect, Journal
 from torchcompat.runtime.plan import Plan
 
 FORMAT = 1
 _PLACES_SHOWN = 3
 
 
-def finish(plan: Plan) -> None:
-    """Sum up, if this is the process that the user started and not a fork of it."""
-    if os.getpid() != plan.owner:
-        return
-    try:
-        effects = _located(journal.read(plan.journal), plan.roots[0])
-        os.remove(plan.journal)
-        if not plan.quiet:
-            print(_summary(effects), file=sys.__stderr__)
-        if plan.report:
-            write(plan, effects)
-    except OSError as error:
-        print(f"torchcompat: could not sum up the run: {error}", file=sys.__stderr__)
+class _Outcome(NamedTuple):
+    effects: List[Effect]
+    unreached: List[str]
+    outside: List[str]
+    fault: str
+
+
+def finish(plan: Plan, journal: Journal) -> None:
+    """Sum up the run. The report comes first, since the terminal may be gone."""
+    outcome = _outcome(plan, journal)
+    journal.remove()
+    lines = [] if plan.quiet else [_summary(outcome)]
+    if plan.report:
+        try:
+            _write(plan, outcome)
+        except OSError as error:
+            lines.append(f"torchcompat: could not write the report {plan.report}: {error.strerror}")
+    with contextlib.suppress(OSError, ValueError):
+        for line in lines:
+            print(line, file=sys.__stderr__, flush=True)
+
+
+def summary_so_far(plan: Plan, journal: Journal) -> str:
+    return _summary(_outcome(plan, journal))
+
+
+def _outcome(plan: Plan, journal: Journal) -> _Outcome:
+    contents = journal.read()
+    entries = _located(sorted(contents.effects), plan.roots[0])
+    unreached, outside = ([entry.file for entry in entries if entry.id == kind] for kind in (UNREACHED, OUTSIDE))
+    effects = [entry for entry in entries if entry.id not in (STARTED, UNREACHED, OUTSIDE)]
+    effects.sort(key=lambda effect: (effect.id, effect.file, effect.cell, effect.line))
+    return _Outcome(effects, unreached, outside, contents.fault)
 
 
 def _located(effects: List[Effect], root: str) -> List[Effect]:
@@ -45,26 +64,37 @@ def _located(effects: List[Effect], root: str) -> List[Effect]:
     ]
 
 
-def _summary(effects: List[Effect]) -> str:
+def _summary(outcome: _Outcome) -> str:
     places: Dict[str, List[str]] = {}
-    for effect in effects:
-        places.setdefault(effect.id, []).append(f"{effect.file}:{effect.line}" if effect.file else "in a worker")
-    if not places:
-        return "torchcompat: no shim took effect"
-    width = max(map(len, places))
-    lines = [f"torchcompat: {len(places)} {'shim' if len(places) == 1 else 'shims'} took effect"]
+    for effect in outcome.effects:
+        places.setdefault(effect.id, []).append(effect.place)
+    lines = []
+    if places:
+        lines.append(f"torchcompat: {len(places)} {'shim' if len(places) == 1 else 'shims'} took effect")
+    elif not outcome.fault:
+        lines.append("torchcompat: no shim took effect")
     for shim, found in places.items():
         more = f" and {len(found) - _PLACES_SHOWN} more" if len(found) > _PLACES_SHOWN else ""
         kind = BREAKS[shim].kind.value if shim in BREAKS else ""
-        lines.append(f"  {shim:{width}}  {kind:8}  {', '.join(found[:_PLACES_SHOWN])}{more}")
+        lines.append(f"  {shim:{max(map(len, places))}}  {kind:8}  {', '.join(found[:_PLACES_SHOWN])}{more}")
+    if outcome.fault:
+        lines.append(f"torchcompat: shims may have taken effect in other processes, unrecorded: {outcome.fault}")
+    if outcome.unreached:
+        lines.append(
+            f"torchcompat: ran without the shims, and may give today's results: {', '.join(outcome.unreached)}"
+        )
+    if outcome.outside:
+        lines.append(
+            f"torchcompat: ran without the shims, outside the project (see --root): {', '.join(outcome.outside)}"
+        )
     return "\n".join(lines)
 
 
-def write(plan: Plan, effects: List[Effect]) -> None:
+def _write(plan: Plan, outcome: _Outcome) -> None:
     import hashlib
 
     files = {}
-    for file in sorted({effect.file for effect in effects}):
+    for file in sorted({effect.file for effect in outcome.effects}):
         with contextlib.suppress(OSError), open(os.path.join(plan.roots[0], file), "rb") as source:
             files[file] = hashlib.sha256(source.read()).hexdigest()
     torch_version = getattr(sys.modules.get("torch"), "__version__", None)
@@ -75,10 +105,16 @@ def write(plan: Plan, effects: List[Effect]) -> None:
         "written_for": plan.written_for,
         "root": plan.roots[0],
         "files": files,
-        "effects": [effect._asdict() for effect in effects],
+        "effects": [_stored(effect) for effect in outcome.effects],
+        "unreached": outcome.unreached + outcome.outside,
+        "complete": not outcome.fault,
     }
     with open(str(plan.report), "w", encoding="ascii") as out:
         out.write(json.dumps(report, indent=2) + "\n")
+
+
+def _stored(effect: Effect) -> Dict[str, Any]:
+    return {key: value for key, value in effect._asdict().items() if key != "cell" or value}
 
 
 def read(path: str) -> Dict[str, Any]:
@@ -90,7 +126,9 @@ def read(path: str) -> Dict[str, Any]:
             raise UsageError(f"{path} is a report of format {version}; upgrade torchcompat to read it")
         report["root"], report["written_for"] = str(report["root"]), report["written_for"]
         report["files"] = dict(report["files"])
-        report["effects"] = [Effect(e["id"], e["file"], e["line"])._asdict() for e in report["effects"]]
+        report["effects"] = [
+            _stored(Effect(e["id"], e["file"], e["line"], e.get("cell", 0))) for e in report["effects"]
+        ]
     except OSError as error:
         raise UsageError(f"cannot read the report {path}: {error.strerror}") from None
     except UsageError:

@@ -5,7 +5,7 @@ import os
 import sys
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import CodeType, ModuleType
-from typing import Any, List, Optional
+from typing import Any, Callable, List, Optional
 
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.source.project import Project
@@ -15,6 +15,18 @@ _SAFE_PATH = getattr(sys.flags, "safe_path", False) or sys.flags.isolated
 
 def run_as_python(command: List[str], compiler: Compiler) -> None:
     """Do in this process what ``python SCRIPT ARGS`` or ``python -m MODULE ARGS`` does."""
+    _keeping_exit(_run, command, compiler)
+
+
+def _keeping_exit(run: Callable[..., None], *arguments: Any) -> None:
+    try:
+        run(*arguments)
+    except SystemExit as stop:
+        sys.last_value = stop  # nothing else tells an exit handler how the run ended
+        raise
+
+
+def _run(command: List[str], compiler: Compiler) -> None:
     launcher = sys.modules["__main__"]
     main = sys.modules["__main__"] = ModuleType("__main__")
     vars(main).update({"__annotations__": {}} if "__annotations__" in vars(launcher) else {}, __builtins__=builtins)
@@ -82,4 +94,4 @@ class _Script:
     def run(self) -> None:
         sys.path_importer_cache[self._path] = None
         sys.path.remove(self._path)
-        _run_file(self._path, self._compiler)
+        _keeping_exit(_run_file, self._path, self._compiler)

@@ -8,10 +8,10 @@ from typing import Dict, Iterable, Iterator, List, Sequence, Set, Union
 from torchcompat.errors import UsageError
 from torchcompat.folders import OWN_PACKAGE, STANDARD_LIBRARY, below
 from torchcompat.source import git
+from torchcompat.source.ipython import is_cell
 
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages", "__pypackages__", ".eggs")
 _NO_SOURCE = (".git", ".hg", ".svn", "__pycache__", ".ipynb_checkpoints", "__MACOSX", "node_modules")
-_KERNEL = "ipykernel_"  # and a process id: the folder in which Jupyter pretends to keep cells
 _SUFFIXES = (".py", ".ipynb")
 _LEVELS_ABOVE = 4  # how far above the script's folder an unpacked ZIP may begin
 
@@ -31,8 +31,8 @@ class Project:
             return answer
 
     def _decide(self, filename: str) -> bool:
-        if filename.startswith("<ipython-input-") or os.path.basename(os.path.dirname(filename)).startswith(_KERNEL):
-            return True  # a notebook's cell
+        if is_cell(filename):
+            return True
         if not filename or filename.startswith("<"):
             return False
         real = os.path.realpath(filename)

@@ -24,7 +24,9 @@ def _turn_shims_on():
 
 sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != HERE]
 
-if "TORCHCOMPAT_PLAN" in os.environ and sys.version_info >= (3, 7):
+if "TORCHCOMPAT_PLAN" in os.environ and sys.version_info < (3, 7):
+    sys.stderr.write("torchcompat: " + sys.executable + " is older than Python 3.7, and runs without the shims\n")
+elif "TORCHCOMPAT_PLAN" in os.environ:
     try:
         _turn_shims_on()
     except Exception:

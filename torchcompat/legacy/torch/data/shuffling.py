@@ -2,6 +2,7 @@
 
 import inspect
 import itertools
+import multiprocessing
 import sys
 from typing import Any, Iterator
 
@@ -84,8 +85,13 @@ def _start_sampler_once(original: Function, loader: Any) -> Any:
         return original(loader)
 
 
+def _forks(loader: Any) -> bool:
+    """Other workers never had the main process's state."""
+    return bool((loader.multiprocessing_context or multiprocessing).get_start_method() == "fork")
+
+
 def _leave_numpy_unseeded(original: Function, loader: Any) -> Any:
-    if loader.num_workers == 0 or "numpy.random" not in sys.modules:
+    if loader.num_workers == 0 or "numpy.random" not in sys.modules or not _forks(loader):
         return original(loader)
     effects.note("worker-numpy-seed")
     with swapped(data._utils.worker, "HAS_NUMPY", False):  # which the workers inherit as they fork

@@ -1,0 +1,68 @@
+"""Run the tests on a Windows Python with torch 1.13.1, under Wine.
+
+    python matrix/wine.py [PYTEST ARGUMENTS...]
+
+Needs wine (Debian's wine and wine64), micromamba and uv on PATH. The first call makes the environment, in
+$TORCHCOMPAT_WINE_DIR or ~/.cache/torchcompat/wine.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+HOME = Path(os.environ.get("TORCHCOMPAT_WINE_DIR") or Path.home() / ".cache/torchcompat/wine").resolve()
+PREFIX = HOME / "python"
+PACKAGES = PREFIX / "Lib/site-packages"
+PYTHON, TORCH, STACK = "3.10", "1.13.1", "matrix/stacks/2022.txt"
+
+
+def install_python():
+    create = ["micromamba", "create", "--yes", "--quiet", "--prefix", PREFIX, "--platform", "win-64"]
+    subprocess.run([*create, "--channel", "conda-forge", f"python={PYTHON}", "vc14_runtime"], check=True)
+    # One folder on Windows, and two here.
+    if (PREFIX / "lib").exists():
+        shutil.copytree(PREFIX / "lib", PREFIX / "Lib", dirs_exist_ok=True)
+        shutil.rmtree(PREFIX / "lib")
+
+
+def install_packages():
+    for_windows = ["--python-platform", "windows", "--python-version", PYTHON, "--only-binary", ":all:"]
+    wanted = [f"torch=={TORCH}", "packaging", "importlib-metadata", "-r", "tests/requirements.txt", "-c", STACK]
+    subprocess.run(["uv", "pip", "install", "--quiet", "--target", PACKAGES, *for_windows, *wanted], check=True)
+    (PACKAGES / "torchcompat.pth").write_text(on_drive_z(CHECKOUT))
+
+
+def on_drive_z(path):
+    return "Z:" + str(path).replace("/", "\\")
+
+
+def main(arguments):
+    for program in ("wine", "micromamba", "uv"):
+        if not shutil.which(program):
+            sys.exit(f"{program} is not on PATH")
+    os.chdir(CHECKOUT)
+    if not (PREFIX / "python.exe").exists():
+        install_python()
+    install_packages()
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+    environment.update(
+        WINEPREFIX=str(HOME / "windows"),
+        WINEPATH=";".join(map(on_drive_z, [PREFIX, PREFIX / "Library/bin"])),
+        WINEDEBUG="-all",
+        WINEDLLOVERRIDES="mscoree,mshtml=",  # or Wine offers to download Mono and Gecko
+        OMP_NUM_THREADS="1",
+    )
+    # Through pipes, since Python cannot start under Wine on every kind of standard stream.
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    command = ["wine", PREFIX / "python.exe", "-u", "-m", "pytest", *arguments]
+    with subprocess.Popen(command, env=environment, **pipes) as tests:
+        for output in iter(tests.stdout.read1, b""):
+            os.write(sys.stdout.fileno(), output)
+    return tests.returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

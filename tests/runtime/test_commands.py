@@ -1,0 +1,157 @@
+"""Shell scripts, and `run -- COMMAND`."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import sysconfig
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.runtime.projects import OLD, OLD_FUNCTION, RUN, call, environment, needs_posix, printed, write
+
+SHOW_ID = "import json, os; print(json.loads(os.environ['TORCHCOMPAT_PLAN'])['id'], flush=True)\n"
+
+
+def anchors(run_id):
+    return list(Path(sysconfig.get_path("purelib")).glob(f"torchcompat-{run_id}*"))
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return condition()
+
+
+@needs_posix
+def test_script_is_run_by_its_interpreter_line_and_summed_up_once(three, tmp_path):
+    write(
+        tmp_path,
+        {"demo.sh": '#!/usr/bin/env bash\nwords=("$@")\necho ${words[1]}\nPYTHONPATH=. python main.py\nexit 5'},
+    )
+    run = call([*RUN, "--report", "report.json", "demo.sh", "a", "b c"], tmp_path)
+    assert (run.returncode, run.stdout) == (5, "b c\n3 3\n"), run.stderr
+    assert run.stderr.count("took effect") == run.stderr.count("written for") == 1
+    assert json.loads((tmp_path / "report.json").read_text())["complete"]
+
+
+def test_any_command_is_run(three, tmp_path):
+    assert printed(call([*RUN, "--", "python", "main.py"], tmp_path)) == ["3 3"]
+
+
+@needs_posix
+def test_every_python_below_gets_the_shims_and_nothing_stays(tmp_path):
+    script = f"""
+        python main.py
+        cd sub; PYTHONPATH=.. python -m main; cd ..
+        unset PYTHONPATH
+        "{sys.executable}" -E main.py
+        python id.py
+    """
+    write(tmp_path, {"train": script, "main.py": OLD_FUNCTION + "print(old())", "sub/x": "", "id.py": SHOW_ID})
+    run = call([*OLD, "train"], tmp_path)
+    *results, run_id = printed(run)
+    assert results == ["1"] * 3
+    assert run.stderr.splitlines()[1:] == [
+        "torchcompat: 1 shim took effect",
+        "  async-keyword  loud      main.py:1, main.py:2",
+    ]
+    assert not anchors(run_id)
+
+
+@needs_posix
+def test_other_pythons_are_left_alone_and_a_killed_run_leaves_nothing_in_the_environment(tmp_path):
+    write(tmp_path, {"main.py": SHOW_ID + "input()", "demo.sh": "python main.py"})
+    options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "start_new_session": True, "text": True}
+    env = {**environment(), "TMPDIR": str(tmp_path)}
+    with subprocess.Popen([*OLD, "demo.sh"], cwd=str(tmp_path), env=env, **options) as process:
+        run_id = process.stdout.readline().strip()
+        assert anchors(run_id)
+        bystander = call([sys.executable, "-c", "import sys; print([p for p in sys.path if 'boot' in p])"], tmp_path)
+        os.killpg(process.pid, signal.SIGKILL)
+    assert printed(bystander) == ["[]"]
+    assert eventually(lambda: not anchors(run_id))
+
+
+@needs_posix
+def test_job_in_the_background_keeps_the_shims_and_is_mentioned(tmp_path):
+    script = "(cat gate; PYTHONPATH=. python main.py) > log 2>&1 &"
+    write(tmp_path, {"demo.sh": script, "main.py": OLD_FUNCTION + "print('result', old())"})
+    os.mkfifo(tmp_path / "gate")
+    run = call([*OLD, "demo.sh"], tmp_path)
+    (tmp_path / "gate").write_text("")
+    assert "go on in the background" in run.stderr
+    assert eventually(lambda: "result 1" in (tmp_path / "log").read_text())
+    assert "async-keyword took effect" in (tmp_path / "log").read_text()
+
+
+@needs_posix
+def test_pythons_that_a_script_starts_with_another_search_path_get_the_shims(tmp_path):
+    script = """
+        import multiprocessing, os, sys
+
+        def work():
+            import old
+
+        if __name__ == "__main__":
+            os.environ["PYTHONPATH"] = "."
+            worker = multiprocessing.get_context("spawn").Process(target=work)
+            worker.start()
+            worker.join()
+            os.system(f"PYTHONPATH=. {sys.executable} old.py")
+    """
+    write(tmp_path, {"main.py": script, "old.py": OLD_FUNCTION + "print(old())"})
+    assert printed(call([*OLD, "main.py"], tmp_path)) == ["1", "1"]
+
+
+@needs_posix
+@pytest.mark.parametrize(("name", "code"), [("SIGTERM", -signal.SIGTERM), ("SIGINT", 9), ("SIGUSR1", 9)])
+def test_signals_go_to_the_command_and_its_end_is_ours(name, code, tmp_path):
+    script = """
+        import signal, sys, time
+        for number in (signal.SIGINT, signal.SIGUSR1):
+            signal.signal(number, lambda *_: sys.exit(9))
+        print(flush=True)
+        for _ in range(1000):
+            time.sleep(0.1)
+    """
+    write(tmp_path, {"main.py": script})
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*OLD, "--", "python", "main.py"], cwd=str(tmp_path), env=environment(), **pipes) as process:
+        process.stdout.readline()
+        process.send_signal(getattr(signal, name))
+        assert process.wait(60) == code
+        assert process.stderr.read().endswith(b"no shim took effect\n")
+
+
+@needs_posix
+def test_command_that_starts_no_python_is_no_all_clear(tmp_path):
+    assert "no Python that the command started" in call([*OLD, "--", "true"], tmp_path).stderr
+
+
+@pytest.mark.parametrize("name", ["train", "train.txt"])
+@pytest.mark.parametrize("first", ["", "#!/nowhere/python2\n"])
+def test_python_is_python_by_any_name(name, first, tmp_path):
+    write(tmp_path, {name: first + OLD_FUNCTION + "print(old())"})
+    assert printed(call([*OLD, "--", name], tmp_path)) == ["1"]
+
+
+@needs_posix
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"#!/bin/bash\r\necho ran\r\n", "Windows line ends"),
+        (b"\xef\xbb\xbfecho ran\n", "byte order mark"),
+        ("echo ran\n".encode("utf-16"), "UTF-16"),
+        (b"#!/bin/no-such-shell\necho ran\n", "no such command: no-such-shell"),
+    ],
+)
+def test_script_that_no_shell_could_run_is_refused_with_the_cause(data, cause, tmp_path):
+    (tmp_path / "demo.sh").write_bytes(data)
+    run = call([*OLD, "demo.sh"], tmp_path)
+    assert (run.returncode, run.stdout, len(run.stderr.splitlines())) == (2, "", 1)
+    assert cause in run.stderr

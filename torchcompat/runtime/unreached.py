@@ -1,0 +1,57 @@
+"""Noticing code that runs without the shims although they are on, so that the summary can name it."""
+
+import os
+import sys
+from types import FrameType, ModuleType
+from typing import Iterable, Iterator, Optional
+
+from torchcompat.folders import STANDARD_LIBRARY, below
+from torchcompat.runtime import ending
+from torchcompat.runtime.compiling import Compiler
+from torchcompat.runtime.importing import modules_from, when_imported
+from torchcompat.runtime.journal import OUTSIDE, UNREACHED, Journal
+from torchcompat.source.ipython import is_cell
+from torchcompat.source.project import Project
+
+_NOT_FILES = {"<string>": "the code of `python -c`", "<stdin>": "the code on Python's standard input"}
+
+
+def watch(project: Project, compiler: Compiler, journal: Journal) -> None:
+    def note(files: Iterable[str]) -> None:
+        missed = {file for file in files if file not in compiler.compiled and project.contains(file)}
+        missed = {os.path.realpath(file) for file in missed if os.path.isfile(file) and not is_cell(file)}
+        for file in missed and missed - set(map(os.path.realpath, compiler.compiled)):
+            journal.add(UNREACHED, file, 0)
+
+    def look_at_the_stack(_: ModuleType) -> None:
+        """Whatever way a script was started, it is running when it imports torch."""
+        frames = list(_stack())
+        note(frame.f_code.co_filename for frame in frames if frame.f_code.co_name == "<module>")
+        first = frames[-1].f_code
+        if first.co_filename in _NOT_FILES:
+            if not any(name.startswith("multiprocessing.") for name in first.co_names):
+                journal.add(UNREACHED, _NOT_FILES[first.co_filename], 0)
+        elif _is_a_script(first.co_filename) and not project.contains(first.co_filename):
+            journal.add(OUTSIDE, first.co_filename, 0)
+
+    def look_at_the_modules() -> None:
+        loaded = modules_from(lambda file: file.endswith((".py", ".pyc")))
+        scripts = [word for word in sys.argv[:1] if str(word).endswith((".py", ".pyc"))]
+        note([*(vars(module)["__file__"] for module in loaded.values()), *scripts])
+
+    if "torch" not in sys.modules:
+        when_imported("torch", look_at_the_stack)
+    ending.at_end(look_at_the_modules)
+
+
+def _stack() -> Iterator[FrameType]:
+    frame: Optional[FrameType] = sys._getframe()
+    while frame:
+        yield frame
+        frame = frame.f_back
+
+
+def _is_a_script(file: str) -> bool:
+    """As opposed to a program that was installed, such as `torchrun`."""
+    is_installed = "-packages" in file or below(file, (*STANDARD_LIBRARY, os.path.dirname(sys.executable)))
+    return file.endswith(".py") and not is_installed
