@@ -16,7 +16,7 @@ from torchcompat.source.project import python_files
 
 class Scope(NamedTuple):
     root: Path
-    knows_version: bool
+    written_for: Optional[str]
     origin: str  # which torch the project was written for, and how that is known
     ids: FrozenSet[str]  # the breaks to look for
     unsure: FrozenSet[str]  # those of them that matter only if the project is old enough, which nothing says
@@ -49,11 +49,11 @@ def files_in_scope(paths: Sequence[str], written_for: Optional[str]) -> Iterator
                 scope = scope_of(file)
             elif scope.unsure:  # a repository of several projects may name a version only inside each
                 home = next(filter(names_a_version, folders_up(real, Path(os.path.realpath(start)))[:-1]), None)
-                scope = scope_of(home) if home and scope_of(home).knows_version else scope
+                scope = scope_of(home) if home and scope_of(home).written_for else scope
             yield file, scope
 
 
 def _scope(found: settings.Settings) -> Scope:
     explained = {record.id for record in BREAKS.values() if record.kind is Kind.EXPLAINED}
     ids = found.shims | explained | found.undecided
-    return Scope(found.root, found.written_for is not None, found.origin, ids, found.undecided)
+    return Scope(found.root, found.written_for, found.origin, ids, found.undecided)

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests.notebooks import notebook
 from tests.zygote import CHECKOUT
 from torchcompat.cli import main
 from torchcompat.source.reading import MAX_BYTES
@@ -33,7 +34,55 @@ def test_silent_changes_come_first_and_the_next_command_last(project, capsys):
     assert lines[1].startswith("Silent changes") and lines[2].startswith("train.py:3:1: zero-grad ")
     assert lines[3] == "Crashes:" and lines[4].startswith("train.py:2:8: numpy-aliases ")
     assert lines[4].endswith("[run handles it, fix can]")
-    assert lines[5:] == ["2 findings (1 silent change, 1 crash) in 1 file.", "Next: torchcompat fix --diff"]
+    assert lines[5] == "2 findings (1 silent change, 1 crash) in 1 file." and lines[6].startswith("Could not see ")
+    assert lines[7:] == ["Next: torchcompat fix --diff"]
+
+
+def test_repeats_are_folded_unless_all_are_asked_for(project, capsys):
+    (project / "train.py").write_text("import numpy as np\n" + "np.int\n" * 14 + "np.Inf\n")
+    main(["check"])
+    crashes = capsys.readouterr().out.split("Crashes:\n")[1].splitlines()
+    assert crashes[1] == "    also at train.py:3, train.py:4, train.py:5, train.py:6 and 9 more"
+    assert crashes[2].startswith("train.py:16:1: numpy-2-names") and crashes[4].startswith("15 findings")
+    main(["check", "--all"])
+    assert capsys.readouterr().out.count(" numpy-aliases ") == 14 == len(as_json(capsys)["findings"]) - 1
+
+
+@pytest.mark.parametrize(
+    ("code", "options", "remedy", "run"),
+    [
+        ("np.int", [], "run handles it, fix can", True),
+        ("o.zero_grad()", [], "run needs --written-for VERSION, fix can", False),
+        ("o.zero_grad()", ["--written-for", "1.0"], "run --written-for 1.0 handles it, fix can", True),
+        ("torch.load(path)['epoch']", [], "run may need --trust-pickles, fix can", True),
+        ("net = torch.load(path)\nnet.eval()", [], "run needs --trust-pickles", False),
+        ("g = torch.load(path)['generator'](noise)", [], "run needs --trust-pickles", False),
+    ],
+)
+def test_a_flag_that_run_needs_is_named(project, capsys, code, options, remedy, run):
+    (project / "train.py").write_text(f"import torch, numpy as np\n{code}\n")
+    main(["check", *options])
+    assert f"[{remedy}]\n" in capsys.readouterr().out
+    assert [row["run"] for row in as_json(capsys, *options)["findings"]] == [run]
+
+
+def test_no_findings_is_no_all_clear(project, capsys):
+    (project / "train.py").write_text("import torch\nf(torch.load(a))\ntorch.load(b, weights_only=True)\n")
+    assert main(["check"]) == 0
+    assert "may still break:\n  torch.load at train.py:2" in capsys.readouterr().out
+    assert [each["line"] for each in as_json(capsys)["unseen"] if each["id"] == "torch-load"] == [2]
+
+
+def test_a_notebook_is_reported_by_cell_and_a_broken_one_stops_nothing(project, capsys):
+    cells = "# Text", "%matplotlib inline\nimport torch", "print 1", "!ls\nx = loss.data[0]"
+    (project / "demo.ipynb").write_bytes(notebook(*cells))
+    (project / "cut.ipynb").write_bytes(notebook("x")[:-9])
+    assert main(["check"]) == 1
+    text = capsys.readouterr().out
+    assert "demo.ipynb:cell 4:2:5: scalar-index" in text and "demo.ipynb:cell 3:1:1: unreadable Python 2" in text
+    assert "unreadable not valid JSON" in text and "train.py:2:8: numpy-aliases" in text
+    places = {(row["path"], row["cell"], row["line"]) for row in as_json(capsys)["findings"]}
+    assert places >= {("demo.ipynb", 4, 2), ("train.py", None, 2)}
 
 
 def test_a_silent_change_counts_only_for_code_from_before_it(project, capsys):

@@ -92,6 +92,24 @@ class TestFix:
         assert main(["fix", *report_on(script, ("integer-division", 1))]) == 1
         assert "my train.py:1: integer-division" in capsys.readouterr().out
 
+    def test_a_load_in_old_code_is_kept_whatever_it_reads(self, script):
+        script.write_text("import torch\nmodel.load_state_dict(torch.load(path))\n")
+        assert main(["fix", "--written-for", "1.0"]) == 0 and "old(torch).load(path)" in script.read_text()
+
+    def test_it_ends_with_what_it_could_not_see(self, script, capsys):
+        script.write_text("import torch\nmodel.load_state_dict(torch.load(path))\n")
+        assert main(["fix"]) == 0
+        said = capsys.readouterr().out
+        assert "may still break:\n  torch.load at my train.py:2" in said and "nothing left" not in said
+
+    def test_a_whole_model_is_left_for_a_person(self, script, capsys):
+        script.write_text("import torch\nnet = torch.load(path)\nnet(x)\n")
+        assert main(["fix", "--written-for", "1.0"]) == 1 and "--trust-pickles" in capsys.readouterr().out
+
+    def test_a_flag_that_the_run_needed_is_listed(self, script, capsys):
+        assert main(["fix", *report_on(script, ("trust-pickles", 2))]) == 1
+        assert "my train.py:2: trust-pickles the run needed" in capsys.readouterr().out
+
     def test_what_is_no_report_is_a_usage_error(self, script):
         assert main(["fix", "--report", script.name]) == main(["fix", *report_on(script, ("no-such-shim", 1))]) == 2
 

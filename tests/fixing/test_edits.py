@@ -12,7 +12,15 @@ pytestmark = needs_python_38
 PLAIN = [
     ("x.cuda(0, async=True)\n", "x.cuda(0, non_blocking=True)\n"),
     ("def f(x, async):\n    x.cuda(async = async)\n", "def f(x, async_):\n    x.cuda(non_blocking = async_)\n"),
-    ("import torch\nt += loss.data[0]  # sum\n", "import torch\nt += loss.item()  # sum\n"),
+    (
+        "import torch\nloss.backward()\nt += loss.data[0]  # sum\n",
+        "import torch\nloss.backward()\nt += loss.item()  # sum\n",
+    ),
+    (
+        "import torch\nloss = torch.nn.L1Loss()(x, y)\nloss.data[0]\n",
+        "import torch\nloss = torch.nn.L1Loss()(x, y)\nloss.item()\n",
+    ),
+    ("class A:\n def cuda(self, async): f(async)\n", "class A:\n def cuda(self, non_blocking): f(non_blocking)\n"),
     ("it = iter(loader)\nx = (it).next()[0]\n", "it = iter(loader)\nx = next((it))[0]\n"),
     ("import numpy as np\nx.astype(np.int), np.Inf\n", "import numpy as np\nx.astype(int), np.inf\n"),
     ("y = x.t().eq(z).view(-1).float().sum()\n", "y = x.t().eq(z).reshape(-1).float().sum()\n"),

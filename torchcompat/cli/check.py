@@ -3,16 +3,21 @@
 import json
 import shlex
 from pathlib import Path
-from typing import Any, Dict, Iterator, List, NamedTuple, Optional
+from typing import Any, Dict, Iterator, List, NamedTuple, Optional, Tuple
 
 from torchcompat import __version__
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
+from torchcompat.cli import unseen
 from torchcompat.cli.output import count, say
 from torchcompat.cli.usage import Parser
+from torchcompat.findings import cpp
+from torchcompat.findings.finding import VISIBLE_FLAGS, Finding
 from torchcompat.findings.search import Search
 from torchcompat.scope import Scope, files_in_scope
 from torchcompat.source.reading import Place, Source, Unreadable, parts, read
+
+_REPEATS_SHOWN = 4
 
 
 class _Row(NamedTuple):
@@ -24,86 +29,151 @@ class _Row(NamedTuple):
     id: str
     message: str
     silent: bool
-    run: bool
+    run: bool  # with no flag but those that `check` was given
     fix: bool
     obstacle: str
-    cell: Optional[int]
+    cell: Optional[int] = None
+    flag: str = ""  # what `run` needs here, or may need
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{Place(self.cell, self.line)}"
+
+
+class _Results:
+    def __init__(self) -> None:
+        self.rows: List[_Row] = []
+        self.unreadable: List[Dict[str, Any]] = []
+        self.unseen: List[Dict[str, Any]] = []
+        self.origins: Dict[str, None] = {}
+        self.files = 0
+        self.needs_version = False
+
+    def add_python(self, path: Path, scope: Scope) -> None:
+        self.files += 1
+        self.origins[scope.origin] = None
+        try:
+            for source in parts(read(path)):
+                self._add_source(str(path), source, scope)
+        except Unreadable as error:
+            self._add_fault(str(path), error)
+
+    def add_cpp(self, path: Path) -> None:
+        self.files += 1
+        try:
+            for line, column, record in cpp.findings(path):
+                obstacle = f"see `torchcompat explain {record.id}`"
+                self.rows.append(
+                    _Row(str(path), line, column, record.id, record.summary, False, False, False, obstacle)
+                )
+        except OSError as error:
+            self._add_fault(str(path), Unreadable(1, error.strerror or str(error)))
+
+    def _add_fault(self, path: str, fault: Unreadable) -> None:
+        self.unreadable.append({"path": path, **fault.place._asdict(), "cause": fault.cause})
+
+    def _add_source(self, path: str, source: Source, scope: Scope) -> None:
+        for fault in source.faults:
+            self._add_fault(path, fault)
+        search = Search(source, scope.ids | VISIBLE_FLAGS)
+        lines, doubted = set(), set()
+        for finding in search.findings():
+            name, node = finding.record.id, finding.site.node
+            # Several changes to one name are alternatives until the version is known: the oldest stands for them.
+            if (
+                name in scope.ids
+                and (finding.line, name) not in lines
+                and not (name in scope.unsure and node in doubted)
+            ):
+                lines.add((finding.line, name))
+                if name in scope.unsure:
+                    doubted.add(node)
+                    self.needs_version = True
+                self.rows.append(_row(path, source, finding, scope))
+        for finding in search.unseen():
+            place = source.place(finding.line)._asdict()
+            self.unseen.append({"path": path, **place, "id": finding.record.id, "name": finding.name})
 
 
 def main(arguments: List[str]) -> int:
     parser = Parser("torchcompat check", description="List the breaks in a project without running it.")
     parser.add_argument("paths", nargs="*", metavar="PATH", help="files and folders (default: this folder)")
     parser.add_argument("--written-for", metavar="VERSION", help="the torch that the code was written for")
+    parser.add_argument("--all", action="store_true", help="give each repeat a line of its own")
     parser.add_argument("--format", choices=("text", "json"), default="text")
     options = parser.parse_intermixed_args(arguments)
 
-    rows: List[_Row] = []
-    unreadable: List[Dict[str, Any]] = []
-    origins: Dict[str, None] = {}
-    files, needs_version = 0, False
+    found = _Results()
     for path, scope in files_in_scope(options.paths or ["."], options.written_for):
-        files += 1
-        origins[scope.origin] = None
-        try:
-            sources = list(parts(read(path)))
-            faults = [fault for source in sources for fault in source.faults]
-        except Unreadable as error:
-            sources, faults = [], [error]
-        unreadable += [{"path": str(path), **fault.place._asdict(), "cause": fault.cause} for fault in faults]
-        found = [row for source in sources for row in _rows(path, source, scope)]
-        rows += found
-        needs_version |= any(row.id in scope.unsure for row in found)
-    rows.sort(key=lambda row: not row.silent)
+        if path.suffix not in cpp.SUFFIXES:
+            found.add_python(path, scope)
+    for path in cpp.files(options.paths or ["."]):
+        found.add_cpp(path)
+    rows = sorted(found.rows, key=lambda row: not row.silent)
 
     if options.format == "json":
-        head = {"format": 1, "torchcompat": __version__, "files": files, "needs_version": needs_version}
-        print(json.dumps({**head, "findings": [row._asdict() for row in rows], "unreadable": unreadable}, indent=2))
+        head = {"format": 1, "torchcompat": __version__, "files": found.files, "needs_version": found.needs_version}
+        lists = {"findings": [row._asdict() for row in rows], "unreadable": found.unreadable, "unseen": found.unseen}
+        print(json.dumps({**head, **lists}, indent=2))
     else:
-        _print(list(origins), rows, unreadable, needs_version)
-        say(_total(rows, files, len(unreadable)))
-        if rows:
-            say(f"Next: {_next_command(rows, options.paths, 'VERSION' if needs_version else options.written_for)}")
-    return 1 if rows or unreadable else 0
+        say("\n".join(_listing(found, options.written_for, options.all)))
+        say(_total(rows, found.files, len(found.unreadable)))
+        places = [(each["id"], each["name"], _place(each)) for each in found.unseen]
+        say("\n".join(unseen.describe(places, unseen.VALUES, options.all)))
+        say(f"Next: {_next_command(rows, options.paths, 'VERSION' if found.needs_version else options.written_for)}")
+    return 1 if rows or found.unreadable else 0
 
 
-def _rows(path: Path, source: Source, scope: Scope) -> Iterator[_Row]:
-    lines, doubted = set(), set()
-    for finding in Search(source, scope.ids).findings():
-        record = finding.record
-        # Several changes to one name are alternatives until the version is known: the oldest stands for them.
-        if (finding.line, record.id) in lines or (record.id in scope.unsure and finding.site.node in doubted):
-            continue
-        lines.add((finding.line, record.id))
-        if record.id in scope.unsure:
-            doubted.add(finding.site.node)
-        cell, line = source.place(finding.line)
-        place = str(path), line, finding.column + len(source.margin(finding.line))
-        remedies = finding.run_handles, finding.fix_can, finding.obstacle
-        yield _Row(*place, record.id, record.summary, record.kind is Kind.SILENT, *remedies, cell)
+def _row(path: str, source: Source, finding: Finding, scope: Scope) -> _Row:
+    record = finding.record
+    flag, is_needed = finding.flag
+    if record.id in scope.unsure:
+        flag, is_needed = "written-for VERSION", True
+    elif flag in scope.ids:
+        flag, is_needed = "", False
+    cell, line = source.place(finding.line)
+    place = path, line, finding.column + len(source.margin(finding.line))
+    remedies = finding.run_handles and not is_needed, finding.fix_can, finding.obstacle
+    flag = f"--{flag}" if flag and finding.run_handles else ""
+    return _Row(*place, record.id, record.summary, record.kind is Kind.SILENT, *remedies, cell, flag)
 
 
-def _print(origins: List[str], rows: List[_Row], unreadable: List[Dict[str, Any]], needs_version: bool) -> None:
-    for origin in origins:
-        say(f"torchcompat: {origin}")
-    condition = ", if the code is older than the change" if needs_version else ""
+def _place(entry: Dict[str, Any]) -> str:
+    return f"{entry['path']}:{Place(entry['cell'], entry['line'])}"
+
+
+def _listing(found: _Results, written_for: Optional[str], show_all: bool) -> Iterator[str]:
+    yield from (f"torchcompat: {origin}" for origin in found.origins)
+    condition = ", if the code is older than the change" if found.needs_version else ""
     for silent, title in ((True, f"Silent changes (another result and no error{condition}):"), (False, "Crashes:")):
-        group = [row for row in rows if row.silent is silent]
-        if group:
-            say(f"\n{title}")
-        for row in group:
-            since = f" ({BREAKS[row.id].library} {BREAKS[row.id].since})" if silent and needs_version else ""
-            say(f"{row.path}:{Place(row.cell, row.line)}:{row.column}: {row.id} {row.message}{since} [{_remedy(row)}]")
-    if unreadable:
-        say("\nNot read:")
-    for entry in unreadable:
-        say("{path}:{}:1: unreadable {cause}".format(Place(entry["cell"], entry["line"]), **entry))
-    say("")
+        groups: Dict[Tuple[str, str, int], List[_Row]] = {}
+        for number, row in enumerate(found.rows):
+            if row.silent is silent:
+                groups.setdefault((row.id, _remedy(row, written_for), number if show_all else 0), []).append(row)
+        if groups:
+            yield f"\n{title}"
+        for (name, remedy, _), (first, *repeats) in groups.items():
+            since = f" ({BREAKS[name].library} {BREAKS[name].since})" if silent and found.needs_version else ""
+            yield f"{first.place}:{first.column}: {name} {first.message}{since} [{remedy}]"
+            if repeats:
+                more = f" and {len(repeats) - _REPEATS_SHOWN} more" if repeats[_REPEATS_SHOWN:] else ""
+                yield f"    also at {', '.join(row.place for row in repeats[:_REPEATS_SHOWN])}{more}"
+    if found.unreadable:
+        yield "\nNot read:"
+    yield from (f"{_place(entry)}:1: unreadable {entry['cause']}" for entry in found.unreadable)
+    yield ""
 
 
-def _remedy(row: _Row) -> str:
-    if row.fix:
-        return "run handles it, fix can" if row.run else f"fix can; {row.obstacle}"
-    return "run handles it" if row.run else f"a person must: {row.obstacle}"
+def _remedy(row: _Row, written_for: Optional[str]) -> str:
+    if row.obstacle:
+        return f"fix can; {row.obstacle}" if row.fix else f"a person must: {row.obstacle}"
+    if not row.run:
+        run = f"run needs {row.flag}"
+    elif row.flag:
+        run = f"run may need {row.flag}"
+    else:
+        run = f"run --written-for {written_for} handles it" if row.silent and written_for else "run handles it"
+    return f"{run}, fix can" if row.fix else run
 
 
 def _total(rows: List[_Row], files: int, unreadable: int) -> str:
@@ -117,8 +187,8 @@ def _next_command(rows: List[_Row], paths: List[str], written_for: Optional[str]
     version = ["--written-for", written_for] if written_for else []
     if any(row.fix for row in rows):
         words = ["fix", *paths, *version, "--diff"]
-    elif any(row.run for row in rows):
-        words = ["run", *version, "SCRIPT"]
+    elif not all(row.obstacle for row in rows):
+        words = ["run", *version, *sorted({row.flag for row in rows if not (row.run or row.silent)} - {""}), "SCRIPT"]
     else:
-        words = ["explain", rows[0].id]
+        words = ["explain", rows[0].id] if rows else ["run", *version, "SCRIPT"]
     return " ".join(map(shlex.quote, ["torchcompat", *words]))

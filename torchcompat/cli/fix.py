@@ -1,25 +1,34 @@
 """`torchcompat fix`: edit a project so that plain python gives the old results."""
 
+import contextlib
 import difflib
+import functools
 import os
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import List, Optional, Set
+from typing import Iterator, List, Optional, Set, Tuple
 
-from torchcompat import __version__
+from torchcompat import __version__, settings
+from torchcompat.catalog import BREAKS
+from torchcompat.catalog.record import Kind
+from torchcompat.cli import unseen
 from torchcompat.cli.output import count, say
 from torchcompat.cli.usage import Parser
 from torchcompat.errors import UsageError
+from torchcompat.findings import cpp
+from torchcompat.findings.finding import VISIBLE_FLAGS
 from torchcompat.findings.search import Search
 from torchcompat.fixing.evidence import Evidence
-from torchcompat.fixing.fixer import Unfixable, fix
+from torchcompat.fixing.fixer import Fixed, Job, Unfixable, fix
+from torchcompat.fixing.neighbours import Neighbours
 from torchcompat.fixing.writing import replace_file
 from torchcompat.scope import Scope, files_in_scope
 from torchcompat.source.project import find_root
-from torchcompat.source.reading import Source, Unreadable, read
+from torchcompat.source.reading import Unreadable, read
 
 _OLDEST_PYTHON = (3, 8)
+_FLAGS = {record.id for record in BREAKS.values() if record.kind is Kind.OPTIONAL}
 
 
 def main(arguments: List[str]) -> int:
@@ -33,19 +42,19 @@ def main(arguments: List[str]) -> int:
         raise UsageError("fix needs Python 3.8 or later, with or without torch; the code that it writes runs on 3.7")
 
     evidence = Evidence(options.report) if options.report else None
-    written_for = options.written_for or (evidence.written_for if evidence else None)
+    paths, written_for = options.paths or ["."], options.written_for
+    # The project's own dating may be a range, of which a report holds only one end.
+    if evidence and not written_for and evidence.written_for != settings.resolve(Path(paths[0])).written_for:
+        written_for = evidence.written_for
     session = _Session(evidence, options.diff)
-    for path, scope in files_in_scope(options.paths or ["."], written_for):
-        try:
-            session.fix_file(path, scope)
-        except Unreadable as error:
-            session.left.append(f"{path}:{error.line}: unreadable {error.cause}")
-        except Unfixable as error:
-            session.left.append(f"{path}: not edited: {error}")
-        except OSError as error:
-            if isinstance(error, BrokenPipeError):
-                raise
-            session.left.append(f"{path}: not edited: {error.strerror}")
+    for path, scope in files_in_scope(paths, written_for):
+        if path.suffix not in cpp.SUFFIXES:
+            with session.trying(path):
+                session.fix_file(path, scope)
+    for path in cpp.files(paths):
+        with session.trying(path):
+            first = {record.id: line for line, _, record in reversed(list(cpp.findings(path)))}
+            session.left += [f"{path}:{line}: {name} see `torchcompat explain {name}`" for name, line in first.items()]
     return session.finish()
 
 
@@ -54,10 +63,27 @@ class _Session:
         self.left: List[str] = []
         self._evidence = evidence
         self._only_show = only_show
+        self._neighbours = functools.lru_cache(maxsize=None)(Neighbours)
         self._origins: Set[str] = set()
         self._ids: Set[str] = set()
+        self._unseen: List[Tuple[str, str, str]] = []
+        self._scripting: Optional[Path] = None
         self._files = 0
         self._imports_us = False
+
+    @contextlib.contextmanager
+    def trying(self, path: Path) -> Iterator[None]:
+        """What goes wrong with one file does not stop the rest."""
+        try:
+            yield
+        except Unreadable as error:
+            self.left.append(f"{path}:{error.line}: unreadable {error.cause}")
+        except Unfixable as error:
+            self.left.append(f"{path}: not edited: {error}")
+        except OSError as error:
+            if isinstance(error, BrokenPipeError):
+                raise
+            self.left.append(f"{path}: not edited: {error.strerror}")
 
     def fix_file(self, path: Path, scope: Scope) -> None:
         if scope.origin not in self._origins:
@@ -67,42 +93,72 @@ class _Session:
         effects = self._evidence.effects_in(path, scope.root, source.data) if self._evidence else []
         if effects is None:
             raise Unfixable("it has changed since the report was written; make a new one with `run --report`")
-        fixed = fix(source, scope.ids - scope.unsure, effects, self._evidence.seen if self._evidence else set())
-        if fixed.source.data != source.data:
+        seen = self._evidence.seen if self._evidence else set()
+        job = Job(path, scope.ids - scope.unsure - _FLAGS, scope.written_for, self._neighbours(scope.root), seen)
+        lines = [(name, source.line_at(place)) for name, place in effects]
+        parts = [fix(source, job, [(name, line) for name, line in lines if line])]
+        for cell in source.programs:
+            parts.append(fix(source.reread(parts[-1].source.data, cell), job))
+        new, ids = parts[-1].source.data, [name for part in parts for name in part.ids]
+        if new != source.data:
             if _leads_out(path):
                 raise Unfixable("it is reached by a link that leads out of the project")
-            self._write(path, source, fixed.source)
+            self._write(path, source.data, new)
             self._files += 1
-            self._imports_us |= fixed.source.text.count("torchcompat") > source.text.count("torchcompat")
-            counts = sorted(Counter(fixed.ids).items())
+            if new.count(b"torchcompat") > source.data.count(b"torchcompat"):
+                self._imports_us = True
+                self._scripting = self._scripting or job.neighbours.scripting
+            counts = sorted(Counter(ids).items())
             self._say(f"{path}: " + ", ".join(name if times == 1 else f"{name} ({times})" for name, times in counts))
+        for part in parts:
+            self._note_the_rest(path, scope, part)
+
+    def _note_the_rest(self, path: Path, scope: Scope, fixed: Fixed) -> None:
+        place = fixed.source.place
+        search = Search(fixed.source, scope.ids | VISIBLE_FLAGS)
+        self._ids.update(fixed.ids, search.kept)
         self.left += [f"{path}:{fault.place}: unreadable {fault.cause}" for fault in fixed.source.faults]
-        self._ids.update(fixed.ids, Search(fixed.source, set()).kept)
-        self.left += [f"{path}:{fixed.source.place(left.line)}: {left.id} {left.reason}" for left in fixed.left]
-        doubts = Search(fixed.source, scope.unsure).findings() if scope.unsure else []
-        for line, name in sorted({(finding.line, finding.record.id) for finding in doubts}):
-            self.left.append(
-                f"{path}:{fixed.source.place(line)}: {name} depends on the torch version; give --written-for"
-            )
+        self.left += [f"{path}:{place(left.line)}: {left.id} {left.reason}" for left in fixed.left]
+        doubts = {(found.line, found.record.id) for found in search.findings() if found.record.id in scope.unsure}
+        for line, name in sorted(doubts):
+            self.left.append(f"{path}:{place(line)}: {name} depends on the torch version; give --written-for")
+        self._unseen += [(found.record.id, found.name, f"{path}:{place(found.line)}") for found in search.unseen()]
 
     def finish(self) -> int:
-        for name in sorted(self._evidence.placeless - self._ids if self._evidence else ()):
+        evidence = self._evidence
+        for name in sorted(evidence.placeless - self._ids if evidence else ()):
             self.left.append(f'{name} took effect at no line of the project; put Old("{name}") into the main script')
+        for name, place in evidence.flags.items() if evidence else ():
+            self.left.append(
+                f"{place}{name} the run needed --{name}, which `fix` never writes; see `torchcompat explain {name}`"
+            )
+        if evidence and not evidence.is_complete:
+            self.left.append("the report lost some of the run's effects; make a new one with `run --report`")
         if self.left:
             self._say("\nLeft for a person:\n" + "\n".join(self.left) + "\n")
         verb = "Would edit" if self._only_show else "Edited"
-        self._say(f"{verb} {count(self._files, 'file')}; {len(self.left) or 'nothing'} left for a person.")
+        rest = f"; {len(self.left)} left for a person" if self.left else ""
+        self._say(f"{verb} {count(self._files, 'file')}{rest}.")
         if self._imports_us:
             self._say(f"The code now imports torchcompat: pin torchcompat-legacy=={__version__} in its requirements.")
+        self._say("\n".join(self._blind_spots()))
         return 1 if self.left else 0
 
-    def _write(self, path: Path, old: Source, new: Source) -> None:
+    def _blind_spots(self) -> Iterator[str]:
+        reach = "code that the run did not reach" if self._evidence else unseen.VALUES
+        yield from unseen.describe(self._unseen, reach)
+        if self._scripting:
+            yield f"  what {os.path.relpath(self._scripting)} gives to TorchScript, which can't compile `old(...)`"
+        if not self._evidence:
+            yield "Next: torchcompat run --report report.json SCRIPT, and then torchcompat fix --report report.json"
+
+    def _write(self, path: Path, old: bytes, new: bytes) -> None:
         if not self._only_show:
-            replace_file(path, old.data, new.data)
+            replace_file(path, old, new)
             return
         name = os.fsencode(Path(os.path.relpath(path)).as_posix())
         ending = b"\t" if b" " in name else b""  # as git marks the end of such a name
-        sides = _patch_lines(old.data), _patch_lines(new.data), b"a/" + name + ending, b"b/" + name + ending
+        sides = _patch_lines(old), _patch_lines(new), b"a/" + name + ending, b"b/" + name + ending
         for line in difflib.diff_bytes(difflib.unified_diff, *sides):
             sys.stdout.buffer.write(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n")
         sys.stdout.buffer.flush()

@@ -1,8 +1,10 @@
 """One break at one place, and what can be done about it."""
 
 import ast
-from typing import NamedTuple, Optional
+from typing import NamedTuple, Optional, Tuple
 
+from torchcompat.catalog import BREAKS
+from torchcompat.catalog._conditions import MAYBE
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import (
     AddArgument,
@@ -13,6 +15,7 @@ from torchcompat.catalog.rules import (
     PatchedMethod,
     Pattern,
     Replaced,
+    RewrittenMethod,
     Rule,
     Setting,
     Syntax,
@@ -23,6 +26,12 @@ from torchcompat.source.scopes import literal
 from torchcompat.source.site import Site
 
 PROCESS_WIDE = (PatchedMethod, Missing, MissingAttribute, MissingModule, Setting)
+METHODS = (RewrittenMethod, MissingAttribute, PatchedMethod)
+# The rules of the flags that a place can be seen to need, as a whole model needs --trust-pickles.
+_OF_FLAGS = [
+    (record, rule) for record in BREAKS.values() if record.kind is Kind.OPTIONAL for rule in record.rules if rule.when
+]
+VISIBLE_FLAGS = frozenset(record.id for record, _ in _OF_FLAGS)
 
 
 class Finding(NamedTuple):
@@ -40,18 +49,33 @@ class Finding(NamedTuple):
         return isinstance(self.rule, PROCESS_WIDE) or isinstance(self.site.node, ast.alias)
 
     @property
+    def name(self) -> str:
+        """What a person would call the place."""
+        return self.site.name or (f".{self.site.spelling}" if isinstance(self.rule, METHODS) else self.rule.target)
+
+    @property
     def is_async(self) -> bool:
         return isinstance(self.rule, Syntax) and self.rule.target == "async="
 
     @property
     def is_torchs_async(self) -> bool:
-        method = getattr(getattr(self.site.parent, "func", None), "attr", "")
-        return isinstance(self.site.node, ast.keyword) and method in TOOK_ASYNC
+        """Whether this `async` is given to such a method as `cuda`, or taken by the project's own of that name."""
+        if isinstance(self.site.node, ast.keyword):
+            return getattr(getattr(self.site.parent, "func", None), "attr", "") in TOOK_ASYNC
+        function = self.site.scopes.enclosing(self.site.node, ast.FunctionDef)
+        is_method = function is not None and isinstance(self.site.scopes.parents[function], ast.ClassDef)
+        return (
+            is_method and getattr(function, "name", "") in TOOK_ASYNC and not isinstance(self.site.node, ast.Attribute)
+        )
 
     @property
     def edit(self) -> Optional[Edit]:
         edit = self.rule.edit
-        if edit is None or self.is_computed or (edit.when and not edit.when(self.site)):
+        if edit is None or self.is_computed:
+            return None
+        # A report names only a line, and any class may have a method of this name: the source itself must show it.
+        conditions = [when for when in (self.rule.when, edit.when) if when]
+        if not ((conditions or self.site.name) and all(when(self.site) for when in conditions)):
             return None
         if isinstance(edit, AddArgument):
             return edit if self.site.lacks(edit.text.partition("=")[0]) else None
@@ -71,6 +95,17 @@ class Finding(NamedTuple):
         return f"it is inside {compiler}, which `run` can't reach" if compiler else self.site.obstacle
 
     @property
+    def flag(self) -> Tuple[str, object]:
+        """The id of a flag that `run` needs here, and True or MAYBE; else "" and False."""
+        answers = (
+            (record.id, rule.when(self.site))
+            for record, rule in _OF_FLAGS
+            if rule.when and rule.target == self.rule.target
+        )
+        is_refusal = self.record.kind is Kind.LOUD and self.site.name == self.rule.target
+        return next((pair for pair in answers if is_refusal and (pair[1] or pair[1] is MAYBE)), ("", False))
+
+    @property
     def run_handles(self) -> bool:
         return not self.obstacle
 
@@ -81,6 +116,8 @@ class Finding(NamedTuple):
             # An attribute may be set by its name, as argparse does, and a parameter given by its name in `**options`.
             is_quoted = any(literal(key) == "async" for table in self.site.scopes.nodes(ast.Dict) for key in table.keys)
             return self.is_torchs_async or not (is_quoted or isinstance(node, ast.Attribute))
+        if self.flag[1]:
+            return False
         if self.edit:
             return True
         if self.obstacle or (isinstance(self.rule, Pattern) and not self.is_process_wide):

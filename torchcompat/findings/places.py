@@ -1,6 +1,7 @@
 """Every place in a file that a rule could be about, likely or not."""
 
 import ast
+import builtins
 import functools
 from collections import defaultdict
 from typing import AbstractSet, DefaultDict, FrozenSet, Iterator, List, Set, Tuple
@@ -8,6 +9,8 @@ from typing import AbstractSet, DefaultDict, FrozenSet, Iterator, List, Set, Tup
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import (
+    CppPattern,
+    Missing,
     MissingAttribute,
     Operator,
     PatchedMethod,
@@ -44,7 +47,8 @@ class _Index:
         self.node_types: DefaultDict[type, List[Entry]] = defaultdict(list)
         for record in sorted((BREAKS[name] for name in ids), key=lambda record: record.stacking_order):
             for rule in record.rules:
-                self._list_for(rule).append((record, rule))
+                if not isinstance(rule, CppPattern):
+                    self._list_for(rule).append((record, rule))
                 if isinstance(rule, (Replaced, Wrapped)):
                     self.modules[rule.target.rpartition(".")[0]].append((record, rule))
         methods = (
@@ -126,8 +130,14 @@ def _variables(inference: Inference, index: _Index) -> _Found:
         name = names.of(node) if is_whole and isinstance(node.ctx, ast.Load) else ""
         if name.startswith("builtins."):
             name = next(filter(index.names.__contains__, (public_name(module + node.id) for module in starred)), name)
-            if name in index.names:
-                yield index.names[name], Site(node, inference, name)
+            # No star import ever hid `int` behind numpy's name for it.
+            entries = [
+                entry
+                for entry in index.names.get(name, ())
+                if not (isinstance(entry[1], Missing) and node.id in vars(builtins))
+            ]
+            if entries:
+                yield entries, Site(node, inference, name)
         elif name:
             name = public_name(name)
             if name in index.names:

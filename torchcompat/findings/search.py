@@ -4,6 +4,7 @@ import ast
 import re
 from typing import AbstractSet, Dict, Iterable, List, Optional, Tuple
 
+from torchcompat.catalog._conditions import MAYBE, only_in_a_run
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import (
     Missing,
@@ -13,13 +14,12 @@ from torchcompat.catalog.rules import (
     PatchedMethod,
     Pattern,
     Replaced,
-    RewrittenMethod,
     Rule,
     Syntax,
     Wrapped,
 )
-from torchcompat.findings.finding import Finding
-from torchcompat.findings.places import places
+from torchcompat.findings.finding import METHODS, Finding
+from torchcompat.findings.places import Place, places
 from torchcompat.source.inference import Inference
 from torchcompat.source.names import OLD, Names
 from torchcompat.source.parsing import async_names
@@ -27,7 +27,7 @@ from torchcompat.source.reading import Source
 from torchcompat.source.scopes import literal
 from torchcompat.source.site import Site
 
-_IGNORE = re.compile(r"#.*?\btorchcompat:\s*ignore\b\s*(?:\[([^\]]*)\])?")
+_IGNORE = re.compile(r"(?:#|//|/\*).*?\btorchcompat:\s*ignore\b\s*(?:\[([^\]]*)\])?")
 
 
 class Search:
@@ -38,10 +38,15 @@ class Search:
         self.inference = Inference(self.names)
         self.old_call = self._old_call() if "torchcompat" in source.text else None
         self.kept = {literal(argument) for argument in self.old_call.args} if self.old_call else set()
+        self._answers: Optional[List[Tuple[Place, object]]] = None
 
     def findings(self) -> List[Finding]:
         """What the source makes likely, in order, except what is ignored or already fixed."""
-        return self._open(place for place in places(self.inference, self.ids) if _is_likely(*place))
+        return self._open(place for place, answer in self._judged() if answer)
+
+    def unseen(self) -> List[Finding]:
+        """The places that the source neither shows to be broken nor clears."""
+        return self._open(place for place, answer in self._judged() if answer is MAYBE)
 
     def candidates(self, ids: AbstractSet[str]) -> List[Finding]:
         """Every place where these breaks could have shown in a run, fixed or not."""
@@ -53,8 +58,7 @@ class Search:
         return finding.record.id in self.kept and (finding.is_process_wide or self.is_wrapped(finding))
 
     def is_ignored(self, break_id: str, line: int) -> bool:
-        comment = _IGNORE.search("".join(self.source.lines[line - 1 : line]))
-        return comment is not None and (comment.group(1) is None or break_id in re.split(r"[\s,]+", comment.group(1)))
+        return is_ignored_by("".join(self.source.lines[line - 1 : line]), break_id)
 
     def is_wrapped(self, finding: Finding) -> bool:
         """Whether the place already goes through the file's `old`."""
@@ -66,7 +70,13 @@ class Search:
         definition = self.inference.definition(node) if isinstance(node, ast.Name) and site.name else node
         return bool(self.names.inside_old(definition.value if isinstance(definition, ast.Attribute) else definition))
 
-    def _open(self, found: Iterable[Tuple[Break, Rule, Site]]) -> List[Finding]:
+    def _judged(self) -> List[Tuple[Place, object]]:
+        if self._answers is None:
+            answers = ((place, _likelihood(*place)) for place in places(self.inference, self.ids))
+            self._answers = [(place, answer) for place, answer in answers if answer or answer is MAYBE]
+        return self._answers
+
+    def _open(self, found: Iterable[Place]) -> List[Finding]:
         unique: Dict[Tuple[ast.AST, str], Finding] = {}
         for record, rule, site in found:
             finding = self._finding(record, rule, site)
@@ -95,14 +105,24 @@ class Search:
         return next((call for call in calls if all(isinstance(literal(name), str) for name in call.args)), None)
 
 
-def _is_likely(record: Break, rule: Rule, site: Site) -> bool:
+def is_ignored_by(line: str, break_id: str) -> bool:
+    comment = _IGNORE.search(line)
+    return comment is not None and (comment.group(1) is None or break_id in re.split(r"[\s,]+", comment.group(1)))
+
+
+def _likelihood(record: Break, rule: Rule, site: Site) -> object:
+    """True, false or MAYBE."""
     if isinstance(rule, (Replaced, Wrapped)) and site.name == rule.target.rpartition(".")[0]:  # getattr(module, name)
         return isinstance(rule, Replaced) and record.kind is Kind.SILENT and site.name.count(".") > 1
-    if not (rule.when(site) if rule.when else _is_found_by_name(rule, site)):
+    answer = rule.when(site) if rule.when else _is_found_by_name(rule, site)
+    if rule.when is only_in_a_run and site.name and site.call:
+        answer = MAYBE
+    if not answer and answer is not MAYBE:
         return False
     if _only_names_a_type(site) and (isinstance(rule, PatchedMethod) or record.kind is Kind.SILENT):
-        return isinstance(rule, Replaced)
-    return record.kind is Kind.SILENT or not (site.name or isinstance(rule, RewrittenMethod)) or not site.is_guarded
+        return isinstance(rule, Replaced) and answer
+    is_named = site.name or isinstance(rule, METHODS)
+    return (record.kind is Kind.SILENT or not is_named or not site.is_guarded) and answer
 
 
 def _is_found_by_name(rule: Rule, site: Site) -> bool:

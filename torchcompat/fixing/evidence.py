@@ -9,6 +9,7 @@ from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.errors import UsageError
 from torchcompat.runtime import report
+from torchcompat.source.reading import Place
 
 
 class Evidence:
@@ -17,25 +18,30 @@ class Evidence:
         self.written_for: Optional[str] = contents["written_for"]
         self.seen: Set[str] = set()
         self.placeless: Set[str] = set()  # the shims that took effect where no line of the project was running
+        self.flags: Dict[str, str] = {}  # the flags that took effect, each with its first place
+        self.is_complete = contents.get("complete", True)
         self._root = Path(contents["root"])
         self._digests: Dict[str, str] = contents["files"]
-        self._effects: Dict[str, List[Tuple[str, int]]] = {}
+        self._effects: Dict[str, List[Tuple[str, Place]]] = {}
         for effect in contents["effects"]:
             name, file, line = effect["id"], effect["file"], effect["line"]
             if not (isinstance(name, str) and isinstance(file, str) and isinstance(line, int)):
                 raise UsageError(f"{path} is not a report of `torchcompat run --report`")
             if name not in BREAKS:
                 raise UsageError(f"{path} names the shim {name!r}, which this torchcompat lacks; upgrade it")
+            place = Place(effect.get("cell") or None, line)
             # `--cpu` and `--trust-pickles` are choices for one run, and nothing to write into a project.
-            if BREAKS[name].kind in (Kind.SILENT, Kind.LOUD):
+            if BREAKS[name].kind is Kind.OPTIONAL:
+                self.flags.setdefault(name, f"{file}:{place}: " if file else "")
+            elif BREAKS[name].kind is not Kind.EXPLAINED:
                 self.seen.add(name)
                 if file:
-                    self._effects.setdefault(file, []).append((name, line))
+                    self._effects.setdefault(file, []).append((name, place))
                 else:
                     self.placeless.add(name)
 
-    def effects_in(self, path: Path, root: Path, data: bytes) -> Optional[List[Tuple[str, int]]]:
-        """Each id and line for a file with these bytes; None if the report is of another state of the file."""
+    def effects_in(self, path: Path, root: Path, data: bytes) -> Optional[List[Tuple[str, Place]]]:
+        """Each id and place for a file with these bytes; None if the report is of another state of the file."""
         real = os.path.realpath(path)
         # The project may have been moved or copied since.
         names = (Path(os.path.relpath(real, base)).as_posix() for base in (self._root, root))

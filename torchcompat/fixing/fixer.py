@@ -1,19 +1,34 @@
 """From one file's bytes to its fixed bytes."""
 
 import ast
-from typing import AbstractSet, Dict, Iterable, List, NamedTuple, Sequence, Set, Tuple
+from pathlib import Path
+from typing import AbstractSet, Dict, Iterable, List, NamedTuple, Optional, Sequence, Set, Tuple
 
 from torchcompat.catalog import BREAKS
-from torchcompat.catalog.rules import Operator, RewrittenMethod, Syntax, Wrapped
+from torchcompat.catalog.rules import Missing, Operator, RewrittenMethod, Syntax, Wrapped
 from torchcompat.findings.finding import PROCESS_WIDE, Finding
 from torchcompat.findings.search import Search
 from torchcompat.fixing.imports import Imports
 from torchcompat.fixing.marking import mark
-from torchcompat.fixing.plain import PlainEdits
+from torchcompat.fixing.namespace import Namespace
+from torchcompat.fixing.neighbours import Neighbours
+from torchcompat.fixing.plain import PlainEdits, star_import
 from torchcompat.source.editing import Editor
 from torchcompat.source.reading import Source, Unreadable
 
 _MOST_ROUNDS = 5
+# Which file is loaded changes from run to run, so neither source nor a report can clear these places in old code.
+_ALWAYS_KEPT = ("torch-load", "python2-checkpoints")
+
+
+class Job(NamedTuple):
+    """What is known of a file besides its source."""
+
+    path: Path
+    ids: AbstractSet[str]  # the breaks to edit
+    written_for: Optional[str]
+    neighbours: Neighbours
+    seen: AbstractSet[str] = frozenset()  # the ids that took effect in a run, in any file
 
 
 class Left(NamedTuple):
@@ -34,18 +49,15 @@ class Unfixable(Exception):
     """The edits would not give a sound file."""
 
 
-def fix(source: Source, ids: AbstractSet[str], effects: Sequence[Tuple[str, int]], seen: AbstractSet[str]) -> Fixed:
-    """Edit what `check` finds of the breaks `ids`.
-
-    From a run come `effects`, each an id and a line of this file, and `seen`, the ids that took effect in any file.
-    """
+def fix(source: Source, job: Job, effects: Sequence[Tuple[str, int]] = ()) -> Fixed:
+    """Edit what `check` finds, and the `effects` of a run, each an id and a line."""
     done: List[str] = []
     unplaced: List[Left] = []
     # An edit can bring another break into view: a renamed class may have changed too.
     for _ in range(_MOST_ROUNDS):
-        this = _Round(source, ids)
+        this = _Round(source, job)
         unplaced += this.add_effects(effects)
-        this.add_passed_on(seen)
+        this.add_passed_on(job.seen)
         this.edit()
         if not this.editor.changes:
             return Fixed(source, done, sorted({*this.left, *unplaced}))
@@ -65,11 +77,15 @@ def fix(source: Source, ids: AbstractSet[str], effects: Sequence[Tuple[str, int]
 
 
 class _Round:
-    def __init__(self, source: Source, ids: AbstractSet[str]) -> None:
-        self.search = Search(source, ids)
+    def __init__(self, source: Source, job: Job) -> None:
+        self.job = job
+        self.search = Search(source, job.ids)
         self.editor = Editor(source)
-        self.imports = Imports(self.editor, self.search)
+        self.namespace = Namespace(self.search.names, job.neighbours.names_in_importers(job.path))
+        self.imports = Imports(self.editor, self.search, self.namespace)
         self.findings = self.search.findings()
+        if job.written_for:
+            self._add(found for found in self.search.unseen() if found.record.id in _ALWAYS_KEPT and found.fix_can)
         self.done: List[str] = []
         self.left: List[Left] = []
 
@@ -119,7 +135,8 @@ class _Round:
                 self.left.append(Left(finding.line, finding.record.id, reason))
             else:
                 by_node.setdefault(finding.site.node, []).append(finding)
-        plain = PlainEdits(self.editor, self.imports, [found for group in by_node.values() for found in group])
+        findings = [found for group in by_node.values() for found in group]
+        plain = PlainEdits(self.editor, self.imports, self.namespace, self.job.neighbours, findings)
         for group in by_node.values():
             self._edit_node(group, plain)
         self.imports.write()
@@ -146,6 +163,13 @@ class _Round:
                 mark(self.editor, finding, self.imports.old)
 
     def _why_not(self, finding: Finding) -> str:
+        flag, is_needed = finding.flag
+        if is_needed:
+            return f"needs `run --{flag}`, which `fix` never writes; see `torchcompat explain {flag}`"
+        stars = finding.site.names.starred
+        is_after_a_star = any(alias is not stars[0] for alias in star_import(finding.site))
+        if is_after_a_star and isinstance(finding.rule, Missing) and not self.job.written_for:
+            return "an earlier star import may bring this name today; import it by name, or give --written-for"
         if not finding.fix_can:
             return (
                 finding.obstacle or f"only `run` handles it in this form; see `torchcompat explain {finding.record.id}`"

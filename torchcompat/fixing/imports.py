@@ -7,8 +7,10 @@ from typing import Dict, Iterable, List, Optional, Set
 
 from torchcompat.catalog.rules import MissingModule
 from torchcompat.findings.search import Search
+from torchcompat.fixing.namespace import Namespace
 from torchcompat.source.editing import Editor
-from torchcompat.source.scopes import bound_name, literal
+from torchcompat.source.reading import Notebook
+from torchcompat.source.scopes import literal
 
 _WIDTH = 100
 _IMPORTS = (ast.Import, ast.ImportFrom)
@@ -18,27 +20,15 @@ _OLD_IMPORT = "from torchcompat.old import Old"
 
 
 class Imports:
-    def __init__(self, editor: Editor, search: Search) -> None:
+    def __init__(self, editor: Editor, search: Search, namespace: Namespace) -> None:
         self._editor = editor
         self._search = search
+        self._namespace = namespace
         self._scopes = search.source.scopes
         self._moved: Dict[ast.AST, Dict[ast.alias, str]] = {}
-        self._added: Set[str] = set()
         self._kept: Set[str] = set()
         self._first_use = len(search.source.lines) + 1
-        self._taken = {name.id for name in self._scopes.nodes(ast.Name)}
-        self._taken.update(map(bound_name, self._scopes.nodes(ast.alias)))
-        self._taken.update(parameter.arg for parameter in self._scopes.nodes(ast.arg))
-        self._taken.update(node.name for kind in (ast.FunctionDef, ast.ClassDef) for node in self._scopes.by_type[kind])
         self.old = self._name_for_old()
-
-    def is_free(self, name: str) -> bool:
-        return name not in self._taken
-
-    def add(self, statement: str, line: int) -> None:
-        """Have a statement run before `line`."""
-        self._added.add(statement)
-        self._first_use = min(self._first_use, line)
 
     def keep(self, break_id: str, line: int) -> None:
         """Have the file's `Old` hold a break, from before `line`."""
@@ -51,21 +41,25 @@ class Imports:
         """Have an import take its name from another place."""
         self._moved.setdefault(self._scopes.parents[alias], {})[alias] = dotted
 
-    def add_after_star(self, alias: ast.alias, statement: str) -> None:
-        star = self._scopes.parents[alias]
-        end = self._editor.span(star)[1]
-        change = self._separator(star) + statement
-        if not any(made.start == end and made.text == change for made in self._editor.changes):
-            self._editor.replace(end, end, change)
+    def add_after(self, alias: ast.alias, statement: str) -> None:
+        """Have a statement follow an import, so that it runs just when that does."""
+        editor, before = self._editor, self._scopes.parents[alias]
+        block = getattr(self._scopes.parents[before], "body", [])
+        if alias.name != "*" and statement in (
+            editor.spelling(node) for node in block if node.lineno <= _last_line(before) + 1
+        ):
+            return
+        end, separator = editor.span(before)[1], self._separator(before)
+        if separator != "; ":
+            end += _length(rf"[ \t]*{_COMMENT}", editor.text[end:])
+        if not any(made.start == end and made.text == separator + statement for made in editor.changes):
+            editor.replace(end, end, separator + statement)
 
     def write(self) -> None:
         for statement, moved in self._moved.items():
             assert isinstance(statement, _IMPORTS)
             self._rewrite(statement, statement.names, moved)
-        present = {self._editor.spelling(node) for node in self._leading_imports() if node.lineno < self._first_use}
-        lines = sorted(self._added - present, key=lambda line: (line.startswith("from"), line))
-        if self._kept:
-            lines += self._old_lines()
+        lines = self._old_lines() if self._kept else []
         if lines:
             self._insert(lines)
 
@@ -73,9 +67,13 @@ class Imports:
         made = self._search.old_call
         if made:
             return str(self._scopes.parents[made].targets[0].id)  # type: ignore[attr-defined]
-        # A star import could bring another file's `old`, but never a name with an underscore.
-        names = ("old", "_old", "_old_", "_old__") if not self._search.names.starred else ("_old", "_old_", "_old__")
-        return next(filter(self.is_free, names), names[-1])
+        # A star import, into this file or out of it, never takes a name with an underscore.
+        is_open = self._search.names.starred or self._namespace.is_exported or self._search.source.faults
+        names = (f"{'_' * bool(is_open or count)}old{'_' * max(count - 1, 0)}" for count in itertools.count())
+        return next(name for name in names if self._namespace.is_free(name) or self._is_only_elsewhere(name))
+
+    def _is_only_elsewhere(self, name: str) -> bool:
+        return name.startswith("_") and not re.search(rf"\b{name}\b", self._editor.text)
 
     def _old_lines(self) -> List[str]:
         made = self._search.old_call
@@ -91,7 +89,7 @@ class Imports:
             return []
         if made:
             self._remove_old_lines(made)
-        if made or self.is_free("Old"):
+        if made or self._namespace.is_free("Old"):
             return [_OLD_IMPORT, "", f"{self.old} = Old{arguments[0]}", *arguments[1:]]
         return ["import torchcompat.old", "", f"{self.old} = torchcompat.old.Old{arguments[0]}", *arguments[1:]]
 
@@ -101,9 +99,6 @@ class Imports:
         imported = re.search(rf"{_OLD_IMPORT}\s*\Z", editor.text[:start])
         line_end = len(editor.newline) if editor.text.startswith(editor.newline, end) else 0
         editor.replace(imported.start() if imported else start, end + line_end, "")
-
-    def _leading_imports(self) -> List[ast.stmt]:
-        return list(itertools.takewhile(lambda node: isinstance(node, _IMPORTS), self._after_preamble()))
 
     def _after_preamble(self) -> List[ast.stmt]:
         def is_preamble(node: ast.stmt) -> bool:
@@ -129,11 +124,11 @@ class Imports:
         else:
             first = self._after_preamble()[0]
             line = min(node.lineno for node in (first, *getattr(first, "decorator_list", ())))
-            position = editor.span(first)[0] if first.col_offset else editor.line_start(line)
-        is_followed_closely = self._kept and editor.text[position : position + 1].strip()
-        editor.replace(
-            position, position, editor.newline.join([*lines, "", ""] if is_followed_closely else [*lines, ""])
-        )
+            follows_docstring = first.col_offset and not isinstance(editor.source, Notebook)  # there it is `%time`
+            position = editor.span(first)[0] if follows_docstring else editor.line_start(line)
+        is_followed_closely = editor.text[position : position + 1].strip()
+        ending = ["", ""] if is_followed_closely else [""]
+        editor.replace(position, position, editor.newline.join([*lines, *ending]))
 
     def _rewrite(self, statement: ast.stmt, aliases: List[ast.alias], moved: Dict[ast.alias, str]) -> None:
         editor = self._editor
@@ -141,7 +136,7 @@ class Imports:
         homes = {dotted.rpartition(".")[0] for dotted in moved.values()}
         keeps_names = all(dotted.endswith(f".{alias.name}") for alias, dotted in moved.items())
         module = re.compile(r"from[\s\\]+([\w.]+)").match(editor.text, start)
-        if module and len(moved) == len(aliases) and len(homes) == 1 and keeps_names:
+        if module and "" not in homes and len(moved) == len(aliases) and len(homes) == 1 and keeps_names:
             editor.replace(*module.span(1), homes.pop())
             return
         groups: Dict[str, List[str]] = {}
@@ -150,13 +145,15 @@ class Imports:
             bound = alias.asname or alias.name
             groups.setdefault(home, []).append(name if name == bound else f"{name} as {bound}")
         separator = self._separator(statement)
-        lines = [f"from {home} import {', '.join(names)}" for home, names in groups.items()]
+        lines = [f"from {home} " * bool(home) + f"import {', '.join(names)}" for home, names in groups.items()]
         if len(moved) < len(aliases):
             editor.replace(start, start, separator.join([*lines, ""]))
             self._remove_names(start, end, [alias in moved for alias in aliases])
             return
         comments = "".join(comment + editor.newline for comment in re.findall(_COMMENT, editor.text[start:end]))
-        if comments:
+        if comments and not lines[0].startswith("from "):
+            lines[0] = separator.join([*re.findall(_COMMENT, comments), lines[0]])
+        elif comments:
             lines[0] = lines[0].replace(" import ", f" import (  {comments}    ", 1) + ")"
         editor.replace(start, end, separator.join(lines))
 
@@ -195,6 +192,8 @@ def _last_line(node: ast.AST) -> int:
 
 
 def _is_setting(node: ast.stmt) -> bool:
-    """Whether this is such a line between imports as ``matplotlib.use("Agg")``."""
+    """Whether this is such a line between imports as ``matplotlib.use("Agg")``, or a notebook's blanked magic."""
+    if isinstance(node, ast.Expr) and literal(node.value) == "":
+        return True
     called: Iterable[ast.AST] = ast.walk(node.value) if isinstance(node, ast.Expr) else ()
     return any(getattr(inner, "attr", "") in ("use", "path", "filterwarnings", "switch_backend") for inner in called)

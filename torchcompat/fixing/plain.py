@@ -1,22 +1,30 @@
 """Edits that leave plain, modern code. Each returns False, having changed nothing, where it does not fit."""
 
 import ast
+import builtins
 from typing import List
 
 from torchcompat.catalog.record import Kind
-from torchcompat.catalog.rules import AddArgument, Missing, Rename, Replaced
+from torchcompat.catalog.rules import AddArgument, Missing, Rename, Replaced, Syntax
 from torchcompat.findings.finding import Finding
 from torchcompat.fixing.imports import Imports
+from torchcompat.fixing.namespace import Namespace
+from torchcompat.fixing.neighbours import Neighbours
 from torchcompat.source.editing import Editor
 from torchcompat.source.names import public_name
 from torchcompat.source.parsing import ASYNC_KEYWORD
+from torchcompat.source.scopes import bound_name
 from torchcompat.source.site import Site
 
 
 class PlainEdits:
-    def __init__(self, editor: Editor, imports: Imports, findings: List[Finding]) -> None:
+    def __init__(
+        self, editor: Editor, imports: Imports, namespace: Namespace, neighbours: Neighbours, findings: List[Finding]
+    ) -> None:
         self._editor = editor
         self._imports = imports
+        self._namespace = namespace
+        self._neighbours = neighbours
         self._renamed = {found.site.node: found.edit.text for found in findings if isinstance(found.edit, Rename)}
         self._swapped: List[ast.AST] = []
 
@@ -24,13 +32,23 @@ class PlainEdits:
         edit, site = finding.edit, finding.site
         if finding.is_async:
             return self._rename_async(finding)
-        if _star_import(site) and isinstance(finding.rule, (Missing, Replaced)):
+        if star_import(site) and isinstance(finding.rule, (Missing, Replaced)):
             return self._name_the_import(finding)
-        if edit is None:
+        if edit is None or not self._is_surely_the_librarys(finding):
             return False
         if isinstance(edit, Rename):
             return self._rename(finding, edit.text)
-        return self._add_argument(site, edit.text) if isinstance(edit, AddArgument) else self._fill(site, edit.text)
+        return self._add_argument(site, edit.text) if isinstance(edit, AddArgument) else self._fill(finding, edit.text)
+
+    def _is_surely_the_librarys(self, finding: Finding) -> bool:
+        """Not a namesake of the project's own, nor something that the project has put in its place."""
+        site = finding.site
+        if isinstance(site.node, ast.alias) or isinstance(finding.rule, Syntax):
+            return True
+        if not site.name:
+            return site.spelling not in self._neighbours.members
+        is_patched = ".".join(self._editor.spelling(site.node).split(".")[-2:]) in self._neighbours.patched
+        return not is_patched and self._namespace.import_of(site.node) is not None
 
     def _rename_async(self, finding: Finding) -> bool:
         start = self._editor.line_start(finding.line) + finding.column - 1
@@ -44,7 +62,7 @@ class PlainEdits:
             return False
         module, _, name = (edit.text if isinstance(edit, Rename) else site.name).rpartition(".")
         renaming = "" if name == site.node.id else f" as {site.node.id}"
-        self._imports.add_after_star(_star_import(site)[0], f"from {module} import {name}{renaming}")
+        self._imports.add_after(star_import(site)[0], f"from {module} import {name}{renaming}")
         if not edit:
             self._imports.keep(finding.record.id, 1)
         return True
@@ -62,22 +80,24 @@ class PlainEdits:
         if not isinstance(node, ast.Attribute):
             return False
         start, end = editor.span(node)
-        old_module = site.name.rpartition(".")[0]
-        if not site.name or f"{module}.".startswith(f"{old_module}."):
-            if site.name and module != old_module:
-                self._imports.add(f"import {module}", finding.line)
-            editor.replace(end - len(node.attr), end, new[len(old_module) + 1 :] if site.name else new)
+        spelled_module, imported = site.names.of(node.value), self._namespace.import_of(node)
+        if not (site.name and imported):
+            editor.replace(end - len(node.attr), end, new)
         elif module == "builtins":
-            if not self._is_builtin(site, name):
+            if not self._namespace.is_builtin(name):
                 return False
             editor.replace(start, end, name)
+        elif f"{module}.".startswith(f"{spelled_module}."):
+            if module != spelled_module:
+                package = module.partition(".")[0]
+                if not self._namespace.can_import(package, package):
+                    return False
+                self._imports.add_after(imported, f"import {module}")
+            editor.replace(end - len(node.attr), end, new[len(spelled_module) + 1 :])
         elif not self._swap_module(site, node, module):
-            is_imported = any(
-                site.names.imported(alias) == new and not alias.asname for alias in site.scopes.nodes(ast.alias)
-            )
-            if not (is_imported or self._imports.is_free(name)):
+            if not (module and self._namespace.can_import(new, name)):
                 return False
-            self._imports.add(f"from {module} import {name}", finding.line)
+            self._imports.add_after(imported, f"from {module} import {name}")
             editor.replace(start, end, name)
         return True
 
@@ -89,9 +109,12 @@ class PlainEdits:
             return True
         if not isinstance(alias, ast.alias) or not (alias.asname or isinstance(scopes.parents[alias], ast.ImportFrom)):
             return False
+        # Other files may reach the rest of the module through this name.
+        if bound_name(alias) in self._namespace.in_importers:
+            return False
         for name in scopes.nodes(ast.Name):
             use = scopes.parents[name]
-            if scopes.binding(name) is alias and self._renamed.get(use) != f"{module}.{getattr(use, 'attr', '')}":
+            if name.id == bound_name(alias) and self._renamed.get(use) != f"{module}.{getattr(use, 'attr', '')}":
                 return False
         self._imports.move(alias, module)
         self._swapped.append(alias)
@@ -113,32 +136,30 @@ class PlainEdits:
         editor.replace(end, end, f", {argument}")
         return True
 
-    def _fill(self, site: Site, template: str) -> bool:
-        editor, node, whole = self._editor, site.node, site.parent
+    def _fill(self, finding: Finding, template: str) -> bool:
+        editor, site = self._editor, finding.site
+        node, whole = site.node, site.parent
         is_bare_call = site.call and not (site.call.args or site.call.keywords)
-        if not (isinstance(node, ast.Attribute) and whole and (is_bare_call or isinstance(whole, ast.Subscript))):
+        is_item = isinstance(whole, ast.Subscript) and isinstance(finding.rule, Syntax)
+        if not (
+            isinstance(node, ast.Attribute)
+            and whole
+            and (is_item or (is_bare_call and not isinstance(finding.rule, Syntax)))
+        ):
             return False
         start, end = editor.span(whole)
         receiver_end = editor.sign_after(node.value)[0]
         before, after = template.split("{}")
-        is_hidden = before and not self._is_builtin(site, before.rstrip("("))
+        function = before.rstrip("(")
+        is_hidden = before and not (hasattr(builtins, function) and self._namespace.is_builtin(function))
         if start != editor.span(node)[0] or "#" in editor.text[receiver_end:end] or is_hidden:
             return False
         editor.surround(start, end, before, "", len(list(site.scopes.ancestors(whole))) * 2 + 1)
         editor.replace(receiver_end, end, after)
         return True
 
-    def _is_builtin(self, site: Site, name: str) -> bool:
-        """Whether no variable or parameter of the file hides a builtin."""
-        is_assigned = any(node.id == name and isinstance(node.ctx, ast.Store) for node in site.scopes.nodes(ast.Name))
-        is_defined = any(getattr(node, "name", None) == name for node in site.scopes.tree.body)
-        is_imported = any((alias.asname or alias.name) == name for alias in site.scopes.nodes(ast.alias))
-        return not (
-            is_assigned or is_defined or is_imported or any(arg.arg == name for arg in site.scopes.nodes(ast.arg))
-        )
 
-
-def _star_import(site: Site) -> List[ast.alias]:
+def star_import(site: Site) -> List[ast.alias]:
     """The ``from module import *`` that brought the name at `site`, if any."""
     if not isinstance(site.node, ast.Name) or site.scopes.binding(site.node):
         return []

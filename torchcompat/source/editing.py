@@ -100,13 +100,9 @@ class Editor:
                 return None
             whole, text = source.cells[cell], change.text
             if start == len(whole) and change.start == self.line_start(line):  # new lines after the cell's last
-                text = ("" if whole.endswith("\n") else "\n") + text.rstrip("\n")
-                text = source.margin(line - 1) * whole.endswith("\n") + text.replace(
-                    "\n", "\n" + source.margin(line - 1)
-                )
-            else:
-                text = text.replace("\n", "\n" + source.margin(line))
-            in_cells.append((cell, start, end, text))
+                start = end = len(whole.rstrip("\r\n"))
+                line, text = line - 1, "\n" + text.rstrip("\n")
+            in_cells.append((cell, start, end, text.replace("\n", "\n" + source.margin(line))))
         return notebook.splice(source.data, in_cells)
 
     def _file_with(self, changes: List[Change]) -> Optional[bytes]:

@@ -3,7 +3,7 @@
 import os
 import stat
 from pathlib import Path
-from typing import Dict, Iterable, Iterator, List, Sequence, Set, Union
+from typing import Dict, Iterable, Iterator, List, Sequence, Set, Tuple, Union
 
 from torchcompat.errors import UsageError
 from torchcompat.folders import OWN_PACKAGE, STANDARD_LIBRARY, below
@@ -88,18 +88,18 @@ def find_named_root(name: str) -> Path:
     raise UsageError(f"--root {name}: there is no such folder or installed package")
 
 
-def python_files(paths: Iterable[Union[str, Path]]) -> Iterator[Path]:
+def python_files(paths: Iterable[Union[str, Path]], suffixes: Tuple[str, ...] = _SUFFIXES) -> Iterator[Path]:
     """Each file that is named, and the Python files and notebooks under each folder, once and in a stable order."""
     seen = set()
     for path in map(Path, paths):
-        for file in _walk(path, _ignored_by_git(path)) if path.is_dir() else [path]:
+        for file in _walk(path, suffixes, _ignored_by_git(path)) if path.is_dir() else [path]:
             real = os.path.realpath(file)
             if real not in seen:
                 seen.add(real)
                 yield file
 
 
-def _walk(folder: Path, ignored: Set[Path]) -> Iterator[Path]:
+def _walk(folder: Path, suffixes: Tuple[str, ...], ignored: Set[Path]) -> Iterator[Path]:
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError:
@@ -109,9 +109,9 @@ def _walk(folder: Path, ignored: Set[Path]) -> Iterator[Path]:
         if entry.is_dir(follow_symlinks=False):
             path = folder / entry.name
             if not (entry.name in _NO_SOURCE or path in ignored or _is_environment(entry.path)):
-                yield from _walk(path, _ignored_by_git(path) if os.path.exists(path / ".git") else ignored)
+                yield from _walk(path, suffixes, _ignored_by_git(path) if os.path.exists(path / ".git") else ignored)
         elif (
-            entry.name.endswith(_SUFFIXES)
+            entry.name.endswith(suffixes)
             and entry.is_file(follow_symlinks=False)
             and folder / entry.name not in ignored
         ):

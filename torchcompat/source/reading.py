@@ -70,6 +70,10 @@ class Source:
     def place(self, line: int) -> Place:
         return Place(None, line)
 
+    def line_at(self, place: Place) -> int:
+        """The line of `text` for a place, or 0 if it has none."""
+        return 0 if place.cell else place.line
+
     def margin(self, line: int) -> str:
         """What stands before this line in the file, and is not in `text`."""
         return ""
@@ -126,6 +130,9 @@ class Notebook(Source):
 
     def place(self, line: int) -> Place:
         return self.origins[line - 1].place
+
+    def line_at(self, place: Place) -> int:
+        return next((line for line, origin in enumerate(self.origins, 1) if place.cell and origin.place == place), 0)
 
     def margin(self, line: int) -> str:
         return self.origins[line - 1].margin

@@ -49,19 +49,18 @@ class Results:
             result = self._functional(function, call)
         elif isinstance(call.func, ast.Attribute) and (not name or name.startswith("builtins.")):
             return self._method(call.func.attr, self._infer(call.func.value), call)
+        elif _is_loss(name):
+            result = Value(reduces=_reduces(call, 1))
         else:
             result = self._called_object(self._infer(call.func))
         return self._with_dtype(result, call)._replace(made_by=name)
 
     def _called_object(self, function: Value) -> Value:
-        is_loss = function.made_by.startswith("torch.nn.") and function.made_by.endswith("Loss")
-        return FLOAT._replace(rank=0) if is_loss else UNKNOWN
+        return _loss(function.reduces) if _is_loss(function.made_by) else UNKNOWN
 
     def _functional(self, function: str, call: ast.Call) -> Value:
         if function.endswith("_loss") or "cross_entropy" in function:
-            return (
-                FLOAT if any(word.arg in ("reduce", "reduction") for word in call.keywords) else FLOAT._replace(rank=0)
-            )
+            return _loss(_reduces(call, 3))
         if function in known.REAL_FUNCTIONS and call.args:
             return self._first_tensor(call.args[0]).as_type(FLOAT)._replace(strided=False, is_split_view=False)
         return TENSOR
@@ -173,6 +172,23 @@ class Results:
             if result.tensor and word.arg in ("dtype", "out", None):
                 return result.as_type(self._dtype(word.value) or UNKNOWN)
         return result
+
+
+def _is_loss(name: str) -> bool:
+    return name.startswith("torch.nn.") and name.endswith("Loss")
+
+
+def _reduces(call: ast.Call, positional: int) -> Optional[bool]:
+    """Whether a loss gives one number; None if an argument after the first `positional` may say either."""
+    options = [literal(word.value) for word in call.keywords if word.arg in ("reduce", "reduction", None)]
+    if False in options or "none" in options:
+        return False
+    is_open = len(call.args) > positional or any(isinstance(argument, ast.Starred) for argument in call.args)
+    return None if is_open or ... in options else True
+
+
+def _loss(reduces: Optional[bool]) -> Value:
+    return FLOAT._replace(rank=0 if reduces else None, multi_element=reduces is False)
 
 
 def _has_tensor_arguments(method: str, call: ast.Call) -> bool:

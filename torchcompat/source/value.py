@@ -19,6 +19,7 @@ class Value(NamedTuple):
     strided: bool = False  # transposed, permuted or expanded, so not contiguous
     array: bool = False  # numpy's
     builtin: bool = False  # a Python number, string or container
+    reduces: Optional[bool] = None  # of a loss module: whether it gives one number
     made_by: str = ""  # the dotted name of the function or class whose call gave it, or ".method"
 
     @property

@@ -47,6 +47,12 @@ _PRIVATE_MODULES = "arraypad arraysetops function_base histograms index_tricks n
 _PRIVATE_MODULES += " twodim_base type_check ufunclike utils"
 
 
+def means_the_builtin(site: "Site") -> bool:
+    """numpy 2 has `bool` and `long` again, as types of its own, which only a test of type tells apart."""
+    tests = (site.names.of(getattr(outer, "func", None)) for outer in site.scopes.ancestors(site.node))
+    return site.spelling not in ("bool", "long") or "builtins.isinstance" not in tests
+
+
 def takes_lazy_iterable(site: "Site") -> bool:
     argument = site.inference.definition(site.argument("tup", 0))
     is_view = site.value("tup", 0).made_by in ("builtins.map", "builtins.zip", "builtins.filter", ".values")
@@ -84,7 +90,7 @@ RECORDS = (
         after="cells = corners.astype(int)",
         rules=(
             *(
-                Missing(f"numpy.{old}", f"builtins:{new}", edit=Rename(f"builtins.{new}"))
+                Missing(f"numpy.{old}", f"builtins:{new}", edit=Rename(f"builtins.{new}", when=means_the_builtin))
                 for old, new in _BUILTINS.items()
             ),
             Missing("numpy.typeDict", "numpy:sctypeDict", edit=Rename("numpy.sctypeDict")),
@@ -175,7 +181,7 @@ RECORDS = (
                 "numpy.ndarray.tostring",
                 ":tostring",
                 when=_conditions.is_called_bare,
-                edit=Rename("tobytes", when=_conditions.is_called_bare),
+                edit=Rename("tobytes", when=lambda site: site.receiver.array),
             ),
             RewrittenMethod("numpy.generic.tostring", ":tostring"),
             Wrapped("numpy.fromstring", ":fromstring", when=_conditions.lacking("sep", 3)),

@@ -21,7 +21,37 @@ def indexes_a_scalar(site: "Site") -> bool:
 def is_data_of_scalar(site: "Site") -> bool:
     """Whether `.item()` can stand for this ``.data[0]``: a tensor would be needed for a further method."""
     user = site.scopes.parents.get(site.parent) if site.parent else None
-    return site.spelling == "data" and isinstance(site.node, ast.Attribute) and not isinstance(user, ast.Attribute)
+    is_data = site.spelling == "data" and isinstance(site.node, ast.Attribute) and not isinstance(user, ast.Attribute)
+    return is_data and _is_surely_scalar(site.at(site.operand_nodes[0]))
+
+
+def _is_surely_scalar(value: "Site") -> bool:
+    """A name such as `loss` is not enough: an unreduced loss has a first element, and no `.item()`."""
+    options = (*value.names.spelled("reduce"), *value.names.spelled("reduction"))
+    if any(isinstance(getattr(option, "ctx", None), ast.Store) for option in options):
+        return False  # it may be set after the loss was made
+    if not isinstance(value.node, ast.Name):
+        return value.operand.rank == 0
+    scopes, name = value.scopes, value.node
+    for backward in value.calls_of("backward"):  # with no gradient given, it takes only one element
+        other = getattr(backward.node, "value", None)
+        is_same = isinstance(other, ast.Name) and other.id == name.id and scopes.binding(other) is scopes.binding(name)
+        if is_same and backward.lacks("gradient", 0) and _is_in_a_block_around(backward, name):
+            return True
+    function = scopes.enclosing(name, ast.FunctionDef)
+    stores = [
+        other
+        for other in value.names.spelled(name.id)
+        if isinstance(getattr(other, "ctx", None), ast.Store) and scopes.enclosing(other, ast.FunctionDef) is function
+    ]
+    return bool(stores) and all(value.inference.of(value.names.assigned(store)).rank == 0 for store in stores)
+
+
+def _is_in_a_block_around(call: "Site", node: ast.AST) -> bool:
+    """Whether the call runs whenever `node` does, as far as branches go."""
+    statement = call.scopes.enclosing(call.node, ast.stmt)
+    block = getattr(call.scopes.parents.get(statement), "body", ()) if statement else ()
+    return statement in block and any(outer in block for outer in call.scopes.ancestors(node))
 
 
 def unpacks_packed_as_pair(site: "Site") -> bool:
