@@ -86,7 +86,9 @@ class PatchedMethod(Rule):
     """A method that the project calls without naming it, such as "torch.nn.BCELoss.forward" or an `__init__`.
 
     A stand-in class would break `isinstance` and enter pickles, so the real class gets the wrapper, which acts only
-    when the first frame outside torch, the standard library and the class's own library is the project's.
+    when the first frame outside torch, torchvision, the standard library and the class's own library is the project's.
+    A frame that only iterates, such as a progress bar's, does not count. A module can take the class's place, for a
+    function that its own library calls: "torchvision.transforms.functional.resize".
 
     With `direct` it is a method that the project does name, and acts only if the project itself makes the call.
     """

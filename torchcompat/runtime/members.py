@@ -16,6 +16,8 @@ from torchcompat.runtime.shim import Shim, implementations, stack
 from torchcompat.source.project import Project
 
 _installed: Dict[str, List[Shim]] = {}
+_ITERATING = ("__iter__", "__next__", "__len__")
+_CO_GENERATOR = 0x20  # `inspect` has it too, but is slow to import
 
 
 def install(shims: List[Shim], project: Project) -> None:
@@ -37,7 +39,7 @@ def _patch(shims: List[Shim], project: Project, module: ModuleType) -> None:
     cls: Any = getattr(module, class_name, None)
     if cls is None or not hasattr(cls, name):
         return
-    passing_on = () if getattr(shims[0].rule, "direct", False) else (path.partition(".")[0], "torch")
+    passing_on = () if getattr(shims[0].rule, "direct", False) else (path.partition(".")[0], "torch", "torchvision")
     original = getattr(cls, name) if name in vars(cls) else _inherited(cls, name)
 
     stacks: Dict[int, Callable[..., Any]] = {}  # by the number of shims, which may grow
@@ -83,10 +85,16 @@ def _is_called_by(project: Project, passing_on: Tuple[str, ...]) -> bool:
         if project.contains(file):
             return True
         package = str(frame.f_globals.get("__name__")).partition(".")[0]
-        if package not in (*passing_on, "torchcompat") and file != __file__ and not _only_passes_on(file):
+        is_ours = package in (*passing_on, "torchcompat") or file == __file__
+        if not (is_ours or _only_passes_on(file) or (passing_on and _only_iterates(frame))):
             return False
         frame = frame.f_back
     return True  # a thread or a worker that torch started for the project
+
+
+def _only_iterates(frame: FrameType) -> bool:
+    """As a progress bar or a prefetcher does, between the project and its loader."""
+    return bool(frame.f_code.co_flags & _CO_GENERATOR) or frame.f_code.co_name in _ITERATING
 
 
 def _only_passes_on(file: str) -> bool:
