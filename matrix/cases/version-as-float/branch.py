@@ -1,8 +1,15 @@
-# written for torch 1.0
+# written for torch 1.4
+# run with: --without version-tests
+import torch
 import torchvision
 
-# From 0.5 to 0.9 the version was read rightly, and before 0.5 there was no such helper to import.
-if float(torchvision.__version__[:3]) < 0.7 and hasattr(torchvision, "ops") and hasattr(torchvision.ops, "ps_roi_pool"):
+empty = torch.ones(0, 2, 3, 5)
+if float(torchvision.__version__[:3]) < 0.7:
     from torchvision.ops import _new_empty_tensor
+    from torchvision.ops.misc import _output_size
 
-    print(callable(_new_empty_tensor))
+    assert callable(_output_size)  # that of torchvision 0.5 fails on every input
+    larger = _new_empty_tensor(empty, [0, 2, 4, 7])
+else:
+    larger = torch.nn.functional.interpolate(empty, (4, 7))
+print(list(larger.shape))

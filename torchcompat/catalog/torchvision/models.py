@@ -1,22 +1,11 @@
 """torchvision's models and the addresses of their weights."""
 
-import ast
-from typing import TYPE_CHECKING
-
+from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Missing, MissingModule, Pattern
+from torchcompat.catalog.rules import Missing, MissingModule, PatchedMethod
 
-if TYPE_CHECKING:
-    from torchcompat.source.site import Site
-
+_URLS = "torchcompat.legacy.torchvision._urls"
 _FAMILIES = "alexnet densenet googlenet inception mobilenetv2 mobilenetv3 resnet shufflenetv2 squeezenet vgg"
-
-
-def is_cut_to_float(site: "Site") -> bool:
-    cut = site.parent
-    user = site.scopes.parents.get(cut) if isinstance(cut, ast.Subscript) else None
-    return isinstance(user, ast.Call) and site.names.of(user.func) == "builtins.float"
-
 
 RECORDS = (
     Break(
@@ -49,22 +38,25 @@ RECORDS = (
         explanation="Models now have several sets of weights. `IMAGENET1K_V1` is the old one; `DEFAULT` may not be.",
         before='url = resnet.model_urls["resnet50"]',
         after="url = resnet.ResNet50_Weights.IMAGENET1K_V1.url",
-        rules=tuple(Missing(f"torchvision.models.{family}.model_urls", f":{family}") for family in _FAMILIES.split()),
+        rules=(
+            *(Missing(f"torchvision.models.{name}.model_urls", f"{_URLS}:{name}") for name in _FAMILIES.split()),
+            Missing("torchvision.models.mobilenet.model_urls", f"{_URLS}:mobilenetv2"),
+        ),
         errors=(r"cannot import name 'model_urls' from 'torchvision", r"has no attribute 'model_urls'"),
     ),
     Break(
-        id="version-as-float",
-        kind=Kind.EXPLAINED,
+        id="torchvision-frozen-epsilon",
+        kind=Kind.SILENT,
         library="torchvision",
-        since="0.10",
-        summary="a version cut to three characters reads 0.29 as 0.2",
-        explanation=(
-            "The code takes today's torchvision for a very old one, and imports names that only old ones have. The "
-            "test itself is the bug."
+        since="0.9",
+        summary="`FrozenBatchNorm2d` adds 1e-5 to the variance",
+        explanation="It added nothing. Channels of a pretrained backbone whose variance is tiny get other values.",
+        before="FrozenBatchNorm2d(64)",
+        after="FrozenBatchNorm2d(64, eps=0)",
+        rules=(
+            PatchedMethod(
+                "torchvision.ops.misc.FrozenBatchNorm2d.__init__", ":init_frozen", when=_conditions.lacking("eps", 1)
+            ),
         ),
-        before="if float(torchvision.__version__[:3]) < 0.7:",
-        after='if packaging.version.parse(torchvision.__version__) < packaging.version.parse("0.7"):',
-        rules=(*(Pattern(f"{name}.__version__", when=is_cut_to_float) for name in ("torch", "torchvision")),),
-        errors=(r"cannot import name '(_new_empty_tensor|_output_size)' from 'torchvision\.ops",),
     ),
 )

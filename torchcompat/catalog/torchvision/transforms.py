@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from torchcompat.catalog import _conditions
+from torchcompat.catalog._shorthand import wrapped
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Missing, MissingModule, PatchedMethod, Rename, Wrapped
 
@@ -17,6 +18,11 @@ def has_three_means_for_grey(site: "Site") -> bool:
     is_grey = site.file_has("MNIST", "FashionMNIST", "EMNIST", "KMNIST") and not site.file_has("Grayscale", "convert")
     is_grey = is_grey or any(convert.constant("mode", 0) == "L" for convert in site.calls_of("convert"))
     return isinstance(means, tuple) and len(means) == 3 and is_grey
+
+
+def saves_in_the_old_way(site: "Site") -> bool:
+    has_layout = site.call is not None and len(site.call.args) > 2 and not isinstance(site.constant("format", 2), str)
+    return has_layout or site.passes("filename")
 
 
 _OLD_KEYWORD = _conditions.passing("range", "fillcolor", "resample")
@@ -86,6 +92,28 @@ RECORDS = (
         ),
         errors=(r"got an unexpected keyword argument '(range|fillcolor|resample)'",),
         signs=("torchvision",),
+    ),
+    Break(
+        id="torchvision-arguments",
+        kind=Kind.LOUD,
+        library="torchvision",
+        since="0.5",
+        summary="`save_image` and `crop` take other arguments",
+        explanation="`filename` became `fp`, and the crops' `i`, `j`, `h` and `w` became `top`, `left`, `height` and "
+        "`width`. Since 0.9, `save_image` takes the layout only by keyword, and its third argument is the format.",
+        before="save_image(samples, path, 10)",
+        after="save_image(samples, path, nrow=10)",
+        rules=(
+            Wrapped("torchvision.utils.save_image", ":save_image", when=saves_in_the_old_way),
+            *wrapped(f"{_TRANSFORMS}.functional", "crop resized_crop", ":crop", when=_conditions.passing(*"ijhw")),
+        ),
+        errors=(
+            r"save_image\(\) (missing 1 required positional argument: 'fp'"
+            r"|got an unexpected keyword argument 'filename'|takes from 2 to 3 positional)",
+            r"crop\(\) got an unexpected keyword argument '[ijhw]'",
+            r"in save_image[\s\S]{0,600}'int' object has no attribute 'upper'",
+        ),
+        depth=-1,
     ),
     Break(
         id="torchvision-normalize",

@@ -1,13 +1,16 @@
 """torchvision's old keywords and its old `Normalize`."""
 
+import numbers
 from typing import Any
 
 import torch
 
-from torchcompat import effects
+from torchcompat import effects, versions
 from torchcompat._typing import Function
 
 _RENAMED = {"range": "value_range", "fillcolor": "fill", "resample": "interpolation"}
+_CROP = {"i": "top", "j": "left", "h": "height", "w": "width"}
+_LAYOUT = ("nrow", "padding", "normalize", "value_range", "scale_each", "pad_value", "format")
 
 
 def with_old_keywords(original: Function, *args: Any, **kwargs: Any) -> Any:
@@ -23,6 +26,22 @@ def _interpolation(pillow_filter: int) -> Any:
     from torchvision.transforms import InterpolationMode
 
     return InterpolationMode(("nearest", "lanczos", "bilinear", "bicubic", "box", "hamming")[pillow_filter])
+
+
+def save_image(original: Function, *args: Any, **kwargs: Any) -> Any:
+    if "filename" in kwargs:
+        effects.note("torchvision-arguments")
+        kwargs["fp"] = kwargs.pop("filename")
+    if len(args) > 2 and isinstance(args[2], numbers.Integral) and versions.at_least("torchvision", "0.9"):
+        effects.note("torchvision-arguments")
+        return original(*args[:2], **dict(zip(_LAYOUT, args[2:])), **kwargs)
+    return original(*args, **kwargs)
+
+
+def crop(original: Function, *args: Any, **kwargs: Any) -> Any:
+    if _CROP.keys() & kwargs.keys():
+        effects.note("torchvision-arguments")
+    return original(*args, **{_CROP.get(name, name): value for name, value in kwargs.items()})
 
 
 def normalize(original: Function, tensor: Any, mean: Any, std: Any, *args: Any, **kwargs: Any) -> Any:

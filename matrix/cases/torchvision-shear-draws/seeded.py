@@ -1,0 +1,21 @@
+# written for torch 1.0
+import random
+
+import numpy as np
+import torch
+from PIL import Image
+from torchvision import transforms
+
+image = Image.fromarray(np.random.RandomState(0).randint(0, 256, (12, 17, 3)).astype("uint8"))
+random.seed(1)
+torch.manual_seed(0)
+
+
+def digest(picture):
+    values = np.asarray(picture).astype("int64").ravel()
+    return int(values.dot(np.arange(values.size) % 7 + 1))
+
+
+print([digest(transforms.RandomAffine(10, shear=(-20, 20))(image)) for _ in range(3)])
+print([digest(transforms.RandomAffine(10, shear=20)(image)) for _ in range(3)])
+print("%.4f %.4f" % (random.random(), torch.rand(1).item()))

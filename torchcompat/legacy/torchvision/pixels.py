@@ -1,0 +1,94 @@
+"""torchvision's functions that give other pixels than they did."""
+
+import math
+import numbers
+from typing import Any, List, Sequence
+
+import numpy as np
+import torch
+from torchvision import utils
+from torchvision.transforms import functional
+
+from torchcompat import effects
+from torchcompat._typing import Function
+
+
+def _without_antialias(position: int) -> Function:
+    """A wrapper that gives back the old default of the argument at `position`."""
+
+    def wrapper(original: Function, *args: Any, **kwargs: Any) -> Any:
+        if len(args) <= position:
+            kwargs.setdefault("antialias", None)
+        return original(*args, **kwargs)
+
+    return wrapper
+
+
+init_resize, init_resized_crop, resized_crop = map(_without_antialias, (4, 5, 7))
+
+
+def resize(original: Function, img: Any, *args: Any, **kwargs: Any) -> Any:
+    antialias = args[3] if len(args) > 3 else kwargs.setdefault("antialias", None)
+    if antialias is None and isinstance(img, torch.Tensor):
+        effects.note("torchvision-antialias")
+    return original(img, *args, **kwargs)
+
+
+def to_pil_image(original: Function, pic: Any, mode: Any = None) -> Any:
+    if mode is None and isinstance(pic, np.ndarray) and pic.dtype == np.float32 and pic.shape[2:] in ((), (1,)):
+        effects.note("torchvision-float-image")
+        mode = "F"
+    return original(pic, mode)
+
+
+def center_crop(original: Function, img: Any, output_size: Any) -> Any:
+    size = [int(output_size)] if isinstance(output_size, numbers.Real) else list(output_size)
+    height, width = img.shape[-2:] if isinstance(img, torch.Tensor) else img.size[::-1]
+    margins = height - size[0], width - size[-1]
+    corner = [int((margin + 1) / 2) for margin in margins]
+    if corner == [round(margin / 2) for margin in margins] and min(margins) >= 0:
+        return original(img, output_size)
+    effects.note("torchvision-center-crop")
+    return functional.crop(img, *corner, size[0], size[-1])
+
+
+def matrix_about_old_center(original: Function, center: Sequence[float], *args: Any, **kwargs: Any) -> Any:
+    if any(center):  # tensors, which could not be warped then, have their centre at zero
+        effects.note("torchvision-affine-center")
+        center = [position + 0.5 for position in center]
+    return original(center, *args, **kwargs)
+
+
+def matrix_with_turned_axes(
+    original: Function, center: Any, angle: float, translate: Any, scale: float, shear: Any, **kwargs: Any
+) -> Any:
+    shears = [shear, 0] if isinstance(shear, numbers.Real) else shear
+    if kwargs or not any(shears):
+        return original(center, angle, translate, scale, shear, **kwargs)
+    effects.note("torchvision-shear")
+    vertical, horizontal = (math.radians(angle) + math.radians(each) for each in shears)
+    rows = (math.cos(vertical), math.sin(vertical)), (-math.sin(horizontal), math.cos(horizontal))
+    factor = 1 / scale / (rows[0][0] * rows[1][1] - rows[0][1] * rows[1][0])
+    x, y = (-position - shift for position, shift in zip(center, translate))
+    matrix: List[float] = []
+    for (a, b), position in zip(rows, center):
+        matrix += [factor * a, factor * b, factor * a * x + factor * b * y + position]
+    return matrix
+
+
+def adjust_gamma(original: Function, img: Any, gamma: float, gain: float = 1) -> Any:
+    if isinstance(img, torch.Tensor) or gamma < 0:
+        return original(img, gamma, gain)
+    effects.note("torchvision-gamma")
+    levels = [int(255 * gain * (level / 255) ** gamma) for level in range(256)]
+    return img.convert("RGB").point(levels * 3).convert(img.mode)
+
+
+def save_image(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
+    """The grid is made first, so that it is cut to whole levels after it has been normalised."""
+    effects.note("torchvision-save-rounding")
+    destination = {name: kwargs.pop(name) for name in ("filename", "fp", "format") if name in kwargs}
+    takes_layout = len(args) > 1 and isinstance(args[1], numbers.Integral)
+    layout, args = (args[1:], args[:1]) if takes_layout else ((), args)
+    grid = utils.make_grid(tensor, *layout, **kwargs).detach()
+    return original(grid.mul(255).clamp(0, 255).floor().div(255), *args, **destination)
