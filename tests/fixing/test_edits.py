@@ -9,7 +9,7 @@ from tests.fixing.support import fixed, needs_python_38
 
 pytestmark = needs_python_38
 
-PLAIN = [
+MODERN = [
     ("x.cuda(0, async=True)\n", "x.cuda(0, non_blocking=True)\n"),
     ("def f(x, async):\n    x.cuda(async = async)\n", "def f(x, async_):\n    x.cuda(non_blocking = async_)\n"),
     (
@@ -71,8 +71,8 @@ MARKED = [
 ]
 
 
-@pytest.mark.parametrize(("before", "after"), PLAIN)
-def test_plain_code_where_that_is_exact(tmp_path, before, after):
+@pytest.mark.parametrize(("before", "after"), MODERN)
+def test_modern_code_where_that_is_exact(tmp_path, before, after):
     assert fixed(tmp_path, before) == after
 
 

@@ -66,7 +66,7 @@ def test_a_loss_that_may_be_unreduced_keeps_its_index(tmp_path, code):
         ("from numpy import *\nint(2.5)", "import *\nint(2.5)"),
     ],
 )
-def test_no_plain_edit_is_made_on_a_guess(tmp_path, code, kept):
+def test_no_modern_edit_is_made_on_a_guess(tmp_path, code, kept):
     assert kept in fixed(tmp_path, code + "\n")
 
 

@@ -115,7 +115,7 @@ def _likelihood(record: Break, rule: Rule, site: Site) -> object:
     if isinstance(rule, (Replaced, Wrapped)) and site.name == rule.target.rpartition(".")[0]:  # getattr(module, name)
         return isinstance(rule, Replaced) and record.kind is Kind.SILENT and site.name.count(".") > 1
     answer = rule.when(site) if rule.when else _is_found_by_name(rule, site)
-    if rule.when is only_in_a_run and site.name and site.call:
+    if rule.when is only_in_a_run and site.name and site.call and site.call is site.parent:
         answer = MAYBE
     if not answer and answer is not MAYBE:
         return False

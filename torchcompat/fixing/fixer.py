@@ -10,9 +10,9 @@ from torchcompat.findings.finding import PROCESS_WIDE, Finding
 from torchcompat.findings.search import Search
 from torchcompat.fixing.imports import Imports
 from torchcompat.fixing.marking import mark
+from torchcompat.fixing.modern import ModernEdits, star_import
 from torchcompat.fixing.namespace import Namespace
 from torchcompat.fixing.neighbours import Neighbours
-from torchcompat.fixing.plain import PlainEdits, star_import
 from torchcompat.source.editing import Editor
 from torchcompat.source.reading import Source, Unreadable
 
@@ -136,14 +136,14 @@ class _Round:
             else:
                 by_node.setdefault(finding.site.node, []).append(finding)
         findings = [found for group in by_node.values() for found in group]
-        plain = PlainEdits(self.editor, self.imports, self.namespace, self.job.neighbours, findings)
+        modern = ModernEdits(self.editor, self.imports, self.namespace, self.job.neighbours, findings)
         for group in by_node.values():
-            self._edit_node(group, plain)
+            self._edit_node(group, modern)
         self.imports.write()
 
-    def _edit_node(self, group: List[Finding], plain: PlainEdits) -> None:
-        # One plain edit a round: what is still wrong with the place afterwards is found again.
-        edited = next((finding for finding in group if plain.apply(finding)), None)
+    def _edit_node(self, group: List[Finding], modern: ModernEdits) -> None:
+        # One such edit a round: what is still wrong with the place afterwards is found again.
+        edited = next((finding for finding in group if modern.apply(finding)), None)
         if edited:
             self.done.append(edited.record.id)
             if edited.site.name:

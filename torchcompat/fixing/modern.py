@@ -1,4 +1,4 @@
-"""Edits that leave plain, modern code. Each returns False, having changed nothing, where it does not fit."""
+"""Edits that leave modern code, with no `old`. Each returns False, having changed nothing, where it does not fit."""
 
 import ast
 import builtins
@@ -17,7 +17,7 @@ from torchcompat.source.scopes import bound_name
 from torchcompat.source.site import Site
 
 
-class PlainEdits:
+class ModernEdits:
     def __init__(
         self, editor: Editor, imports: Imports, namespace: Namespace, neighbours: Neighbours, findings: List[Finding]
     ) -> None:
