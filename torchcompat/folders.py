@@ -1,7 +1,7 @@
 """Where this package and the standard library lie, each as it is spelled and with links resolved."""
 
 import os
-from typing import Tuple
+from typing import Tuple, Union
 
 
 def _spellings(file: str) -> Tuple[str, ...]:
@@ -10,6 +10,14 @@ def _spellings(file: str) -> Tuple[str, ...]:
 
 OWN_PACKAGE = _spellings(__file__)
 STANDARD_LIBRARY = _spellings(os.__file__)
+
+
+def relative(path: "Union[str, os.PathLike[str]]", start: "Union[str, os.PathLike[str]]" = os.curdir) -> str:
+    """`path` as seen from `start`, with forward slashes. On another drive of Windows it stays absolute."""
+    try:
+        return os.path.relpath(path, start).replace(os.sep, "/")
+    except ValueError:
+        return os.path.abspath(path).replace(os.sep, "/")
 
 
 def below(file: str, folders: Tuple[str, ...]) -> str:

@@ -16,7 +16,7 @@ def _files(library: str) -> Iterator[str]:
     for folder, _, files in sorted(os.walk(os.path.join(home, library))):
         for file in sorted(files):
             if file.endswith(".py") and not file.startswith(("_", ".")):
-                yield os.path.relpath(os.path.join(folder, file[:-3]), home).replace(os.sep, ".")
+                yield os.path.join(folder, file[:-3])[len(home) + 1 :].replace(os.sep, ".")
 
 
 def _records() -> Iterator[Break]:

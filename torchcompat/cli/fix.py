@@ -23,6 +23,7 @@ from torchcompat.fixing.evidence import Evidence
 from torchcompat.fixing.fixer import Fixed, Job, Unfixable, fix
 from torchcompat.fixing.neighbours import Neighbours
 from torchcompat.fixing.writing import replace_file
+from torchcompat.folders import relative
 from torchcompat.scope import Scope, files_in_scope
 from torchcompat.source.project import find_root
 from torchcompat.source.reading import Unreadable, read
@@ -148,7 +149,7 @@ class _Session:
         reach = "code that the run did not reach" if self._evidence else unseen.VALUES
         yield from unseen.describe(self._unseen, reach)
         if self._scripting:
-            yield f"  what {os.path.relpath(self._scripting)} gives to TorchScript, which can't compile `old(...)`"
+            yield f"  what {relative(self._scripting)} gives to TorchScript, which can't compile `old(...)`"
         if not self._evidence:
             yield "Next: torchcompat run --report report.json SCRIPT, and then torchcompat fix --report report.json"
 
@@ -156,7 +157,7 @@ class _Session:
         if not self._only_show:
             replace_file(path, old, new)
             return
-        name = os.fsencode(Path(os.path.relpath(path)).as_posix())
+        name = os.fsencode(relative(path))
         ending = b"\t" if b" " in name else b""  # as git marks the end of such a name
         sides = _patch_lines(old), _patch_lines(new), b"a/" + name + ending, b"b/" + name + ending
         for line in difflib.diff_bytes(difflib.unified_diff, *sides):

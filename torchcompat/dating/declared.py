@@ -8,6 +8,7 @@ from typing import Iterator, List, NamedTuple, Sequence, Set
 
 from torchcompat.dating.prose import in_prose
 from torchcompat.dating.spellings import in_requirement
+from torchcompat.folders import relative
 
 # In order of trust. Names are in lower case, and relative to the folder that they speak for.
 _KINDS = (
@@ -75,7 +76,7 @@ def read_lines(path: Path) -> List[str]:
 
 
 def place_of(path: Path, line: int, root: Path) -> str:
-    return printable(f"{Path(os.path.relpath(path, root)).as_posix()}:{line}")
+    return printable(f"{relative(path, root)}:{line}")
 
 
 def printable(text: str) -> str:

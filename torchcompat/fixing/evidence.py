@@ -8,6 +8,7 @@ from typing import Dict, List, Optional, Set, Tuple
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.errors import UsageError
+from torchcompat.folders import relative
 from torchcompat.runtime import report
 from torchcompat.source.reading import Place
 
@@ -44,7 +45,7 @@ class Evidence:
         """Each id and place for a file with these bytes; None if the report is of another state of the file."""
         real = os.path.realpath(path)
         # The project may have been moved or copied since.
-        names = (Path(os.path.relpath(real, base)).as_posix() for base in (self._root, root))
+        names = (relative(real, base) for base in (self._root, root))
         name = next((name for name in (*names, real) if name in self._effects), None)
         if name is None:
             return []

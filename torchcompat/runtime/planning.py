@@ -8,6 +8,7 @@ from typing import FrozenSet, NamedTuple, Optional, Sequence
 from torchcompat import settings
 from torchcompat.catalog import BREAKS
 from torchcompat.errors import UsageError
+from torchcompat.folders import relative
 from torchcompat.runtime import journal
 from torchcompat.runtime.plan import Plan
 from torchcompat.source.project import find_named_root, python_files
@@ -76,6 +77,6 @@ def _name_exposure(roots: Sequence[Path], undecided: FrozenSet[str]) -> None:
 
     exposed = exposure(python_files(roots), undecided)
     if exposed:
-        lines = [f"  {shim} ({os.path.relpath(place)}): {BREAKS[shim].summary}" for shim, place in exposed.items()]
+        lines = [f"  {shim} ({relative(place)}): {BREAKS[shim].summary}" for shim, place in exposed.items()]
         heading = "torchcompat: these silent changes may alter the results; set --written-for VERSION to undo them"
         print(heading, *lines, sep="\n", file=sys.stderr)

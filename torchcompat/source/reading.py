@@ -127,6 +127,7 @@ class Notebook(Source):
                 self._add(number, masked.python)
         super().__init__("".join(self._code).encode("utf-8", "replace"))
         self.data = data
+        self.scopes.is_notebook = True
 
     def place(self, line: int) -> Place:
         return self.origins[line - 1].place

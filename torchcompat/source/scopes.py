@@ -60,6 +60,7 @@ class Scopes:
 
     def __init__(self, tree: ast.Module) -> None:
         self.tree = tree
+        self.is_notebook = False
         self.parents: Dict[ast.AST, ast.AST] = {}
         self.by_type: DefaultDict[type, List[Any]] = defaultdict(list)
         self._bindings: Dict[ast.AST, ast.AST] = {}
