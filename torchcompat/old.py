@@ -19,8 +19,9 @@ import sys
 from collections import ChainMap
 from pathlib import Path
 from types import BuiltinFunctionType, FunctionType, ModuleType
-from typing import Any, Callable, Iterable, Set
+from typing import Any, Callable, Iterable, Optional, Set
 
+from torchcompat import versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.runtime.swapping import unwrapped
@@ -46,14 +47,19 @@ class Old:
 
     Names that are gone come back for the whole process, and changed constructors and `forward` methods behave as they
     did when the project calls them. All else changes only where the object is used.
+
+    `written_for` is the torch of the code's time, for the few shims that ask, such as "version-tests".
     """
 
-    def __init__(self, *ids: str) -> None:
+    def __init__(self, *ids: str, written_for: Optional[str] = None) -> None:
         for name in ids:
             if name not in BREAKS:
                 raise ValueError(f"there is no shim {name!r}; a later torchcompat may have it")
             if BREAKS[name].kind is Kind.EXPLAINED:
                 raise ValueError(f"{name} cannot be emulated; see `torchcompat explain {name}`")
+        if written_for is not None and versions.written_for is None:
+            versions.release(written_for)  # fails here, and not in a shim, if it is no version
+            versions.written_for = written_for
         # `run` does not look inside this object, so its shims are applied here, once, along with the file's own.
         running = _shims_of_run()
         _process.restore(set(ids) - running, sys._getframe(1).f_globals.get("__file__") or os.curdir)
@@ -61,10 +67,10 @@ class Old:
         self._shims.install()
 
     def __call__(self, value: Any) -> Any:
-        """A function or class as it was; for a module or any other object, a view whose attributes are as they were."""
+        """A function, class or string as it was; for any other object, a view whose attributes are as they were."""
         value = unwrapped(value)
         is_changed_class = isinstance(value, type) and value.__name__ in self._shims.names.names
-        if not (is_changed_class or isinstance(value, (FunctionType, BuiltinFunctionType))):
+        if not (is_changed_class or isinstance(value, (FunctionType, BuiltinFunctionType, str))):
             return _View(self, value)
         return self._swapped(value)
 

@@ -100,6 +100,12 @@ def test_a_later_fix_extends_old_and_moves_it_up_if_need_be(tmp_path):
     assert moved.count("Old(") == 1 and moved.index('Old("torch-six", "zero-grad")') < moved.index("import PY3")
 
 
+def test_a_version_test_is_told_the_version_and_a_later_fix_keeps_it(tmp_path):
+    first = fixed(tmp_path, "import torch\nassert torch.__version__ < '2'\n", "1.2")
+    assert first.endswith("""Old("version-tests", written_for="1.2")\n\nassert old(torch).__version__ < '2'\n""")
+    assert 'Old("version-tests", "zero-grad", written_for="1.2")' in fixed(tmp_path, first + "o.zero_grad()\n")
+
+
 def test_an_old_that_was_written_by_hand_is_used(tmp_path):
     head = 'from torchcompat.old import Old\nlegacy = Old("zero-grad")\n'
     assert fixed(tmp_path, head + "o.zero_grad()\n") == head + "legacy(o).zero_grad()\n"

@@ -27,7 +27,7 @@ from torchcompat.source import forms
 from torchcompat.source.inference import Inference
 from torchcompat.source.names import public_name
 from torchcompat.source.parsing import ASYNC_KEYWORD
-from torchcompat.source.scopes import literal
+from torchcompat.source.scopes import bound_name, literal
 from torchcompat.source.site import Site
 
 _ONLY_INSPECT = ("builtins.hasattr", "builtins.setattr", "builtins.dir", "builtins.print", "importlib.reload")
@@ -55,6 +55,8 @@ class _Index:
             rule for entries in self.methods.values() for _, rule in entries if isinstance(rule, RewrittenMethod)
         )
         self.classes = {rule.target.rpartition(".")[0] for rule in methods}  # for `torch.Tensor.div(x, 2)`
+        rules = (rule for entries in self.names.values() for _, rule in entries)
+        self.replaced = {rule.target for rule in rules if isinstance(rule, Replaced)}
         self.last_parts: Set[str] = {name.rpartition(".")[2] for name in (*self.names, *self.modules)}
 
     def _list_for(self, rule: Rule) -> List[Entry]:
@@ -125,8 +127,10 @@ def _attributes(inference: Inference, index: _Index) -> _Found:
 def _variables(inference: Inference, index: _Index) -> _Found:
     names, scopes = inference.names, inference.scopes
     starred = [names.imported(alias)[:-1] for alias in names.starred]
+    # A value such as `__version__` is used through its attributes.
+    values = {bound_name(alias) for alias in scopes.nodes(ast.alias) if names.imported(alias) in index.replaced}
     for node in scopes.nodes(ast.Name):
-        is_whole = starred or getattr(scopes.parents[node], "attr", "__dict__") == "__dict__"
+        is_whole = starred or node.id in values or getattr(scopes.parents[node], "attr", "__dict__") == "__dict__"
         name = names.of(node) if is_whole and isinstance(node.ctx, ast.Load) else ""
         if name.startswith("builtins."):
             name = next(filter(index.names.__contains__, (public_name(module + node.id) for module in starred)), name)

@@ -82,7 +82,7 @@ class _Round:
         self.search = Search(source, job.ids)
         self.editor = Editor(source)
         self.namespace = Namespace(self.search.names, job.neighbours.names_in_importers(job.path))
-        self.imports = Imports(self.editor, self.search, self.namespace)
+        self.imports = Imports(self.editor, self.search, self.namespace, job.written_for)
         self.findings = self.search.findings()
         if job.written_for:
             self._add(found for found in self.search.unseen() if found.record.id in _ALWAYS_KEPT and found.fix_can)

@@ -13,6 +13,7 @@ from torchcompat.source.reading import Notebook
 from torchcompat.source.scopes import literal
 
 _WIDTH = 100
+_ASK_FOR_THE_VERSION = {"version-tests"}
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _COMMENT = r"#[^\r\n]*"
 _NAME = r"[\w.]+(?:[\s\\#]+as[\s\\#]+\w+)?"
@@ -20,7 +21,8 @@ _OLD_IMPORT = "from torchcompat.old import Old"
 
 
 class Imports:
-    def __init__(self, editor: Editor, search: Search, namespace: Namespace) -> None:
+    def __init__(self, editor: Editor, search: Search, namespace: Namespace, written_for: Optional[str]) -> None:
+        self._written_for = written_for
         self._editor = editor
         self._search = search
         self._namespace = namespace
@@ -78,6 +80,9 @@ class Imports:
     def _old_lines(self) -> List[str]:
         made = self._search.old_call
         ids = [f'"{name}"' for name in sorted(self._kept | self._search.kept)]
+        ids += [f"{word.arg}={self._editor.spelling(word.value)}" for word in made.keywords] if made else []
+        if self._written_for and self._kept & _ASK_FOR_THE_VERSION and not (made and made.keywords):
+            ids.append(f'written_for="{self._written_for}"')
         if len(", ".join(ids)) + len(f"{self.old} = Old()") > _WIDTH:
             arguments = ["(", *(f"    {name}," for name in ids), ")"]
         else:
