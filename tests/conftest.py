@@ -1,4 +1,5 @@
 import multiprocessing
+import os
 
 import pytest
 
@@ -6,6 +7,11 @@ from tests.zygote import Zygote
 
 # Python 3.14's default would have to pickle the tests' lambdas. The zygote keeps that default.
 multiprocessing.set_start_method("fork", force=True)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cache_folder(tmp_path_factory):
+    os.environ["TORCHCOMPAT_CACHE"] = str(tmp_path_factory.mktemp("cache"))
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,11 @@
-"""Where this package and the standard library lie, each as it is spelled and with links resolved."""
+"""Where this package, the standard library and the user's cache lie."""
 
 import os
 from typing import Tuple, Union
 
 
 def _spellings(file: str) -> Tuple[str, ...]:
+    """A file's folder, as it is spelled and with links resolved."""
     return os.path.dirname(os.path.abspath(file)), os.path.dirname(os.path.realpath(file))
 
 
@@ -23,3 +24,8 @@ def relative(path: "Union[str, os.PathLike[str]]", start: "Union[str, os.PathLik
 def below(file: str, folders: Tuple[str, ...]) -> str:
     """The path of `file` from the one of `folders` that holds it, or ""."""
     return next((file[len(folder) + 1 :] for folder in folders if file.startswith(folder + os.sep)), "")
+
+
+def cache_folder() -> str:
+    shared = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return os.environ.get("TORCHCOMPAT_CACHE") or os.path.join(shared, "torchcompat")

@@ -1,6 +1,6 @@
 """One row for each library that the catalog knows. Nothing else lists libraries."""
 
-from typing import Dict, List, Mapping, NamedTuple
+from typing import Dict, List, Mapping, NamedTuple, Optional
 
 
 class Library(NamedTuple):
@@ -21,6 +21,12 @@ class Library(NamedTuple):
             return version
         reached = [torch for first, torch in self.torch_of.items() if _numbers(first) <= _numbers(version)]
         return reached[-1] if reached else "0"
+
+    def torch_by(self, version: str) -> Optional[str]:
+        """The first torch by whose time this library's `version` is known to have been out."""
+        if self.name == "torch":
+            return version
+        return next((torch for first, torch in self.torch_of.items() if _numbers(first) >= _numbers(version)), None)
 
 
 def _numbers(version: str) -> List[int]:

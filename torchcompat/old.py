@@ -24,8 +24,8 @@ from typing import Any, Callable, Iterable, Optional, Set
 from torchcompat import versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
-from torchcompat.runtime.swapping import unwrapped
 from torchcompat.runtime.wiring import LocalShims, ProcessShims
+from torchcompat.runtime.wrapped import unwrapped
 from torchcompat.source.forms import FUNCTION_NAMES
 from torchcompat.source.project import Project, find_root
 
@@ -63,7 +63,7 @@ class Old:
         # `run` does not look inside this object, so its shims are applied here, once, along with the file's own.
         running = _shims_of_run()
         _process.restore(set(ids) - running, sys._getframe(1).f_globals.get("__file__") or os.curdir)
-        self._shims = LocalShims({*ids, *running}, _process.served)
+        self._shims = LocalShims({*ids, *running}, _process.served, _process.project)
         self._shims.install()
 
     def __call__(self, value: Any) -> Any:

@@ -2,8 +2,10 @@
 
 import builtins
 import random
+import textwrap
 import traceback
 import warnings
+import weakref
 
 import numpy as np
 import pytest
@@ -16,23 +18,36 @@ from torchcompat.source.project import Project
 
 LEAVES = ["a", "b", "n", "0", "2", "-3", "1.5", "'s'", "[1, 2]", "array", "box", "box.view", "box.__hidden", "None"]
 FORMS = [
-    *(f"({{}} {sign} {{}})" for sign in ("+", "-", "*", "/", "//", "%", "&", "|", "^", "<", "is", "or")),
+    *(f"({{}} {sign} {{}})" for sign in ("+", "-", "*", "/", "//", "%", "&", "|", "^", "<", "==", "is", "or")),
     *("seen({})", "seen({})", "(-{})", "(~{})", "({})[0]", "({}).data[0]", "({}).view", "({}).max()", "({}).load"),
     *("({}).data.resize_", "({}).numpy()[0]", "getattr({}, 'view', {})", "vars(box)['view']", "eval('a - b')"),
     *("[n - 1 for n in {}]", "[i for i, n in enumerate({})]", "(lambda n: n / {})({})", "len(str({}))"),
+    *("({})[{}]", "({})[n]", "seen({})[a][b]", "sum(seen(i) * {} for i in [1, 2])", "[seen(n) - 1 for n in [-{}]]"),
+    *("next(iter([(seen(i) + {} for i in [1])][0]))", "rebind({})", "(lambda: [seen(1) + {} for i in [1]])()"),
 ]
 STATEMENTS = [
     *(f"{target} {sign} {{}}" for target in ("a", "n") for sign in ("=", "+=", "-=", "*=", "/=", "//=")),
     *("seen(box).view += {}", "box.__hidden -= {}", "seen(array)[seen(0):] *= {}", "seen(box)[{}] /= {}"),
     *("a, b = {}", "a, *b = {}", "for n in {}: seen(n)", "for n in range(2): a -= n * {}", "seen({})"),
+    *("b += {}", "box.data[n - 1] += {}", "box.data += {}", "box.view = {}", "setattr(box, 'max', {})"),
+    *("seen(sorted(locals()))", "a = 's'; a += {}", "a = b = [1]; a += {}"),
 ]
-PROGRAM = """
-class Program:
-    def run(seen, box, array, a=7, b=-2):
-        n = 1
-        {}
-        return seen((a, b, n, box, array))
+BODY = """
+def rebind(value):
+    {outer} b
+    b = value
+    return 1
+a, b, n = 7, -2, 1
+{statements}
+seen((a, b, n, box, array))
 """
+# The kinds of scope, each with the indent of the body and its word for an outer variable.
+PROGRAMS = [
+    ("class Program:\n  def run():\n{}\nProgram.run()", "    ", "nonlocal"),
+    ("for _ in 'x':\n{}", "  ", "global"),
+    ("{}", "", "global"),
+    ("class Program:\n  global a, b, n, rebind\n{}", "  ", "global"),
+]
 
 
 class Box:
@@ -64,13 +79,14 @@ def outcome(code):
         log.append("callable" if callable(value) else repr(value).split(" at 0x")[0])
         return value
 
-    exec(code, namespace)
+    namespace.update(seen=seen, box=Box(), array=np.arange(3.0))
     try:
-        namespace["Program"].run(seen, Box(), np.arange(3.0))
+        exec(code, namespace)
     except Exception as error:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == "program.py"]
         log.append((type(error), str(error), lines))
-    return log, sorted(namespace)
+        return log
+    return [sorted(namespace), *log]
 
 
 @pytest.fixture
@@ -86,14 +102,14 @@ def test_plain_python_is_unchanged(seed, compiler):
     choose = random.Random(seed).choice
     finished = 0
     for _ in range(400):
-        source = PROGRAM.format(
-            "\n        ".join(fill(choose(STATEMENTS), choose, choose([0, 1, 2])) for _ in range(2))
-        )
+        program, indent, outer = choose(PROGRAMS[:1] + PROGRAMS)
+        statements = "\n".join(fill(choose(STATEMENTS), choose, choose([0, 1, 2])) for _ in range(2))
+        source = program.format(textwrap.indent(BODY.format(outer=outer, statements=statements), indent))
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             expected = outcome(compile(source, "program.py", "exec"))
             assert outcome(compiler.compile_source(source.encode(), "program.py")) == expected, source
-        finished += isinstance(expected[0][-1], str)
+        finished += isinstance(expected[-1], str)
     assert finished > 20, "nearly every program fails, so little is compared"
 
 
@@ -131,5 +147,42 @@ def test_python_numbers_take_the_shortcut_and_all_else_the_helpers(compiler, mon
     monkeypatch.setattr(getattr(builtins, HELPERS), "truediv", lambda *operands: seen.append(operands) or int)
     exec(compiler.compile_source(b"def f(a, b, type=None): return a / b", "program.py"), namespace)
     assert (namespace["f"](1, 2.0), seen) == (0.5, [])
-    namespace["f"](1, "no number")
-    assert seen == [(1, "no number")]
+    namespace["f"](1, ["no number"])
+    assert seen == [(1, ["no number"])]
+
+
+@pytest.mark.parametrize("statement", ["y = make() * 2", "y = make()[0]", "y = 1; y += make()", "make().total += 1"])
+def test_no_temporary_keeps_a_value_alive(statement, compiler):
+    class Value(list):
+        total = 0
+
+        def __radd__(self, other):
+            return 0
+
+    def make():
+        value = Value([1])
+        made.append(weakref.ref(value))
+        return value
+
+    made, namespace = [], {}
+    source = f"def f(make, made):\n {statement}\n return made[0]()"
+    exec(compiler.compile_source(source.encode(), "program.py"), namespace)
+    assert namespace["f"](make, made) is None
+
+
+def test_generators_of_one_function_do_not_share_temporaries(compiler):
+    source = b"""def f():
+        inner = iter([0])
+        for _ in range(3):
+            inner = (next(own) + next(source) for own, source in [(iter([10 ** _]), inner)])
+        return next(inner)"""
+    namespace = {}
+    exec(compiler.compile_source(source, "program.py"), namespace)
+    assert namespace["f"]() == 111
+
+
+def test_text_is_appended_to_without_a_helper(compiler, monkeypatch):
+    namespace = {}
+    monkeypatch.delattr(getattr(builtins, HELPERS), "iadd")
+    exec(compiler.compile_source(b"def f(text, make):\n text += make()\n return text", "program.py"), namespace)
+    assert [namespace["f"](kind(), kind) for kind in (str, bytes, list)] == ["", b"", []]

@@ -5,6 +5,7 @@ from typing import NamedTuple, Tuple
 
 from torchcompat.catalog.rules import Rule
 from torchcompat.libraries import LIBRARIES
+from torchcompat.versions import NEWEST_TORCH, release
 
 
 class Kind(enum.Enum):
@@ -38,6 +39,10 @@ class Break(NamedTuple):
     def torch_since(self) -> str:
         """The first torch of the time of the new behaviour."""
         return LIBRARIES[self.library].torch_at(self.since)
+
+    def came_after(self, torch: str) -> bool:
+        """Whether code of that torch's time is older than the change."""
+        return release(torch) < release(LIBRARIES[self.library].torch_by(self.since) or NEWEST_TORCH)
 
     @property
     def stacking_order(self) -> Tuple[int, str]:

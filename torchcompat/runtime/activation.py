@@ -7,7 +7,7 @@ import os
 from typing import Optional
 
 from torchcompat import effects, versions
-from torchcompat.runtime import HELPERS, children, crash, ending, launchers, report, unreached
+from torchcompat.runtime import HELPERS, catching, children, crash, ending, launchers, report, unreached
 from torchcompat.runtime.cells import Cells
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.helpers import Helpers
@@ -30,6 +30,7 @@ def activate(plan: Plan) -> Compiler:
     effects.run_folder = plan.journal or None
     effects.listeners.append(journal.note)
 
+    catching.start(set(plan.shims), plan.written_for, project)
     helpers = Helpers(plan.shims, project, journal)
     compiler = helpers.compiler
     setattr(builtins, HELPERS, helpers)

@@ -6,6 +6,7 @@ from types import ModuleType
 from typing import Any, List
 
 from torchcompat import effects
+from torchcompat.runtime import catching
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.shim import Shim
 from torchcompat.source.project import Project
@@ -45,6 +46,7 @@ class _Readable:
         while frame.f_back and str(frame.f_globals.get("__name__")).startswith("torchcompat."):
             frame = frame.f_back
         is_project = self._project.contains(frame.f_code.co_filename)
+        is_project = is_project and not catching.is_probed(self._shim.record.id, self._shim.name, frame)
         if is_project:
             effects.note(self._shim.record.id)
         return is_project

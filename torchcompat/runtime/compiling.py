@@ -1,13 +1,18 @@
-"""Compiling the project's files with the rewrites. The result is never cached, so it enters no `.pyc`."""
+"""Compiling the project's files with the rewrites. The result enters no `.pyc`."""
 
 import ast
+import linecache
 import sys
 from importlib.machinery import SourceFileLoader
+from importlib.util import source_hash
 from types import CodeType
-from typing import Any, Optional, Set
+from typing import Any, Dict, Optional, Set
 
+from torchcompat.runtime import HELPERS, jit, nodes, proofs, rewrite, shortcut
+from torchcompat.runtime.code_cache import CodeCache
 from torchcompat.runtime.journal import Journal
 from torchcompat.runtime.rewrite import Rewriter, Targets
+from torchcompat.source import forms
 from torchcompat.source.parsing import ASYNC_KEYWORD, TOOK_ASYNC, parse
 from torchcompat.source.project import Project
 
@@ -20,7 +25,11 @@ class Compiler:
         self._targets = targets
         self._project = project
         self._journal = journal
+        self._sources: Dict[str, bytes] = {}  # as they were compiled, for a file may be edited during a run
+        self._with_async: Set[str] = set()
         self.compiled: Set[str] = set()
+        self.tag = _tag_of(targets)
+        self._cache = CodeCache(self.tag)
 
     def install(self) -> None:
         # On the loader and not in a finder, which `spec_from_file_location` and `imp.load_source` go around.
@@ -34,12 +43,19 @@ class Compiler:
 
         SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
 
-    def compile_file(self, path: str, rewrite: bool = True) -> CodeType:
+    def compile_file(self, path: str) -> CodeType:
         with open(path, "rb") as file:
-            return self.compile_source(file.read(), path, rewrite)
+            return self.compile_source(file.read(), path)
 
-    def compile_source(self, source: bytes, path: str, rewrite: bool = True) -> CodeType:
-        return self.compile_tree(self.parse(source, path), path, rewrite)
+    def compile_source(self, source: bytes, path: str) -> CodeType:
+        self._sources[path] = source
+        self.compiled.add(path)
+        code = self._cache.load(path, source)
+        if code is None:
+            code = self.compile_tree(self.parse(source, path), path)
+            if path not in self._with_async:  # which each run is to report
+                self._cache.store(path, source, code)
+        return code
 
     def parse(self, source: bytes, path: str) -> ast.Module:
         tree = parse(source, path, allow_async="async=" in self._targets.forms)
@@ -47,16 +63,27 @@ class Compiler:
             self._restore_async(tree, path)
         return tree
 
-    def compile_tree(self, tree: Any, path: str, rewrite: bool = True) -> CodeType:
+    def compile_tree(self, tree: Any, path: str) -> CodeType:
         self.compiled.add(path)
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
         try:
-            tree = self.rewrite(tree) if rewrite else tree
             mode = "eval" if isinstance(tree, ast.Expression) else "exec"
-            return compile(tree, path, mode, dont_inherit=True)
+            return compile(self.rewrite(tree), path, mode, dont_inherit=True)
         finally:
             sys.setrecursionlimit(limit)
+
+    def as_written(self, code: CodeType) -> CodeType:
+        """What plain Python makes of the same function. `code` itself if it is not rewritten, or has no source."""
+        if not any(HELPERS in each.co_names for each in (code, *jit.nested(code))):
+            return code
+        path = code.co_filename
+        source = self._sources.get(path) or "".join(linecache.getlines(path)).encode()  # a notebook's cell
+        try:
+            written = compile(self.parse(source, path), path, "exec", dont_inherit=True)
+        except SyntaxError:
+            return code
+        return jit.counterpart(code, written, lambda: self.compile_source(source, path))
 
     def rewrite(self, tree: ast.AST) -> ast.AST:
         return Rewriter(tree, self._targets).visit(tree)  # type: ignore[no-any-return]
@@ -68,8 +95,19 @@ class Compiler:
                 for keyword in node.keywords:
                     if keyword.arg == ASYNC_KEYWORD:
                         keyword.arg = "non_blocking"
-                        self._journal.add("async-keyword", path, keyword.value.lineno)
+                        self._note_async(path, keyword.value.lineno)
             for field in ("id", "arg", "attr", "name", "asname"):
                 if getattr(node, field, None) == ASYNC_KEYWORD:
                     setattr(node, field, "async")
-                    self._journal.add("async-keyword", path, getattr(node, "lineno", 1))
+                    self._note_async(path, getattr(node, "lineno", 1))
+
+    def _note_async(self, path: str, line: int) -> None:
+        self._with_async.add(path)
+        self._journal.add("async-keyword", path, line)
+
+
+def _tag_of(targets: Targets) -> str:
+    """The same wherever a file is rewritten in the same way."""
+    rewriter: Any = (forms, jit, nodes, proofs, rewrite, shortcut)
+    sources = [module.__loader__.get_data(module.__file__) for module in rewriter]
+    return source_hash(b"".join(sources) + repr([sorted(names) for names in targets]).encode()).hex()

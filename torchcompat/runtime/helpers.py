@@ -1,16 +1,18 @@
 """All that rewritten code calls."""
 
 import ast
+import builtins
+import functools
 import sys
 from types import FunctionType
 from typing import Any, List
 
-from torchcompat.runtime import HELPERS, jit
+from torchcompat.runtime import by_value, jit, wrapped
 from torchcompat.runtime.compiling import Compiler
+from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.journal import Journal
 from torchcompat.runtime.operators import Target
 from torchcompat.runtime.rewrite import Targets
-from torchcompat.runtime.swapping import unwrapped
 from torchcompat.runtime.wiring import LocalShims, ProcessShims
 from torchcompat.source.forms import FUNCTION_NAMES
 from torchcompat.source.project import Project
@@ -21,16 +23,21 @@ class Helpers:
 
     def __init__(self, shims: List[str], project: Project, journal: Journal) -> None:
         self._process = ProcessShims(shims, project)
-        self._local = local = LocalShims(shims, self._process.missing.served)
+        self._local = local = LocalShims(shims, self._process.missing.served, project)
         self.compiler = Compiler(Targets(local.names.names, local.methods.names, local.syntax.forms), project, journal)
         self.swap = local.names.swap
-        self.unwrapped = unwrapped
+        self.tag = self.compiler.tag
+        self.unwrapped = wrapped.unwrapped
+        self.restored = wrapped.restored
         self.receiver = local.methods.receiver
         self.getattr = local.getattr
         self.operand = local.syntax.operand
         self.Target = Target
-        self.type = type  # the project may have a `type` of its own
-        self.numbers = (int, float)
+        # The classes that no rule is about, for the tests of `shortcut`; the commonest first.
+        self.scalars = (int, float, str, bool)
+        self.sequences = (str, list, bytes)
+        self.plain = (list, tuple, dict, str, float, int)
+        self.type, self.numbers = type, (int, float)  # for code that 0.1.0 rewrote and cloudpickle saved
         for sign, name in FUNCTION_NAMES.items():
             setattr(self, name, local.syntax.operation(sign))
 
@@ -41,6 +48,13 @@ class Helpers:
         self._local.install()
         self._process.install()
         self.compiler.install()
+        teach = functools.partial(by_value.teach, tag=self.tag, as_written=self.compiler.as_written)
+        for pickler in by_value.PICKLERS:
+            when_imported(pickler, teach)
+
+    def builtin(self, function: Any) -> Any:
+        """What the project gets for a call of `getattr` or `setattr`."""
+        return self.getattr if function is getattr else _setattr if function is setattr else function
 
     def swap_by_own_name(self, value: Any) -> Any:
         """For a function or class that was taken out of a namespace's dictionary."""
@@ -50,9 +64,9 @@ class Helpers:
     def after_star_import(self, module: str) -> None:
         self._process.missing.add_to_star_import(module, sys._getframe(1).f_globals)
 
-    def compile_text(self, text: Any, mode: str) -> Any:
-        """The first argument of `eval` or `exec`, with the rewrites."""
-        if type(text) is not str:
+    def compile_text(self, text: Any, mode: str, called: Any = None) -> Any:
+        """The first argument of `eval` or `exec`, with the rewrites, unless another function has taken that name."""
+        if type(text) is not str or (called is not None and called is not getattr(builtins, mode)):
             return text
         try:
             tree = ast.parse(text.lstrip(" \t") if mode == "eval" else text, "<string>", mode)
@@ -61,9 +75,14 @@ class Helpers:
         return self.compiler.compile_tree(tree, "<string>")
 
     def as_written(self, function: Any) -> Any:
-        if type(function) is not FunctionType or HELPERS not in function.__code__.co_names:
+        if type(function) is not FunctionType:
             return function
-        return jit.as_written(function, self.compiler.compile_file(function.__code__.co_filename, rewrite=False))
+        code = self.compiler.as_written(function.__code__)
+        return function if code is function.__code__ else jit.with_code(function, code)
+
+
+def _setattr(holder: Any, name: str, value: Any) -> None:
+    setattr(holder, name, wrapped.restored(value, holder, name))
 
 
 _NAMED = (type, FunctionType, type(len))

@@ -2,7 +2,7 @@
 
 import ast
 from types import CodeType, FunctionType
-from typing import Any, Dict, Iterator
+from typing import Any, Callable, Dict, Iterator, List
 
 _PACKAGES = ("numba", "triton")
 # Also known by name, because a project often imports them through a module of its own.
@@ -22,20 +22,29 @@ def is_compiler(node: ast.AST, imported: Dict[str, str]) -> bool:
     return isinstance(node, ast.Name) and imported.get(node.id, "").partition(".")[0] in _PACKAGES
 
 
-def as_written(function: Any, module_code: CodeType) -> Any:
-    """A copy of a rewritten function, with the code that it has in `module_code`."""
-    place = function.__code__.co_name, function.__code__.co_firstlineno
-    matches = [code for code in _nested(module_code) if (code.co_name, code.co_firstlineno) == place]
-    if len(matches) != 1:
-        return function
-    copy = FunctionType(matches[0], function.__globals__, None, function.__defaults__, function.__closure__)
+def with_code(function: Any, code: CodeType) -> Any:
+    copy = FunctionType(code, function.__globals__, None, function.__defaults__, function.__closure__)
     copy.__kwdefaults__, copy.__qualname__ = function.__kwdefaults__, function.__qualname__
     copy.__annotations__ = function.__annotations__
     return copy
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
+def counterpart(code: CodeType, written: CodeType, rewritten: Callable[[], CodeType]) -> CodeType:
+    """The function in the module `written` that became `code` in the module `rewritten()`."""
+
+    def namesakes(module: CodeType) -> List[CodeType]:
+        place = code.co_name, code.co_firstlineno
+        return [each for each in nested(module) if (each.co_name, each.co_firstlineno) == place]
+
+    matches = namesakes(written)
+    if len(matches) == 1:
+        return matches[0]
+    others = namesakes(rewritten()) if matches else []  # lambdas on one line
+    return matches[others.index(code)] if len(others) == len(matches) and code in others else code
+
+
+def nested(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield constant
-            yield from _nested(constant)
+            yield from nested(constant)

@@ -12,7 +12,7 @@ from torchcompat.effects import run_while_compiling
 from torchcompat.folders import STANDARD_LIBRARY, below
 from torchcompat.runtime import dynamo
 from torchcompat.runtime.importing import when_imported
-from torchcompat.runtime.shim import Shim, implementations, stack
+from torchcompat.runtime.shim import Shim, stack
 from torchcompat.source.project import Project
 
 _installed: Dict[str, List[Shim]] = {}
@@ -50,7 +50,7 @@ def _patch(shims: List[Shim], project: Project, module: ModuleType) -> None:
         if not _is_called_by(project, passing_on):
             return original
         if len(shims) not in stacks:
-            stacks[len(shims)] = stack(implementations(shims), original)
+            stacks[len(shims)] = stack(shims, original)
         return stacks[len(shims)]
 
     def member(*args: Any, **kwargs: Any) -> Any:

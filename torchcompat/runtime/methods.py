@@ -2,20 +2,24 @@
 
 import functools
 from types import MethodType, SimpleNamespace
-from typing import Any, Dict, List, Optional, Sequence, Set
+from typing import Any, Dict, List, Optional, Sequence, Tuple
 
 from torchcompat._typing import Function
 from torchcompat.runtime import dynamo
-from torchcompat.runtime.shim import Shim, find_class, implementations, stack
+from torchcompat.runtime.shim import Shim, find_class, stack
+from torchcompat.runtime.wrapped import is_patch, wrap
+from torchcompat.source.project import Project
 
 
 class ChangedMethods:
-    def __init__(self, shims: List[Shim]) -> None:
+    def __init__(self, shims: List[Shim], project: Project) -> None:
+        self._project = project
         self._shims: Dict[str, List[Shim]] = {}
         for shim in shims:
             self._shims.setdefault(shim.name, []).append(shim)
-        self._by_type: Dict[str, Dict[type, Optional[Function]]] = {name: {} for name in self._shims}
-        self._patchable: Set[type] = set()  # whose instances may get a method of their own, as amp gives optimizers
+        # What a type had under the name when it was last looked at, and that inside its wrappers. None: no concern.
+        self._by_type: Dict[str, Dict[type, Optional[Tuple[Any, Any]]]] = {name: {} for name in self._shims}
+        self._wrapped: Dict[Tuple[Any, ...], Any] = {}
         self._ids = {name: dynamo.ids_of(found) for name, found in self._shims.items()}
         self.names = frozenset(self._shims)
 
@@ -23,15 +27,19 @@ class ChangedMethods:
         """What to look `name` up on: `value` itself, or an object that has the old method under that name."""
         if dynamo.is_tracing():
             return dynamo.untraced(self.receiver, name, value) if dynamo.breaks_graph(self._ids[name]) else value
+        kind = type(value)
         try:
-            method = self._by_type[name][type(value)]
+            known = self._by_type[name][kind]
         except KeyError:
             return self._unfamiliar_receiver(name, value)
         except TypeError:  # a metaclass made the type unhashable, so it is none of a library's
             return value
-        if method is None or (type(value) in self._patchable and name in vars(value)):
+        if known is None:
             return value
-        return SimpleNamespace(**{name: MethodType(method, value)})
+        found, method = known
+        if getattr(kind, name, None) is not found:  # it was patched since
+            return self._unfamiliar_receiver(name, value)
+        return value if method is None else _bound(name, method, value)
 
     def _unfamiliar_receiver(self, name: str, value: Any) -> Any:
         kind = type(value)
@@ -42,26 +50,39 @@ class ChangedMethods:
         if issubclass(kind, type):  # Optimizer.zero_grad(self)
             method = self._wrap(name, value.__mro__)
             return SimpleNamespace(**{name: method}) if method else value
-        method = self._by_type[name][kind] = self._wrap(name, kind.__mro__)
-        if method and kind.__dictoffset__ and find_class("torch.Tensor") not in kind.__mro__:
-            self._patchable.add(kind)
-        return self.receiver(name, value)
+        method = self._wrap(name, kind.__mro__)
+        is_concerned = any(find_class(shim.parent) in kind.__mro__ for shim in self._shims[name])
+        self._by_type[name][kind] = (getattr(kind, name, None), method) if is_concerned else None
+        return value if method is None else _bound(name, method, value)
 
     def _wrap(self, name: str, classes: Sequence[type]) -> Optional[Function]:
         """The method that a lookup through `classes` finds, inside its wrappers. None if it has not changed."""
         found = _look_up(name, classes)
-        shims = []
+        owners = {}
         for shim in self._shims[name]:
             owner = find_class(shim.parent)
-            if owner is not None and owner in classes and _look_up(name, owner.__mro__) is found:
-                shims.append(shim)
-        wrappers = implementations(shims)
-        if not wrappers:
+            if owner is not None and owner in classes and _look_up(name, owner.__mro__) is found and shim.is_needed():
+                owners[shim] = owner
+        if not owners or is_patch(found, self._project):
             return None
-        method = stack(wrappers, found)
-        functools.update_wrapper(method, found, updated=())
-        vars(method)["__name__"] = name  # a bound method pickles by this name
-        return method
+        key = (id(found), *owners)
+        if key not in self._wrapped:
+            method = stack(owners, found)
+            if found is None:
+                method = functools.partial(method)
+                vars(method)["__name__"] = name  # a bound method pickles by this name
+            else:
+                method = wrap(found, method, ("getattr", next(iter(owners.values())), name))
+            self._wrapped[key] = method
+        return self._wrapped[key]  # type: ignore[no-any-return]
+
+
+def _bound(name: str, method: Function, value: Any) -> Any:
+    if name in getattr(value, "__dict__", ()):  # a flag on a tensor, or a method that amp gave an optimizer
+        return value
+    holder = SimpleNamespace()
+    setattr(holder, name, MethodType(method, value))
+    return holder
 
 
 def _look_up(name: str, classes: Sequence[type]) -> Any:

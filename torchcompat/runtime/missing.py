@@ -3,6 +3,7 @@
 They are served by the module's `__getattr__`, so nothing is overwritten, imported early or listed by `dir`.
 """
 
+import builtins
 import contextlib
 import functools
 import sys
@@ -14,9 +15,12 @@ from typing import Any, Dict, List, Optional
 
 from torchcompat import effects
 from torchcompat.catalog.rules import MissingModule
+from torchcompat.runtime import catching
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.shim import Shim
 from torchcompat.source.project import Project
+
+_GO_BETWEENS = ("torchcompat", "importlib", "_frozen_importlib", "_frozen_importlib_external")
 
 
 class MissingNames:
@@ -37,7 +41,8 @@ class MissingNames:
 
     def add_to_star_import(self, module: str, namespace: Dict[str, Any]) -> None:
         for name, shim in self._names.get(module, {}).items():
-            if not name.startswith("_") and not isinstance(shim.rule, MissingModule):
+            is_taken = shim.record.id in catching.doubtful and (name in namespace or hasattr(builtins, name))
+            if not (name.startswith("_") or isinstance(shim.rule, MissingModule) or is_taken):
                 with contextlib.suppress(AttributeError):  # a name that this release is too old to have had
                     namespace[name] = getattr(sys.modules[module], name)
 
@@ -45,7 +50,7 @@ class MissingNames:
         own_getattr = vars(module).get("__getattr__")
 
         def __getattr__(name: str) -> Any:
-            if name not in shims:
+            if name not in shims or catching.is_probed(shims[name].record.id, name, _asking_frame()):
                 if own_getattr:
                     return own_getattr(name)
                 raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
@@ -74,7 +79,7 @@ class MissingNames:
     # The finder and loader of missing modules.
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Optional[ModuleSpec]:
-        if name not in self._modules:
+        if name not in self._modules or catching.is_probed(self._modules[name].record.id, name, _asking_frame()):
             return None
         return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
 
@@ -88,3 +93,11 @@ class MissingNames:
             names = [name for name in dir(successor) if name == "__all__" or not name.startswith("__")]
             vars(module).update({name: getattr(successor, name) for name in names})
         effects.note(shim.record.id)
+
+
+def _asking_frame() -> Optional[FrameType]:
+    """The first frame outside this package and the import system."""
+    frame: Optional[FrameType] = sys._getframe(1)
+    while frame and str(frame.f_globals.get("__name__")).partition(".")[0] in _GO_BETWEENS:
+        frame = frame.f_back
+    return frame

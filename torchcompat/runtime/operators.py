@@ -8,8 +8,11 @@ from typing import Any, Callable, Dict, List, Tuple
 from torchcompat._typing import Function
 from torchcompat.runtime import dynamo
 from torchcompat.runtime.importing import when_imported
-from torchcompat.runtime.shim import Shim, find_class, implementations, stack
+from torchcompat.runtime.shim import Shim, find_class, stack
 from torchcompat.source.forms import FUNCTION_NAMES
+
+# A form's wrapper only prepares the operand; these are the errors that would follow without it.
+_ERRORS = {**dict.fromkeys(("data[0]", "numpy()[0]", "x[i]", "x[mask]="), IndexError), "unpack": ValueError}
 
 
 class ChangedSyntax:
@@ -17,7 +20,7 @@ class ChangedSyntax:
         self._shims: Dict[str, List[Shim]] = {}
         for shim in shims:
             self._shims.setdefault(shim.rule.target, []).append(shim)
-        self._stacks: Dict[Tuple[Any, ...], Function] = {}  # by the form and the operands' types
+        self._stacks: Dict[str, Dict[Tuple[type, ...], Function]] = {form: {} for form in self._shims}
         self._classes: Dict[str, Tuple[type, ...]] = dict.fromkeys(self._shims, ())  # none until they are imported
         self._ids = {form: dynamo.ids_of(found) for form, found in self._shims.items()}
         self.forms = frozenset(self._shims)
@@ -32,18 +35,21 @@ class ChangedSyntax:
     def operation(self, sign: str) -> Callable[..., Callable[[], Any]]:
         """A function of the operands that returns the operation, ready to call.
 
-        The project's own frame makes that call, so warnings and tracebacks name its line and not ours.
+        The project's own frame makes that call, so warnings and tracebacks name its line and not ours. One more
+        argument is ignored: rewritten code clears its temporaries there.
         """
-        plain, classes = getattr(operator, FUNCTION_NAMES[sign]), self._classes
+        plain, stacks = getattr(operator, FUNCTION_NAMES[sign]), self._stacks.get(sign, {})
 
-        def unary(operand: Any) -> Callable[[], Any]:
-            is_changed = issubclass(type(operand), classes[sign])
-            return partial(self._stack(sign, plain, type(operand)) if is_changed else plain, operand)
+        def unary(operand: Any, _: None = None) -> Callable[[], Any]:
+            return partial(self._stack(sign, plain, type(operand)), operand)
 
-        def binary(left: Any, right: Any) -> Callable[[], Any]:
-            if issubclass(type(left), classes[sign]) or issubclass(type(right), classes[sign]):
-                return partial(self._stack(sign, plain, type(left), type(right)), left, right)
-            return partial(plain, left, right)
+        def binary(left: Any, right: Any, _: None = None) -> Callable[[], Any]:
+            if not dynamo.is_tracing():
+                try:
+                    return partial(stacks[type(left), type(right)], left, right)
+                except (KeyError, TypeError):
+                    pass
+            return partial(self._stack(sign, plain, type(left), type(right)), left, right)
 
         return unary if sign in ("~", "neg") else binary
 
@@ -55,12 +61,22 @@ class ChangedSyntax:
 
     def _stack(self, form: str, plain: Function, *kinds: type) -> Function:
         if dynamo.is_tracing():
-            return dynamo.untraced(self._stack, form, plain, *kinds) if dynamo.breaks_graph(self._ids[form]) else plain
-        key = (form, *map(id, kinds))
-        if key not in self._stacks:
-            shims = [shim for shim in self._shims[form] if any(issubclass(kind, _classes([shim])) for kind in kinds)]
-            self._stacks[key] = stack(implementations(shims), plain)
-        return self._stacks[key]
+            classes = self._classes[form]
+            is_changed = issubclass(kinds[0], classes) or issubclass(kinds[-1], classes)
+            is_opaque = is_changed and dynamo.breaks_graph(self._ids[form])
+            return dynamo.untraced(self._stack, form, plain, *kinds) if is_opaque else plain  # type: ignore[no-any-return]
+        stacks = self._stacks[form]
+        try:
+            return stacks[kinds]
+        except KeyError:
+            stacks[kinds] = self._build(form, plain, kinds)
+            return stacks[kinds]
+        except TypeError:  # a metaclass made a type unhashable
+            return self._build(form, plain, kinds)
+
+    def _build(self, form: str, plain: Function, kinds: Tuple[type, ...]) -> Any:
+        shims = [shim for shim in self._shims[form] if any(issubclass(kind, _classes([shim])) for kind in kinds)]
+        return stack(shims, plain, _ERRORS.get(form, None if form in FUNCTION_NAMES else TypeError))
 
 
 def _operands(shims: List[Shim]) -> List[str]:

@@ -2,7 +2,7 @@
 
 import ast
 import enum
-from typing import Dict, FrozenSet, Iterator, List, Optional, Set
+from typing import Any, Dict, FrozenSet, Iterator, List, Optional, Set
 
 from torchcompat.source.scopes import literal
 
@@ -18,6 +18,7 @@ _BUILTINS = {
     **dict.fromkeys(("str", "repr", "list", "tuple", "dict", "set", "sorted", "range"), Proof.NO_NUMBER),
 }
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+_NAMED_EXPRESSION: Any = getattr(ast, "NamedExpr", ())
 _ZERO = ast.Constant(0)
 
 
@@ -30,9 +31,14 @@ class FileNames:
         self.edited: Set[str] = set()
         self.imported: Dict[str, str] = {}  # to the dotted name of their origin
         self.has_star_import = False
+        self.inspects_names = False
         for node in ast.walk(tree):
             self.bound.update(_binds(node))
-            if isinstance(node, ast.AugAssign):
+            if isinstance(node, ast.Call):
+                self.inspects_names |= _inspects_names(node)
+            elif isinstance(node, _NAMED_EXPRESSION):
+                self.shared.add(node.target.id)
+            elif isinstance(node, ast.AugAssign):
                 self.edited.add(_root_name(node.target))
             elif isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
                 self.edited.add(_root_name(node))
@@ -45,7 +51,9 @@ class FileNames:
                     self.has_star_import |= alias.name == "*"
                     origin = f"{node.module}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
                     self.imported[alias.asname or alias.name.partition(".")[0]] = origin
-        self.builtins: FrozenSet[str] = frozenset(_BUILTINS.keys() - self.bound)
+        self.builtins: FrozenSet[str] = frozenset(
+            () if self.has_star_import else {*_BUILTINS, "enumerate"} - self.bound
+        )
 
 
 class Scope:
@@ -54,6 +62,7 @@ class Scope:
     def __init__(self, file: FileNames, node: Optional[ast.AST] = None) -> None:
         self._file = file
         self._names: Dict[str, Optional[Proof]] = {}
+        self.is_inspected = bool(node and file.inspects_names and any(map(_inspects_names, _walk_scope(node))))
         if node is None or (isinstance(node, ast.Module) and file.has_star_import):
             return
         values = {name: found for name, found in self._bindings(node).items() if name not in file.shared}
@@ -106,9 +115,19 @@ class Scope:
                 known[id(node.target)] = ast.BinOp(node.target, node.op, node.value)
             elif isinstance(node, ast.For) and self._builtin(node.iter) == "range":
                 known[id(node.target)] = _ZERO
+            elif isinstance(node, ast.For) and self._builtin(node.iter) == "enumerate":
+                known.update((id(counter), _ZERO) for counter in getattr(node.target, "elts", ())[:1])
             for name in _binds(node):
                 values.setdefault(name, []).append(known.get(id(node)))
         return values
+
+
+def _inspects_names(node: ast.AST) -> bool:
+    """Whether `node` is a call that sees the variables of its scope."""
+    if not isinstance(node, ast.Call):
+        return False
+    called = getattr(node.func, "id", "")
+    return called in ("locals", "globals", "eval", "exec") or (called in ("vars", "dir") and not node.args)
 
 
 def _root_name(node: ast.AST) -> str:

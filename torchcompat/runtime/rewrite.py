@@ -5,26 +5,29 @@ written               runs as
 ====================  ===================================
 ``F.grid_sample``     ``H.swap("grid_sample", F.grid_sample)``
 ``x.view``            ``H.receiver("view", x).view``
+``x.view = f``        ``x.view = H.restored(f, x, "view")``
 ``a / b``             ``H.truediv(a, b)()``
 ``x[0]``              ``H.operand("data[0]", x)[0]``, and so for each of `source.forms`
 ====================  ===================================
 
-Each operand is evaluated once and in Python's order, and each new node takes the position of the one that it replaces.
-Arithmetic on bare variables also keeps its written form, which runs if they all hold Python numbers.
+Each operand is evaluated once and in Python's order. The last two stand behind the tests of `shortcut`.
 """
 
 import ast
-from typing import Any, Dict, FrozenSet, List, NamedTuple, TypeVar
+import contextlib
+from typing import Any, Dict, FrozenSet, Iterator, List, NamedTuple, Optional
 
-from torchcompat.runtime import HELPERS, shortcut
+from torchcompat.runtime import nodes, shortcut
 from torchcompat.runtime.jit import is_compiler
+from torchcompat.runtime.nodes import at, call
 from torchcompat.runtime.proofs import FileNames, Proof, Scope
+from torchcompat.runtime.shortcut import Temporaries
 from torchcompat.source.forms import FUNCTION_NAMES, HOLDERS, Form, forms_in, sign_of
-
-Node = TypeVar("Node", bound=ast.AST)
+from torchcompat.source.scopes import index_of
 
 _INSPECTING = {"callable", "dir", "isinstance", "ismodule", "type"}  # `torch.fft` is wrapped, yet a module
 _NOT_EVALUATED = {"annotation", "returns", "pattern", "type_params"}  # or, in a pattern, not as expressions
+_CONSUMING = {"all", "any", "dict", "list", "max", "min", "set", "sorted", "sum", "tuple"}
 
 
 class Targets(NamedTuple):
@@ -36,10 +39,13 @@ class Targets(NamedTuple):
 class Rewriter(ast.NodeTransformer):
     def __init__(self, tree: ast.AST, targets: Targets) -> None:
         self._targets = targets
+        self._changed = targets.names | targets.methods
         self._file = FileNames(tree)
         self._scope = Scope(self._file, tree if isinstance(tree, ast.Module) else None)
         self._sees_any_name = self._file.has_star_import or isinstance(tree, ast.Expression)
-        self._is_in_shortcut = False
+        self._owner: type = ast.Module  # the kind of the scope
+        self._temps = Temporaries(allowed=False)
+        self._is_tested = False  # whether a test around the whole expression has already sent scalars another way
         self._forms: Dict[ast.AST, List[Form]] = {}  # by their operands, until those are visited
 
     def visit(self, node: ast.AST) -> Any:
@@ -48,9 +54,7 @@ class Rewriter(ast.NodeTransformer):
                 self._forms.setdefault(form.operand, []).append(form)
         # Not the base class's: on a constant it looks for deprecated methods, which costs more than all the rest.
         result = getattr(self, f"_{type(node).__name__}", self.generic_visit)(node)
-        for form in self._forms.pop(node, ()):
-            result = _helper("operand", node, form.name, result, *self._details(form))
-        return result
+        return self._in_forms(self._forms.pop(node), result) if node in self._forms else result
 
     def generic_visit(self, node: Any) -> Any:
         for field in node._fields:
@@ -62,29 +66,62 @@ class Rewriter(ast.NodeTransformer):
                 setattr(node, field, self._visit_all(value))
         return node
 
-    def _visit_all(self, nodes: List[Any]) -> List[Any]:
+    def _visit_all(self, parts: List[Any]) -> List[Any]:
         visited: List[Any] = []
-        for node in nodes:
-            result = self.visit(node) if isinstance(node, ast.AST) else node
+        for part in parts:
+            result = self.visit(part) if isinstance(part, ast.AST) else part
             visited.extend(result if type(result) is list else [result])
         return visited
 
-    # Scopes
+    # Scopes, and where they can have temporaries
 
-    def _FunctionDef(self, node: Any) -> ast.AST:
+    @contextlib.contextmanager
+    def _using(self, temps: Temporaries) -> Iterator[Temporaries]:
+        outer, self._temps = self._temps, temps
+        yield temps
+        self._temps = outer
+
+    def _without_temporaries(self, node: ast.AST) -> Any:
+        with self._using(Temporaries(allowed=False)):
+            return self.generic_visit(node)
+
+    def _FunctionDef(self, node: Any) -> Any:
         decorators = getattr(node, "decorator_list", ())
         if any(is_compiler(getattr(decorator, "func", decorator), self._file.imported) for decorator in decorators):
-            return node  # type: ignore[no-any-return]
-        outer, body = self._scope, node.body
-        inner = Scope(self._file, None if isinstance(node, ast.ClassDef) else node)
+            return node
+        outer, body = (self._scope, self._owner), node.body
+        is_class = isinstance(node, ast.ClassDef)
+        inner = Scope(self._file, None if is_class else node)
+        # Python refuses `:=` in a lambda that is part of a comprehension's iterable.
+        is_allowed = not inner.is_inspected and (isinstance(body, list) or self._temps.allowed) and not is_class
         node.body = []
-        self.generic_visit(node)  # decorators, defaults and bases belong to the outer scope
-        self._scope = inner
-        node.body = self._visit_all(body) if isinstance(body, list) else self.visit(body)
-        self._scope = outer
-        return node  # type: ignore[no-any-return]
+        self._without_temporaries(node)  # decorators, defaults and bases belong to the outer scope
+        self._scope, self._owner = inner, type(node)
+        with self._using(Temporaries(allowed=is_allowed)):
+            node.body = self._visit_all(body) if isinstance(body, list) else self.visit(body)
+        self._scope, self._owner = outer
+        return node
 
     _AsyncFunctionDef = _ClassDef = _Lambda = _FunctionDef
+    _TypeAlias = _without_temporaries
+
+    def _For(self, node: ast.stmt) -> Any:
+        if self._owner is not ast.Module or self._temps.allowed or self._file.inspects_names:
+            return self.generic_visit(node)
+        with self._using(Temporaries(allowed=True)) as temps:
+            return temps.deleted_after(self.generic_visit(node))
+
+    _While = _For
+
+    def _GeneratorExp(self, node: ast.GeneratorExp) -> Any:
+        """One that is kept for later would share the temporaries of a function that has gone on."""
+        return self.generic_visit(node) if hasattr(node, "is_consumed") else self._without_temporaries(node)
+
+    def _comprehension(self, node: ast.comprehension) -> ast.AST:
+        with self._using(Temporaries(allowed=False)):  # Python refuses `:=` here
+            node.target, node.iter = self.visit(node.target), self.visit(node.iter)
+        node.ifs = self._visit_all(node.ifs)
+        return node
 
     # Names and methods
 
@@ -93,24 +130,40 @@ class Rewriter(ast.NodeTransformer):
         if not isinstance(node.ctx, ast.Load):
             return node
         if node.attr in self._targets.methods:
-            node.value = _helper("receiver", node.value, node.attr, node.value)
-        return _helper("swap", node, node.attr, node) if node.attr in self._targets.names else node
+            node.value = call("receiver", node.value, node.attr, node.value)
+        return call("swap", node, node.attr, node) if node.attr in self._targets.names else node
 
     def _Name(self, node: ast.Name) -> ast.AST:
         is_imported = self._sees_any_name or node.id in self._file.imported
         if node.id in self._targets.names and is_imported and isinstance(node.ctx, ast.Load):
-            return _helper("swap", node, node.id, node)
+            return call("swap", node, node.id, node)
         return node
+
+    def _Assign(self, node: ast.Assign) -> ast.AST:
+        """What the project saved from a library and puts back there must not bring the shims along."""
+        target: Any = node.targets[0]
+        holder = self._repeatable(target.value) if getattr(target, "attr", None) in self._changed else None
+        self.generic_visit(node)
+        if holder and len(node.targets) == 1:
+            node.value = call("restored", node.value, node.value, holder, _last_name(target))
+        return node
+
+    def _repeatable(self, node: ast.AST, is_whole: bool = True) -> Optional[ast.expr]:
+        """A copy of a variable or of a dotted name in an imported module, which can be read twice."""
+        if isinstance(node, ast.Name):
+            return nodes.load(node.id, node) if is_whole or node.id in self._file.imported else None
+        inner = self._repeatable(node.value, is_whole=False) if isinstance(node, ast.Attribute) else None
+        return inner and at(node, ast.Attribute(inner, _last_name(node), ast.Load()))
 
     def _ImportFrom(self, node: ast.ImportFrom) -> List[ast.AST]:
         statements: List[ast.AST] = [node]
         for alias in node.names:
             if alias.name == "*" and not node.level:
-                statements.append(_at(node, ast.Expr(_helper("after_star_import", node, node.module))))
-            elif alias.asname not in (None, alias.name) and alias.name in self._targets.names:
+                statements.append(at(node, ast.Expr(call("after_star_import", node, node.module))))
+            elif alias.asname and alias.asname != alias.name and alias.name in self._targets.names:
                 # Other files may import the alias, and they cannot know what it stands for.
-                value = _helper("swap", node, alias.name, _at(node, ast.Name(str(alias.asname), ast.Load())))
-                statements.append(_at(node, ast.Assign([_at(node, ast.Name(str(alias.asname), ast.Store()))], value)))
+                value = call("swap", node, alias.name, nodes.load(alias.asname, node))
+                statements.append(nodes.assign(alias.asname, value, node))
         return statements
 
     def _Call(self, node: ast.Call) -> ast.AST:
@@ -118,80 +171,74 @@ class Rewriter(ast.NodeTransformer):
         compiles = is_compiler(node.func, self._file.imported)
         is_lookup = isinstance(node.func, ast.Attribute) and node.func.attr == "get" and _is_namespace(node.func.value)
         inspects = _last_name(node.func) in _INSPECTING and any(
-            _last_name(argument) in self._targets.names for argument in node.args[:1]
+            _last_name(argument) in self._changed for argument in node.args[:1]
         )
+        if node.args and (called in _CONSUMING and not self._file.has_star_import):
+            vars(node.args[0])["is_consumed"] = True
         self.generic_visit(node)
         if inspects:
-            node.args[0] = _helper("unwrapped", node.args[0], node.args[0])
-        elif called == "getattr":
-            node.func = _at(node.func, ast.Attribute(_at(node, ast.Name(HELPERS, ast.Load())), "getattr", ast.Load()))
+            node.args[0] = call("unwrapped", node.args[0], node.args[0])
+        elif called in ("getattr", "setattr"):  # a star import may have brought another function of that name
+            node.func = call("builtin", node.func, node.func)
         elif is_lookup:
-            return _helper("swap_by_own_name", node, node)
+            return call("swap_by_own_name", node, node)
         elif node.args and not isinstance(node.args[0], ast.Starred):
             if called in ("eval", "exec") and len(node.args) == 1:  # given globals of its own, it may lack builtins
-                node.args[0] = _helper("compile_text", node, node.args[0], called)
+                node.args[0] = call("compile_text", node, node.args[0], called, nodes.load(called, node))
             elif compiles:
-                node.args[0] = _helper("as_written", node, node.args[0])
-        return node
-
-    def _Compare(self, node: ast.Compare) -> ast.AST:
-        names = {_last_name(side) for side in (node.left, *node.comparators)}
-        sign = sign_of(node)
-        is_changed = self._may_be_changed(sign, node.left, *node.comparators)
-        self.generic_visit(node)
-        if is_changed:
-            return _operation(sign, node, node.left, *node.comparators)
-        if names & self._targets.names and all(isinstance(op, (ast.Is, ast.IsNot)) for op in node.ops):
-            node.left = _helper("unwrapped", node.left, node.left)
-            node.comparators = [_helper("unwrapped", side, side) for side in node.comparators]
+                node.args[0] = call("as_written", node, node.args[0])
         return node
 
     # Operators
 
-    def _BinOp(self, node: ast.BinOp) -> ast.AST:
-        sign = sign_of(node)
-        is_changed = self._may_be_changed(sign, node.left, node.right)
-        if is_changed and self._has_shortcut(node):
-            return self._with_shortcut(node)
-        node.left, node.right = self.visit(node.left), self.visit(node.right)
-        return _operation(sign, node, node.left, node.right) if is_changed else node
+    def _Compare(self, node: ast.Compare) -> ast.AST:
+        sides = shortcut.operands_of(node)
+        if all(isinstance(op, (ast.Is, ast.IsNot)) for op in node.ops) and self._changed & set(map(_last_name, sides)):
+            return shortcut.with_operands(node, [call("unwrapped", side, self.visit(side)) for side in sides])
+        return self._BinOp(node)
 
-    def _UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
-        sign = sign_of(node)
-        is_changed = self._may_be_changed(sign, node.operand)
-        if is_changed and self._has_shortcut(node):
-            return self._with_shortcut(node)
-        node.operand = self.visit(node.operand)
-        return _operation(sign, node, node.operand) if is_changed else node
+    def _BinOp(self, node: Any) -> ast.AST:
+        """This leaves `node` as it is where it has only variables and constants, so that it can serve twice."""
+        sign, operands = sign_of(node), shortcut.operands_of(node)
+        if not self._may_be_changed(sign, *operands):
+            return shortcut.with_operands(node, self._visit_all(operands))
+        if self._is_tested:
+            return shortcut.through_helper(sign, node, *self._visit_all(operands))
+        variables = shortcut.unproved_variables(node, self._scope)
+        if variables:
+            self._is_tested = True
+            rewritten = shortcut.through_helper(sign, node, *self._visit_all(operands))
+            self._is_tested = False
+            return shortcut.on_variables(variables, node, rewritten)
+        proved = [self._scope.proof(operand) is Proof.NUMBER for operand in operands]
+        self._temps.depth += 1
+        operands = self._visit_all(operands)
+        self._temps.depth -= 1
+        return shortcut.operation(sign, node, operands, proved, self._temps)
 
-    def _AugAssign(self, node: ast.AugAssign) -> ast.AST:
+    _UnaryOp = _BinOp
+
+    def _AugAssign(self, node: Any) -> Any:
         sign, target = sign_of(node), node.target
-        is_changed = self._may_be_changed(sign, target, node.value) and not getattr(target, "attr", "").endswith("__")
-        if is_changed and self._has_shortcut(node):
-            return self._with_shortcut(node)
+        if not self._may_be_changed(sign, target, node.value) or getattr(target, "attr", "").endswith("__"):
+            return self.generic_visit(node)
+        is_variable = isinstance(target, ast.Name)
+        # Python reads the variable first, and a call may rebind it; at the top level also one from another cell.
+        is_open = self._owner is ast.Module and self._file.has_star_import
+        is_rebound = is_variable and (is_open or target.id in self._file.shared)
+        is_sliced = isinstance(target, ast.Subscript) and _has_slices(index_of(target))
+        self._temps.depth += 3
         self.generic_visit(node)
-        if is_changed and isinstance(target, ast.Name):
-            before = _at(target, ast.Name(target.id, ast.Load()))
-            return _at(node, ast.Assign([target], _operation(sign, node, before, node.value)))
-        if is_changed and not isinstance(target, ast.Name):
-            target.value = _helper("Target", target, target.value, _helper(FUNCTION_NAMES[sign], target).func)
+        self._temps.depth -= 3
+        if is_variable and not is_rebound and self._owner is not ast.ClassDef:
+            return shortcut.update_variable(sign, node, target.id, self._temps)
+        if self._temps.allowed and not is_sliced:
+            return shortcut.update_place(sign, node, self._temps)
+        if is_variable:
+            value = shortcut.through_helper(sign, node, nodes.load(target.id, target), node.value)
+            return at(node, ast.Assign([target], value))
+        target.value = call("Target", target, target.value, nodes.helper(FUNCTION_NAMES[sign], target))
         return node
-
-    def _has_shortcut(self, node: ast.AST) -> bool:
-        return not self._is_in_shortcut and bool(shortcut.unproved_variables(node, self._scope))
-
-    def _with_shortcut(self, node: Any) -> ast.AST:
-        tests: List[ast.expr] = []
-        for name in shortcut.unproved_variables(node, self._scope) or ():
-            kind = _helper("type", node, _at(node, ast.Name(name, ast.Load())))
-            tests.append(_at(node, ast.Compare(kind, [ast.In()], [_helper("numbers", node).func])))
-        test = tests[0] if len(tests) == 1 else _at(node, ast.BoolOp(ast.And(), tests))
-        self._is_in_shortcut = True
-        rewritten = self.visit(shortcut.copy_of(node))
-        self._is_in_shortcut = False
-        if isinstance(node, ast.AugAssign):
-            return _at(node, ast.If(test, [node], [rewritten]))
-        return _at(node, ast.IfExp(test, node, rewritten))
 
     def _may_be_changed(self, sign: str, *operands: ast.AST) -> bool:
         if sign not in self._targets.forms:
@@ -204,13 +251,22 @@ class Rewriter(ast.NodeTransformer):
     def _Subscript(self, node: ast.Subscript) -> ast.AST:
         is_lookup = isinstance(node.ctx, ast.Load) and _is_namespace(node.value)
         self.generic_visit(node)
-        return _helper("swap_by_own_name", node, node) if is_lookup else node
+        return call("swap_by_own_name", node, node) if is_lookup else node
 
     def _may_act(self, form: Form) -> bool:
         if form.name not in self._targets.forms or form.obstacle or self._scope.proof(form.operand):
             return False
         proof = self._scope.proof(form.key)
         return proof is None or (proof is Proof.NO_NUMBER and form.name == "x[i]")
+
+    def _in_forms(self, forms: List[Form], operand: ast.expr) -> Any:
+        def wrap(value: ast.expr) -> ast.expr:
+            for form in forms:
+                value = call("operand", operand, form.name, value, *self._details(form))
+            return value
+
+        key = forms[0].key if all(form.key for form in forms) else None
+        return shortcut.form(operand, key, wrap, self._temps)
 
     def _details(self, form: Form) -> List[Any]:
         """For an unpacking, the number of its parts; for that and a loop, whether the file edits a part in place."""
@@ -236,18 +292,6 @@ def _is_namespace(node: ast.AST) -> bool:
     return getattr(node, "attr", "") == "__dict__"
 
 
-def _at(place: ast.AST, node: Node) -> Node:
-    return ast.copy_location(node, place)
-
-
-def _helper(name: str, place: ast.AST, *arguments: Any) -> ast.Call:
-    function = _at(place, ast.Attribute(_at(place, ast.Name(HELPERS, ast.Load())), name, ast.Load()))
-    # Python gives a method call the line on which its attribute ends; this keeps that the first line.
-    function.end_lineno = function.lineno
-    function.end_col_offset = function.col_offset + len(name)
-    nodes = [value if isinstance(value, ast.expr) else _at(place, ast.Constant(value)) for value in arguments]
-    return _at(place, ast.Call(function, nodes, []))
-
-
-def _operation(sign: str, place: ast.AST, *operands: ast.AST) -> ast.Call:
-    return _at(place, ast.Call(_helper(FUNCTION_NAMES[sign], place, *operands), [], []))
+def _has_slices(index: ast.AST) -> bool:
+    """Such an index cannot be kept in a variable."""
+    return any(type(part).__name__ in ("Slice", "ExtSlice") for part in (index, *getattr(index, "elts", ())))

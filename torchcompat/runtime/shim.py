@@ -4,12 +4,13 @@ import functools
 import sys
 from importlib import import_module
 from types import ModuleType
-from typing import Any, Callable, Iterable, List, NamedTuple, Optional, Type
+from typing import Any, Iterable, List, NamedTuple, Optional, Type
 
 from torchcompat import versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Break
 from torchcompat.catalog.rules import Rule, Setting
+from torchcompat.runtime import catching
 from torchcompat.runtime.importing import when_imported
 
 _at_least = functools.lru_cache(maxsize=None)(versions.at_least)
@@ -56,15 +57,22 @@ def select(ids: Iterable[str], *kinds: Type[Rule]) -> List[Shim]:
     return [Shim(record, rule) for record in records for rule in record.rules if isinstance(rule, kinds)]
 
 
-def stack(wrappers: List[Any], original: Any) -> Callable[..., Any]:
-    """`original` inside `wrappers`, the first of which is the outermost."""
-    for wrapper in reversed(wrappers):
-        original = functools.partial(wrapper, original)
-    return original  # type: ignore[no-any-return]
+def stack(shims: Iterable[Shim], original: Any, error: Optional[type] = None) -> Any:
+    """`original` inside the wrappers that are needed, the first of which is the outermost.
+
+    `error` is what the code meets without them, where calling `original` would not show that.
+    """
+    needed = [shim for shim in shims if shim.is_needed()]
+    certain = [shim for shim in needed if shim.record.id not in catching.doubtful]
+    if certain == needed:
+        return _stack(needed, original)
+    return catching.unless_caught(_stack(needed, original), _stack(certain, original), error)
 
 
-def implementations(shims: Iterable[Shim]) -> List[Any]:
-    return [shim.implementation() for shim in shims if shim.is_needed()]
+def _stack(shims: List[Shim], original: Any) -> Any:
+    for shim in reversed(shims):
+        original = functools.partial(shim.implementation(), original)
+    return original
 
 
 def find_class(dotted: str) -> Optional[type]:

@@ -3,7 +3,7 @@
 from typing import Any, Dict, Iterable
 
 from torchcompat.catalog import rules
-from torchcompat.runtime import attributes, dynamo, members
+from torchcompat.runtime import attributes, dynamo, members, wrapped
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.methods import ChangedMethods
 from torchcompat.runtime.missing import MissingNames
@@ -31,15 +31,16 @@ class ProcessShims:
 class LocalShims:
     """The shims that act only where the project's code asks for them."""
 
-    def __init__(self, ids: Iterable[str], served: Dict[str, Any]) -> None:
+    def __init__(self, ids: Iterable[str], served: Dict[str, Any], project: Project) -> None:
         ids = list(ids)
-        self.names = ChangedNames(select(ids, rules.Replaced, rules.Wrapped), served)
-        self.methods = ChangedMethods(select(ids, rules.RewrittenMethod))
+        self.names = ChangedNames(select(ids, rules.Replaced, rules.Wrapped), served, project)
+        self.methods = ChangedMethods(select(ids, rules.RewrittenMethod), project)
         self.syntax = ChangedSyntax(select(ids, rules.Operator, rules.Syntax))
 
     def install(self) -> None:
         self.syntax.install()
         when_imported("torch._dynamo", dynamo.on_import)
+        when_imported("torch.jit._builtins", wrapped.show_to_torchscript)
 
     def getattr(self, *arguments: Any) -> Any:
         """The builtin, with the old methods and functions."""

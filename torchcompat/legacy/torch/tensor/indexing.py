@@ -13,11 +13,11 @@ def _is_scalar(value: Any) -> bool:
 
 
 def scalar_as_list(original: Function, value: Any) -> Any:
-    """For `loss.data[0]`: a loss had one dimension, and indexing gave a Python number."""
+    """For `loss.data[0]`: a loss had one dimension, and indexing gave a Python number, or for a `Variable` another."""
     if not _is_scalar(value):
         return original(value)
     effects.note("scalar-index")
-    return [value.item()]
+    return [value if value.requires_grad else value.item()]
 
 
 def scalar_as_vector(original: Function, value: Any) -> Any:

@@ -1,0 +1,40 @@
+"""Functions that cloudpickle or dill save with their code. The pickle must load where torchcompat is not at work."""
+
+import marshal
+import pickle
+from types import CodeType, ModuleType
+from typing import Any, Callable, Optional, Tuple
+
+from torchcompat.runtime import HELPERS
+from torchcompat.runtime.wrapped import is_wrapped
+
+PICKLERS = ("cloudpickle", "dill", "joblib.externals.cloudpickle", "ray.cloudpickle")
+
+_HELPERS_IN_FORCE = f"getattr(getattr(__import__('builtins'), '{HELPERS}', None), 'tag', None) == tag"
+_CODE = f"__import__('marshal').loads(rewritten if {_HELPERS_IN_FORCE} else written)"
+_FUNCTION = f"getattr({HELPERS}, route[0])(*route[1:]) if {_HELPERS_IN_FORCE} else plain"
+
+
+def teach(module: ModuleType, tag: str, as_written: Callable[[CodeType], CodeType]) -> None:
+    """Have the module's pickler store both forms. The rewritten one loads under the same shims, as in a worker."""
+
+    def reduce(value: Any) -> Optional[Tuple[Any, ...]]:
+        if type(value) is CodeType:
+            written = as_written(value)
+            forms = {"tag": tag, "rewritten": marshal.dumps(value), "written": marshal.dumps(written)}
+            return None if written is value else (eval, (_CODE, forms))
+        if is_wrapped(value):
+            return eval, (_FUNCTION, {"tag": tag, "route": value._route, "plain": value.__wrapped__})
+        return None
+
+    def reducer_override(pickler: Any, value: Any) -> Any:
+        return reduce(value) or plain(pickler, value)
+
+    def save(pickler: Any, value: Any, *args: Any, **kwargs: Any) -> None:
+        reduced = reduce(value)
+        pickler.save_reduce(*reduced) if reduced else plain(pickler, value, *args, **kwargs)
+
+    cls = getattr(module, "CloudPickler", None) or module.Pickler
+    hook = save if issubclass(cls, pickle._Pickler) else reducer_override
+    plain = getattr(cls, hook.__name__)
+    setattr(cls, hook.__name__, hook)

@@ -1,0 +1,49 @@
+"""Rewritten code, kept in the user's cache folder. It must not enter a `.pyc`, which plain Python would load."""
+
+import contextlib
+import marshal
+import os
+import sys
+import time
+from importlib.util import MAGIC_NUMBER, source_hash
+from types import CodeType
+from typing import Optional
+
+from torchcompat.folders import cache_folder
+
+_SECONDS_KEPT = 30 * 24 * 3600
+
+
+class CodeCache:
+    """One entry for each file and set of rewrites. Where the folder cannot be used, nothing is kept."""
+
+    def __init__(self, tag: str) -> None:
+        self._folder = os.path.join(cache_folder(), "code")
+        self._prefix = MAGIC_NUMBER + f"{tag} {sys.flags.optimize} ".encode()
+        self._is_pruned = False
+
+    def load(self, path: str, source: bytes) -> Optional[CodeType]:
+        with contextlib.suppress(OSError), open(self._entry(path), "rb") as file:
+            stored = file.read()
+            # The second hash shows a write that was cut short.
+            if stored[:16] == source_hash(source) + source_hash(stored[16:]):
+                return marshal.loads(stored[16:])  # type: ignore[no-any-return]
+        return None
+
+    def store(self, path: str, source: bytes, code: CodeType) -> None:
+        data = marshal.dumps(code)
+        with contextlib.suppress(OSError):
+            os.makedirs(self._folder, mode=0o700, exist_ok=True)
+            with open(self._entry(path), "wb") as file:
+                file.write(source_hash(source) + source_hash(data) + data)
+            self._prune()
+
+    def _entry(self, path: str) -> str:
+        return os.path.join(self._folder, source_hash(self._prefix + os.fsencode(path)).hex())
+
+    def _prune(self) -> None:
+        if not self._is_pruned:
+            self._is_pruned = True
+            for entry in os.scandir(self._folder):
+                if entry.stat().st_mtime < time.time() - _SECONDS_KEPT:
+                    os.remove(entry.path)
