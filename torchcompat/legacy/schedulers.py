@@ -14,6 +14,11 @@ TorchScheduler: Any = getattr(lr_scheduler, "LRScheduler", lr_scheduler._LRSched
 Factor = Callable[[Any], float]
 
 
+def had_the_old_base(cls: type) -> bool:
+    """Old code tests against `_LRScheduler` to tell a plateau scheduler from all the rest, torch's own included."""
+    return issubclass(cls, TorchScheduler) and not issubclass(cls, lr_scheduler.ReduceLROnPlateau)
+
+
 class _LRScheduler(lr_scheduler._LRScheduler, metaclass=abc.ABCMeta):
     """The base for schedulers that count from -1. A subclass defines `get_lr`."""
 
@@ -36,10 +41,7 @@ class _LRScheduler(lr_scheduler._LRScheduler, metaclass=abc.ABCMeta):
 
     @classmethod
     def __subclasshook__(cls, other: type) -> Any:
-        # Old code tests against this class to tell a plateau scheduler from all the rest, torch's own included.
-        if cls is _LRScheduler and issubclass(other, TorchScheduler):
-            return cls in other.__mro__ or not issubclass(other, lr_scheduler.ReduceLROnPlateau)
-        return NotImplemented
+        return True if cls is _LRScheduler and had_the_old_base(other) else NotImplemented
 
     def get_lr(self) -> List[float]:
         """Each group's rate in epoch `last_epoch`. Asking changes nothing."""

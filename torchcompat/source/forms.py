@@ -8,6 +8,7 @@ a `Syntax` target   written              the operand
 "x[i]"              ``x[i]``             ``x``, read or assigned, where ``i`` may be a list or an array
 "x[mask]="          ``x[mask] = a``      ``x``, where the index is no literal, slice or tuple
 "data.resize_"      ``x.data.resize_``   ``x``, also for the other methods that reshape in place
+"grad.data"         ``x.grad.data``      ``x.grad``, where ``data`` is read
 "for"               ``for row in x``     ``x``, also inside ``enumerate`` and ``zip``
 "unpack"            ``a, b = x``         ``x``
 "async="            ``x.cuda(async=a)``  none: see `parsing`
@@ -77,6 +78,8 @@ def forms_in(node: ast.AST, builtin_name: Callable[[ast.AST], str]) -> Iterator[
     if isinstance(node, ast.Attribute):
         if node.attr in _RESHAPING and isinstance(node.value, ast.Attribute) and node.value.attr == "data":
             yield Form("data.resize_", node.value.value)
+        elif node.attr == "data" and getattr(node.value, "attr", "") == "grad" and isinstance(node.ctx, ast.Load):
+            yield Form("grad.data", node.value)
     elif isinstance(node, ast.Subscript):
         yield from _forms_of_item(node)
     elif isinstance(node, (ast.For, ast.comprehension)):

@@ -1,4 +1,4 @@
-"""Autograd: old-style functions, `volatile`, and edits between forward and backward."""
+"""Autograd: old-style functions, and what a `Variable` had."""
 
 import ast
 from typing import TYPE_CHECKING
@@ -17,22 +17,6 @@ def is_instance_function(site: "Site") -> bool:
     return any(
         not member.decorator_list and member.args.args[:1] and member.args.args[0].arg == "self" for member in forward
     )
-
-
-def follows_a_step(site: "Site") -> bool:
-    """Whether a `backward` comes after one that kept the graph and a `step`, with nothing computed since."""
-    statement = site.scopes.enclosing(site.node, ast.Expr)
-    block = getattr(site.scopes.parents.get(statement), "body", []) if statement else []
-    stepped = False
-    for earlier in reversed(block[: block.index(statement)] if statement in block else []):
-        call = earlier.value if isinstance(earlier, ast.Expr) else None
-        if not isinstance(call, ast.Call):
-            return False
-        method = getattr(call.func, "attr", "")
-        if method == "backward":
-            return stepped and site.at(call.func).constant("retain_graph") is True
-        stepped = stepped or method == "step"
-    return False
 
 
 RECORDS = (
@@ -58,21 +42,22 @@ RECORDS = (
         errors=(r"Legacy autograd function with non-static forward method",),
     ),
     Break(
-        id="step-before-backward",
+        id="reinforce",
         kind=Kind.EXPLAINED,
         library="torch",
-        since="1.5",
-        summary="an optimizer changed weights that a later `backward` still needs",
+        since="0.3",
+        summary="`action.reinforce(reward)` is gone",
         explanation=(
-            "Many GANs step one optimizer and then send the other loss back through the same graph. Old torch only "
-            "lacked the check: it mixed new weights with old activations, and the result was the gradient of nothing. "
-            "Run every `backward` before the first step, or run the forward pass again after it."
+            "A sample remembered its distribution, and `backward` turned the reward into a gradient. Now the loss is "
+            "written out, which needs the probabilities at the place where the reward is known."
         ),
-        before="d_loss.backward(retain_graph=True)\nd_optimizer.step()\ng_loss.backward()",
-        after="d_loss.backward(retain_graph=True)\nd_optimizer.step()\ncriterion(discriminator(fake), real).backward()",
-        rules=(Pattern(".backward", when=follows_a_step),),
-        errors=(r"needed for gradient computation has been modified by an inplace operation",),
-        signs=("step",),
+        before="action.reinforce(reward)\ntorch.autograd.backward([action], [None])",
+        after="(-Categorical(probs).log_prob(action.squeeze(-1)) * reward).sum().backward()",
+        rules=(
+            Pattern(".reinforce", when=lambda site: site.call and site.file_has("multinomial", "normal", "bernoulli")),
+        ),
+        errors=(r"reinforce\(\) was removed", r"'Tensor' object has no attribute 'reinforce'"),
+        measured=False,
     ),
     Break(
         id="volatile",

@@ -1,5 +1,6 @@
 """Learning-rate schedulers."""
 
+import ast
 from typing import TYPE_CHECKING
 
 from torchcompat.catalog import _conditions
@@ -31,6 +32,11 @@ def steps_by_epoch(site: "Site") -> bool:
     return any(step.argument("epoch", 0) for step in site.calls_of("step"))
 
 
+def is_tested_against(site: "Site") -> bool:
+    call = site.scopes.enclosing(site.node, ast.Call)
+    return isinstance(call, ast.Call) and site.names.of(call.func) in ("builtins.isinstance", "builtins.issubclass")
+
+
 def resumes_at_an_epoch(site: "Site") -> bool:
     return site.passes("last_epoch") and site.constant("last_epoch") != -1
 
@@ -60,6 +66,23 @@ RECORDS = (
         ),
         errors=(r"x and y must have same first dimension",),
         signs=("lr_scheduler", "last_epoch"),
+    ),
+    Break(
+        id="scheduler-base",
+        kind=Kind.SILENT,
+        library="torch",
+        since="2.0",
+        summary="torch's schedulers are no longer instances of `_LRScheduler`",
+        explanation=(
+            "Their base is now `LRScheduler`, and the old name is a subclass that none of them uses. A trainer that "
+            "tests for it never steps its scheduler. The new base is no cure by itself, since from 2.2 it takes in "
+            "`ReduceLROnPlateau` too."
+        ),
+        before="if isinstance(scheduler, _LRScheduler):\n    scheduler.step()",
+        after="if isinstance(scheduler, LRScheduler) and not isinstance(scheduler, ReduceLROnPlateau):\n"
+        "    scheduler.step()",
+        rules=(Replaced(f"{_SCHEDULERS}._LRScheduler", ":_LRScheduler", when=is_tested_against),),
+        depth=10,
     ),
     Break(
         id="scheduler-chained",

@@ -1,5 +1,6 @@
 """Wrappers that give torch's own schedulers what they had in some release from 1.1 on."""
 
+import abc
 import inspect
 import math
 import warnings
@@ -9,8 +10,17 @@ from typing import Any, Callable, List, Optional
 from torch.optim import lr_scheduler
 
 from torchcompat import effects
+from torchcompat.legacy.schedulers import had_the_old_base
 
 Rates = Callable[[Any], List[float]]
+
+
+class _LRScheduler(lr_scheduler._LRScheduler, metaclass=abc.ABCMeta):
+    """The installed torch's base class, of which its own schedulers count as subclasses again."""
+
+    @classmethod
+    def __subclasshook__(cls, other: type) -> Any:
+        return True if cls is _LRScheduler and had_the_old_base(other) else NotImplemented
 
 
 def closed_form(original: Rates, self: Any) -> List[float]:
