@@ -89,6 +89,7 @@ def test_another_language_is_not_taken_for_python():
         (notebook("x").decode().encode("utf-16"), "not UTF-8"),
         (b'{"nbformat": 3, "worksheets": []}', "old nbformat 3"),
         (b"[]", "no nbformat"),
+        (notebook("x").replace(b'"code"', b'"Code"'), "code, markdown or raw"),
         (b'{"nbformat": 4, "cells": [{"cell_type": "code", "source": [1]}]}', "list of cells"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

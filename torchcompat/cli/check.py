@@ -105,7 +105,7 @@ def main(arguments: List[str]) -> int:
 
     found = _Results()
     for path, scope in files_in_scope(options.paths or ["."], options.written_for):
-        if path.suffix not in cpp.SUFFIXES:
+        if path.suffix.lower() not in cpp.SUFFIXES:
             found.add_python(path, scope)
     for path in cpp.files(options.paths or ["."]):
         found.add_cpp(path)

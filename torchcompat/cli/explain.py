@@ -23,6 +23,9 @@ def main(arguments: List[str]) -> int:
         return 0
     if text == "-":
         text = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+        if not text.strip():
+            say("Standard input was empty. A traceback goes to standard error: put `2>&1` before the pipe.")
+            return 1
     answer = explaining.describe(BREAKS[text.strip()]) if text.strip() in BREAKS else explaining.explain(text)
     say(answer or "This is not known to torchcompat. `torchcompat explain` lists what is.")
     return 0 if answer else 1

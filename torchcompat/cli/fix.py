@@ -49,7 +49,7 @@ def main(arguments: List[str]) -> int:
         written_for = evidence.written_for
     session = _Session(evidence, options.diff)
     for path, scope in files_in_scope(paths, written_for):
-        if path.suffix not in cpp.SUFFIXES:
+        if path.suffix.lower() not in cpp.SUFFIXES:
             with session.trying(path):
                 session.fix_file(path, scope)
     for path in cpp.files(paths):

@@ -19,7 +19,7 @@ _PATTERNS = [
 
 
 def files(paths: Sequence[str]) -> Iterator[Path]:
-    return (path for path in python_files(paths, SUFFIXES) if path.suffix in SUFFIXES)
+    return (path for path in python_files(paths, SUFFIXES) if path.suffix.lower() in SUFFIXES)
 
 
 def findings(path: Path) -> Iterator[Tuple[int, int, Break]]:

@@ -129,7 +129,8 @@ def _variables(inference: Inference, index: _Index) -> _Found:
     starred = [names.imported(alias)[:-1] for alias in names.starred]
     # A value such as `__version__` is used through its attributes.
     values = {bound_name(alias) for alias in scopes.nodes(ast.alias) if names.imported(alias) in index.replaced}
-    for node in scopes.nodes(ast.Name):
+    telling = index.last_parts | names.may_be_aliases()
+    for node in (node for node in scopes.nodes(ast.Name) if node.id in telling):
         is_whole = starred or node.id in values or getattr(scopes.parents[node], "attr", "__dict__") == "__dict__"
         name = names.of(node) if is_whole and isinstance(node.ctx, ast.Load) else ""
         if name.startswith("builtins."):

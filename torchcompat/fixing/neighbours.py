@@ -42,6 +42,8 @@ class Neighbours:
 def _text(path: Path) -> str:
     try:
         data = path.read_bytes()
-        return "\n".join(notebook.code_cells(data).values()) if path.suffix == ".ipynb" else data.decode("latin-1")
+        return (
+            "\n".join(notebook.code_cells(data).values()) if path.suffix.lower() == ".ipynb" else data.decode("latin-1")
+        )
     except (OSError, notebook.BadNotebook):
         return ""  # `fix` names it when its turn comes

@@ -1,11 +1,12 @@
 """Which library name, such as "torch.nn.functional.grid_sample", an expression stands for."""
 
 import ast
+import functools
 import re
-from typing import Dict, List, Optional
+from typing import Dict, List, Optional, Set
 
 from torchcompat.libraries import LIBRARIES
-from torchcompat.source.scopes import Scopes
+from torchcompat.source.scopes import Scopes, bound_name
 
 OLD = "torchcompat.old.Old"
 
@@ -14,6 +15,7 @@ _CUSTOMARY = {alias: name for row in LIBRARIES.values() for alias, name in row.a
 _INNER_MODULE = "^(?:{})".format("|".join(row.reexports for row in LIBRARIES.values() if row.reexports))
 
 
+@functools.lru_cache(maxsize=4096)
 def public_name(dotted: str) -> str:
     """One spelling for a name that has several: "torch.nn.modules.loss.BCELoss" is "torch.nn.BCELoss"."""
     return re.sub(_INNER_MODULE, lambda match: "".join(match.groups("")), dotted)
@@ -45,6 +47,16 @@ class Names:
         if isinstance(statement, ast.ImportFrom):
             return "" if statement.level else f"{statement.module}.{alias.name}"
         return alias.name
+
+    def may_be_aliases(self) -> Set[str]:
+        """The variables that can stand for a library's name other than their own."""
+        found = {*map(bound_name, self.scopes.nodes(ast.alias)), *(_CUSTOMARY if self.starred else ())}
+        for statement in (*self.scopes.nodes(ast.Assign), *self.scopes.nodes(ast.AnnAssign)):
+            value = statement.value
+            if isinstance(value, (ast.Name, ast.Attribute)) or (self._imports_old and self.inside_old(value)):
+                targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+                found.update(target.id for target in targets if isinstance(target, ast.Name))
+        return found
 
     def assigned(self, target: Optional[ast.AST]) -> Optional[ast.expr]:
         """The right side of ``target = ...``."""

@@ -6,6 +6,7 @@ from typing import Any, Dict, Iterable, List, Tuple
 
 _STRING = re.compile(rb'("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?')  # with the colon, a key
 _CHARACTER = re.compile(rb"(?i)\\ud[89ab]..\\ud[c-f]..|\\u....|\\.|[\xc0-\xff][\x80-\xbf]*|.")
+_IS_CODE = {"code": True, "markdown": False, "raw": False}
 
 
 class BadNotebook(Exception):
@@ -26,10 +27,10 @@ def code_cells(data: bytes) -> Dict[int, str]:
         cells = {
             number: "".join(cell["source"])
             for number, cell in enumerate(notebook["cells"], 1)
-            if cell["cell_type"] == "code"
+            if _IS_CODE[cell["cell_type"]]
         }
     except (KeyError, TypeError):
-        raise BadNotebook("not a notebook: it needs a list of cells, each with a cell_type and a source") from None
+        raise BadNotebook("not a notebook: it needs a list of cells with sources, code, markdown or raw") from None
     return cells if "python" in _language(notebook).lower() else {}
 
 

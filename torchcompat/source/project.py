@@ -111,7 +111,7 @@ def _walk(folder: Path, suffixes: Tuple[str, ...], ignored: Set[Path]) -> Iterat
             if not (entry.name in _NO_SOURCE or path in ignored or _is_environment(entry.path)):
                 yield from _walk(path, suffixes, _ignored_by_git(path) if os.path.exists(path / ".git") else ignored)
         elif (
-            entry.name.endswith(suffixes)
+            entry.name.lower().endswith(suffixes)
             and entry.is_file(follow_symlinks=False)
             and folder / entry.name not in ignored
         ):
