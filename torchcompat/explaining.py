@@ -110,7 +110,9 @@ def _cure(record: Break, is_on: bool) -> str:
     if record.kind is Kind.OPTIONAL:
         return f"`torchcompat run --{record.id} SCRIPT`."
     flag = " --written-for VERSION" if record.kind is Kind.SILENT else ""
-    return f"`torchcompat run{flag} SCRIPT` needs no edit; `torchcompat check{flag}` says whether `fix` can make one."
+    cure = f"`torchcompat run{flag} SCRIPT` needs no edit; `torchcompat check{flag}` says whether `fix` can make one."
+    later = f" For code that is known to be later than the change, the shim needs `--with {record.id}`."
+    return cure + later * (record.kind is Kind.LOUD and record.since != "0")
 
 
 def _paragraph(text: str) -> str:

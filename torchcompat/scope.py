@@ -11,7 +11,12 @@ from torchcompat.catalog.record import Kind
 from torchcompat.dating.declared import claims, folders_up
 from torchcompat.dating.section import read_section
 from torchcompat.errors import UsageError
+from torchcompat.findings.finding import VISIBLE_FLAGS
+from torchcompat.findings.search import Search
 from torchcompat.source.project import python_files
+from torchcompat.source.reading import Source
+
+_LOUD = frozenset(record.id for record in BREAKS.values() if record.kind is Kind.LOUD)
 
 
 class Scope(NamedTuple):
@@ -20,6 +25,10 @@ class Scope(NamedTuple):
     origin: str  # which torch the project was written for, and how that is known
     ids: FrozenSet[str]  # the breaks to look for
     unsure: FrozenSet[str]  # those of them that matter only if the project is old enough, which nothing says
+
+    def search(self, source: Source) -> Search:
+        """What `check` and `fix` have to say of a file."""
+        return Search(source, self.ids | VISIBLE_FLAGS, self.written_for, _LOUD - self.ids)
 
 
 def files_in_scope(paths: Sequence[str], written_for: Optional[str]) -> Iterator[Tuple[Path, Scope]]:

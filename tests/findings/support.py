@@ -9,7 +9,7 @@ IMPORTS = "import random, torch, numpy as np, torch.nn as nn, torch.nn.functiona
 EVERY_ID = frozenset(record.id for record in BREAKS.values() if record.kind is not Kind.OPTIONAL)
 
 
-def found(code):
+def found(code, written_for="0.1"):
     """The ids of all that is found in `code`, whichever torch it was written for."""
     source = Source((IMPORTS + dedent(code)).encode())
-    return [finding.record.id for finding in Search(source, EVERY_ID).findings()]
+    return [finding.record.id for finding in Search(source, EVERY_ID, written_for).findings()]

@@ -132,6 +132,26 @@ def test_does_not_cry_wolf(code):
     assert found(code) == []
 
 
+@pytest.mark.parametrize(
+    ("shim", "line", "error"),
+    [
+        ("scalar-index", "first = loss.data[0]", "IndexError"),
+        ("scalar-index", "first = loss.data[0]", "Exception"),
+        ("numpy-aliases", "kind = np.int", "AttributeError"),
+        ("numpy-aliases", "kind = np.int", ""),
+        ("linspace-steps", "torch.linspace(0, 1)", "TypeError"),
+    ],
+)
+def test_an_error_that_is_caught_counts_only_in_code_that_is_older_than_it(shim, line, error):
+    code = f"try:\n {line}\nexcept {error}:\n "
+    assert found(code + "pass", None) == [] and found(code + "pass", "0.3") == [shim]
+    assert found(code + "raise", None) == [shim] == found(f"try:\n {line}\nexcept OSError:\n pass", None)
+
+
+def test_an_import_is_not_guarded_by_a_handler_that_only_raises():
+    assert found("try:\n import imp\nexcept ImportError:\n raise SystemExit") == ["imp-module"]
+
+
 def test_ignoring_one_id_leaves_the_others():
     assert found("np.int, np.Inf  # torchcompat: ignore[zero-grad, numpy-aliases]") == ["numpy-2-names"]
 

@@ -110,6 +110,10 @@ class TestFix:
         assert main(["fix", *report_on(script, ("trust-pickles", 2))]) == 1
         assert "my train.py:2: trust-pickles the run needed" in capsys.readouterr().out
 
+    def test_a_version_that_the_project_does_not_show_is_named_for_later(self, script, capsys):
+        main(["fix", "--written-for", "0.3"])
+        assert "`written-for = 0.3`" in capsys.readouterr().out
+
     def test_what_is_no_report_is_a_usage_error(self, script):
         assert main(["fix", "--report", script.name]) == main(["fix", *report_on(script, ("no-such-shim", 1))]) == 2
 

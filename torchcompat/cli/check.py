@@ -12,8 +12,7 @@ from torchcompat.cli import unseen
 from torchcompat.cli.output import count, say
 from torchcompat.cli.usage import Parser
 from torchcompat.findings import cpp
-from torchcompat.findings.finding import VISIBLE_FLAGS, Finding
-from torchcompat.findings.search import Search
+from torchcompat.findings.finding import Finding
 from torchcompat.scope import Scope, files_in_scope
 from torchcompat.source.reading import Place, Source, Unreadable, parts, read
 
@@ -75,7 +74,7 @@ class _Results:
     def _add_source(self, path: str, source: Source, scope: Scope) -> None:
         for fault in source.faults:
             self._add_fault(path, fault)
-        search = Search(source, scope.ids | VISIBLE_FLAGS)
+        search = scope.search(source)
         lines, doubted = set(), set()
         for finding in search.findings():
             name, node = finding.record.id, finding.site.node

@@ -7,7 +7,7 @@ import os
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import Iterator, List, Optional, Set, Tuple
+from typing import Dict, Iterator, List, Optional, Set, Tuple
 
 from torchcompat import __version__, settings
 from torchcompat.catalog import BREAKS
@@ -17,8 +17,6 @@ from torchcompat.cli.output import count, say
 from torchcompat.cli.usage import Parser
 from torchcompat.errors import UsageError
 from torchcompat.findings import cpp
-from torchcompat.findings.finding import VISIBLE_FLAGS
-from torchcompat.findings.search import Search
 from torchcompat.fixing.evidence import Evidence
 from torchcompat.fixing.fixer import Fixed, Job, Unfixable, fix
 from torchcompat.fixing.neighbours import Neighbours
@@ -48,20 +46,26 @@ def main(arguments: List[str]) -> int:
     if evidence and not written_for and evidence.written_for != settings.resolve(Path(paths[0])).written_for:
         written_for = evidence.written_for
     session = _Session(evidence, options.diff)
-    for path, scope in files_in_scope(paths, written_for):
+    # Every file is dated before any is edited, since an edit such as `.item()` is a sign of a later torch.
+    scopes = list(files_in_scope(paths, written_for))
+    for path, scope in scopes:
         if path.suffix.lower() not in cpp.SUFFIXES:
             with session.trying(path):
                 session.fix_file(path, scope)
     for path in cpp.files(paths):
         with session.trying(path):
-            first = {record.id: line for line, _, record in reversed(list(cpp.findings(path)))}
-            session.left += [f"{path}:{line}: {name} see `torchcompat explain {name}`" for name, line in first.items()]
-    return session.finish()
+            session.left += [
+                (f"{path}:{line}", f"{each.id} see `torchcompat explain {each.id}`")
+                for line, _, each in cpp.findings(path)
+            ]
+    dated = next((scope.written_for for _, scope in scopes if scope.written_for), None)
+    is_lost = dated and session.has_edited and not settings.resolve(Path(paths[0])).written_for
+    return session.finish(dated if is_lost else None)
 
 
 class _Session:
     def __init__(self, evidence: Optional[Evidence], only_show: bool) -> None:
-        self.left: List[str] = []
+        self.left: List[Tuple[str, str]] = []  # each place, and what is wrong there
         self._evidence = evidence
         self._only_show = only_show
         self._neighbours = functools.lru_cache(maxsize=None)(Neighbours)
@@ -78,13 +82,13 @@ class _Session:
         try:
             yield
         except Unreadable as error:
-            self.left.append(f"{path}:{error.line}: unreadable {error.cause}")
+            self.left.append((f"{path}:{error.line}", f"unreadable {error.cause}"))
         except Unfixable as error:
-            self.left.append(f"{path}: not edited: {error}")
+            self.left.append((str(path), f"not edited: {error}"))
         except OSError as error:
             if isinstance(error, BrokenPipeError):
                 raise
-            self.left.append(f"{path}: not edited: {error.strerror}")
+            self.left.append((str(path), f"not edited: {error.strerror}"))
 
     def fix_file(self, path: Path, scope: Scope) -> None:
         if scope.origin not in self._origins:
@@ -116,32 +120,38 @@ class _Session:
 
     def _note_the_rest(self, path: Path, scope: Scope, fixed: Fixed) -> None:
         place = fixed.source.place
-        search = Search(fixed.source, scope.ids | VISIBLE_FLAGS)
+        search = scope.search(fixed.source)
         self._ids.update(fixed.ids, search.kept)
-        self.left += [f"{path}:{fault.place}: unreadable {fault.cause}" for fault in fixed.source.faults]
-        self.left += [f"{path}:{place(left.line)}: {left.id} {left.reason}" for left in fixed.left]
+        self.left += [(f"{path}:{fault.place}", f"unreadable {fault.cause}") for fault in fixed.source.faults]
+        self.left += [(f"{path}:{place(left.line)}", f"{left.id} {left.reason}") for left in fixed.left]
         doubts = {(found.line, found.record.id) for found in search.findings() if found.record.id in scope.unsure}
         for line, name in sorted(doubts):
-            self.left.append(f"{path}:{place(line)}: {name} depends on the torch version; give --written-for")
+            self.left.append((f"{path}:{place(line)}", f"{name} depends on the torch version; give --written-for"))
         self._unseen += [(found.record.id, found.name, f"{path}:{place(found.line)}") for found in search.unseen()]
 
-    def finish(self) -> int:
+    @property
+    def has_edited(self) -> bool:
+        return bool(self._files) and not self._only_show
+
+    def finish(self, version_to_name: Optional[str]) -> int:
         evidence = self._evidence
         for name in sorted(evidence.placeless - self._ids if evidence else ()):
-            self.left.append(f'{name} took effect at no line of the project; put Old("{name}") into the main script')
+            self.left.append((name, f'took effect at no line of the project; put Old("{name}") into the main script'))
         for name, place in evidence.flags.items() if evidence else ():
-            self.left.append(
-                f"{place}{name} the run needed --{name}, which `fix` never writes; see `torchcompat explain {name}`"
-            )
+            advice = f"which `fix` never writes; see `torchcompat explain {name}`"
+            self.left.append((place or "the report", f"{name} the run needed --{name}, {advice}"))
         if evidence and not evidence.is_complete:
-            self.left.append("the report lost some of the run's effects; make a new one with `run --report`")
+            self.left.append(("the report", "it lost some of the run's effects; make a new one with `run --report`"))
         if self.left:
-            self._say("\nLeft for a person:\n" + "\n".join(self.left) + "\n")
+            self._say("\n".join(["\nLeft for a person:", *_folded(self.left), ""]))
         verb = "Would edit" if self._only_show else "Edited"
         rest = f"; {len(self.left)} left for a person" if self.left else ""
         self._say(f"{verb} {count(self._files, 'file')}{rest}.")
         if self._imports_us:
             self._say(f"The code now imports torchcompat: pin torchcompat-legacy=={__version__} in its requirements.")
+        if version_to_name:
+            setting = f"`written-for = {version_to_name}` under [torchcompat] in setup.cfg"
+            self._say(f"Nothing in the project shows its version now; for later commands, put {setting}.")
         self._say("\n".join(self._blind_spots()))
         return 1 if self.left else 0
 
@@ -166,6 +176,15 @@ class _Session:
 
     def _say(self, text: str) -> None:
         say(text, sys.stderr if self._only_show else sys.stdout)  # standard output is then the patch alone
+
+
+def _folded(left: List[Tuple[str, str]]) -> Iterator[str]:
+    places: Dict[str, List[str]] = {}
+    for place, problem in left:
+        places.setdefault(problem, []).append(place)
+    for problem, (first, *others) in places.items():
+        yield f"{first}: {problem}"
+        yield from (f"    also at {', '.join(others[start : start + 4])}" for start in range(0, len(others), 4))
 
 
 def _patch_lines(data: bytes) -> List[bytes]:

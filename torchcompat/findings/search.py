@@ -2,7 +2,7 @@
 
 import ast
 import re
-from typing import AbstractSet, Dict, Iterable, List, Optional, Tuple
+from typing import AbstractSet, Dict, Iterable, List, Optional, Set, Tuple
 
 from torchcompat.catalog._conditions import MAYBE, only_in_a_run
 from torchcompat.catalog.record import Break, Kind
@@ -14,12 +14,14 @@ from torchcompat.catalog.rules import (
     PatchedMethod,
     Pattern,
     Replaced,
+    RewrittenMethod,
     Rule,
     Syntax,
     Wrapped,
 )
 from torchcompat.findings.finding import METHODS, Finding
 from torchcompat.findings.places import Place, places
+from torchcompat.source.handlers import ANYTHING, OF_CALLS, expected_by_line
 from torchcompat.source.inference import Inference
 from torchcompat.source.names import OLD, Names
 from torchcompat.source.parsing import async_names
@@ -27,17 +29,28 @@ from torchcompat.source.reading import Source
 from torchcompat.source.scopes import literal
 from torchcompat.source.site import Site
 
+_MAY_EXPECT = re.compile(r"except|suppress|[rR]aises")
 _IGNORE = re.compile(r"(?:#|//|/\*).*?\btorchcompat:\s*ignore\b\s*(?:\[([^\]]*)\])?")
 
 
 class Search:
-    def __init__(self, source: Source, ids: AbstractSet[str]) -> None:
+    def __init__(
+        self,
+        source: Source,
+        ids: AbstractSet[str],
+        written_for: Optional[str] = None,
+        off: AbstractSet[str] = frozenset(),
+    ) -> None:
+        """`off` are more breaks, whose shims are off: they give no findings, but a name that is gone is `unseen`."""
+        self.written_for = written_for
+        self.off = off
         self.source = source
         self.ids = ids
         self.names = Names(source.scopes)
         self.inference = Inference(self.names)
         self.old_call = self._old_call() if "torchcompat" in source.text else None
         self.kept = {literal(argument) for argument in self.old_call.args} if self.old_call else set()
+        self._expected: Optional[Dict[int, Set[str]]] = None
         self._answers: Optional[List[Tuple[Place, object]]] = None
 
     def findings(self) -> List[Finding]:
@@ -72,9 +85,31 @@ class Search:
 
     def _judged(self) -> List[Tuple[Place, object]]:
         if self._answers is None:
-            answers = ((place, _likelihood(*place)) for place in places(self.inference, self.ids))
-            self._answers = [(place, answer) for place, answer in answers if answer or answer is MAYBE]
+            found = places(self.inference, {*self.ids, *self.off})
+            likely = ((place, _likelihood(*place)) for place in found)
+            self._answers = [
+                (place, self._weighed(answer, *place)) for place, answer in likely if answer or answer is MAYBE
+            ]
         return self._answers
+
+    def _weighed(self, answer: object, record: Break, rule: Rule, site: Site) -> object:
+        """As under `run`, code that may be later than an error is left to catch it."""
+        is_gone = isinstance(rule, (Missing, MissingModule, MissingAttribute))
+        if record.id not in self.ids:
+            answer = MAYBE if answer and is_gone else False
+        if record.kind is not Kind.LOUD or (self.written_for and record.came_after(self.written_for)):
+            return answer
+        if self._expected is None:
+            self._expected = expected_by_line(self.source.scopes.tree) if _MAY_EXPECT.search(self.source.text) else {}
+        expected = self._expected.get(self._position(site.node)[0], set())
+        if is_gone:
+            return (
+                answer
+                if expected.isdisjoint((ANYTHING, "AttributeError", "ImportError", "ModuleNotFoundError"))
+                else False
+            )
+        is_open = expected & OF_CALLS or (ANYTHING in expected and isinstance(rule, (Syntax, RewrittenMethod)))
+        return MAYBE if answer and is_open else answer
 
     def _open(self, found: Iterable[Place]) -> List[Finding]:
         unique: Dict[Tuple[ast.AST, str], Finding] = {}

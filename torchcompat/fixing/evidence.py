@@ -33,7 +33,7 @@ class Evidence:
             place = Place(effect.get("cell") or None, line)
             # `--cpu` and `--trust-pickles` are choices for one run, and nothing to write into a project.
             if BREAKS[name].kind is Kind.OPTIONAL:
-                self.flags.setdefault(name, f"{file}:{place}: " if file else "")
+                self.flags.setdefault(name, f"{file}:{place}" if file else "")
             elif BREAKS[name].kind is not Kind.EXPLAINED:
                 self.seen.add(name)
                 if file:

@@ -79,7 +79,7 @@ def fix(source: Source, job: Job, effects: Sequence[Tuple[str, int]] = ()) -> Fi
 class _Round:
     def __init__(self, source: Source, job: Job) -> None:
         self.job = job
-        self.search = Search(source, job.ids)
+        self.search = Search(source, job.ids, job.written_for)
         self.editor = Editor(source)
         self.namespace = Namespace(self.search.names, job.neighbours.names_in_importers(job.path))
         self.imports = Imports(self.editor, self.search, self.namespace, job.written_for)

@@ -13,15 +13,13 @@ from typing import AbstractSet, Any, Dict, FrozenSet, Optional, Set
 from torchcompat._typing import Function
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
-from torchcompat.source.handlers import ANYTHING, expected_by_line
+from torchcompat.source.handlers import ANYTHING, OF_CALLS, expected_by_line
 from torchcompat.source.parsing import parse
 from torchcompat.source.project import Project
 
 doubtful: FrozenSet[str] = frozenset()
 _project = Project([])
 _NOTHING: AbstractSet[str] = frozenset()
-# A call can fail for many reasons, so only a handler that names one of these is taken to be about the break.
-_OF_CALLS = {"AttributeError", "IndexError", "KeyError", "OverflowError", "RuntimeError", "TypeError", "ValueError"}
 
 
 def start(ids: AbstractSet[str], written_for: Optional[str], project: Project) -> None:
@@ -42,7 +40,7 @@ def unless_caught(shimmed: Function, plain: Optional[Function], error: Optional[
         elif expected and plain and error:
             if _covers(expected, error):
                 return plain(*args, **kwargs)
-        elif expected and plain and not expected.isdisjoint(_OF_CALLS):
+        elif expected and plain and not expected.isdisjoint(OF_CALLS):
             try:
                 return plain(*args, **kwargs)
             except Exception as raised:

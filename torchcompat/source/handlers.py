@@ -6,6 +6,8 @@ from typing import Any, Dict, Iterator, List, Set
 from torchcompat.source.scopes import literal
 
 ANYTHING = "BaseException"
+# A call can fail for many reasons, so only a handler that names one of these is taken to be about a break.
+OF_CALLS = {"AttributeError", "IndexError", "KeyError", "OverflowError", "RuntimeError", "TypeError", "ValueError"}
 
 _BROAD = {"Exception": ANYTHING, ANYTHING: ANYTHING, "RuntimeError": "RuntimeError"}
 _EXPECTING = ("suppress", "raises", "assertRaises", "assertRaisesRegex")

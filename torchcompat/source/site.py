@@ -149,13 +149,11 @@ class Site:
 
     @property
     def is_guarded(self) -> bool:
-        """Whether the author has allowed for this name's absence, by a version test or by catching the error."""
+        """Whether the author has allowed for this name's absence, by a version test or by another import."""
         inner = self.node
         for outer in self.scopes.ancestors(self.node):
-            if isinstance(outer, ast.Try):
-                caught = [ast.dump(handler.type) for handler in outer.handlers if handler.type]
-                is_fallback = inner in outer.handlers and isinstance(self.node, ast.alias)
-                if is_fallback or any(repr(error) in types for error in _IMPORT_ERRORS for types in caught):
+            if isinstance(outer, ast.Try) and isinstance(self.node, ast.alias):
+                if inner in outer.handlers or (inner in outer.body and any(map(_does_without, outer.handlers))):
                     return True
             elif isinstance(outer, (ast.If, ast.IfExp)) and inner is not outer.test:
                 if self.mentions(outer.test, *_GUARDS):
@@ -177,3 +175,9 @@ class Site:
                         return name
             inner = outer
         return ""
+
+
+def _does_without(handler: ast.ExceptHandler) -> bool:
+    caught = ast.dump(handler.type) if handler.type else ""
+    raises = any(isinstance(node, ast.Raise) for node in ast.walk(handler))
+    return not raises and any(repr(error) in caught for error in _IMPORT_ERRORS)
