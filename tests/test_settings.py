@@ -34,7 +34,23 @@ def test_silent_shims_follow_the_version(settle, version, on, off):
 
 
 def test_nothing_silent_for_the_newest(settle):
-    assert settle({"requirements.txt": "Pillow==6.2"}, "2.16").shims == LOUD
+    assert settle({"requirements.txt": "Pillow==6.2"}, "2.16").shims <= LOUD
+
+
+@pytest.mark.parametrize(
+    ("version", "on", "off"),
+    [
+        (None, {"scalar-index", "mask-subtraction", "torch-six", "numpy-aliases", "class-targets"}, set()),
+        ("0.4", {"scalar-index", "arange-fraction"}, {"arange-float", "reduction-number"}),
+        ("0.4.0", {"arange-float"}, {"reduction-number"}),
+        ("0.4.1", {"scalar-index", "integer-division"}, {"arange-float", "arange-fraction"}),
+        ("1.0", {"mask-subtraction", "loader-internals"}, {"scalar-index"}),
+        ("1.13", {"torch-six", "numpy-aliases", "collections-abc"}, {"mask-subtraction"}),
+        ("2.16", {"class-targets"}, {"torch-six", "numpy-aliases", "torch-load"}),
+    ],
+)
+def test_an_error_is_replaced_only_for_code_that_may_be_older(settle, version, on, off):
+    assert settle({}, version).shims & (on | off) == on
 
 
 @pytest.mark.parametrize(
@@ -55,10 +71,12 @@ def test_pins_outrank_the_time(settle, pin, version, is_on):
 
 def test_flags_outrank_the_section(settle):
     section = (
-        "[x]\nbroken\n[torchcompat]\nWritten_For: '2.16'  # why\nwith =\n  zero-grad,\n  cpu\nwithout = loader-next\n"
+        "[x]\nbroken\n[torchcompat]\nWritten_For: '2.16'  # why\nwith =\n  zero-grad,\n  cpu\nwithout = class-targets\n"
     )
-    assert settle({"setup.cfg": section}).shims == LOUD - {"loader-next"} | {"zero-grad", "cpu"}
-    assert settle({}, "2.16", ["loader-next", "trust-pickles"], ["zero-grad", "cpu"]).shims == LOUD | {"trust-pickles"}
+    current = settle({}, "2.16").shims
+    assert settle({"setup.cfg": section}).shims == current - {"class-targets"} | {"zero-grad", "cpu"}
+    flagged = settle({}, "2.16", ["class-targets", "trust-pickles"], ["zero-grad", "cpu"])
+    assert flagged.shims == current | {"trust-pickles"}
 
 
 @pytest.mark.parametrize(

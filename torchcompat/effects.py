@@ -22,6 +22,12 @@ def run_while_compiling(function: Function) -> Function:
     return function
 
 
+def leaves_floats_alone(wrapper: Function) -> Function:
+    """Mark a wrapper that does nothing if all positional tensors are floating point and there is no keyword."""
+    vars(wrapper)["leaves_floats_alone"] = True
+    return wrapper
+
+
 @run_while_compiling
 def note(break_id: str) -> None:
     """Say that this call would have failed, or given another result, without the shim."""

@@ -7,6 +7,7 @@ from typing import FrozenSet, Iterable, List, NamedTuple, Optional, Set, Tuple
 
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import Missing, MissingModule, Replaced
 from torchcompat.dating import timeline
 from torchcompat.dating.declared import Claim, claims
 from torchcompat.dating.section import Entry, read_section
@@ -17,6 +18,8 @@ from torchcompat.source.project import find_root
 from torchcompat.versions import NEWEST_TORCH, NUMBERS, at_least, release
 
 _USER_ONLY = "trust-pickles"
+# Old releases of other libraries stay in use, and the names of one record went one by one: allow about two years.
+_LINGERING = 8
 
 
 class Settings(NamedTuple):
@@ -65,19 +68,32 @@ def resolve(
 
 def _choose(span: Span, pins: List[Claim]) -> Tuple[Set[str], Set[str]]:
     """The shims that are on, and the silent ones that the evidence leaves open."""
-    on = {record.id for record in BREAKS.values() if record.kind is Kind.LOUD}
+    on = {record.id for record in BREAKS.values() if record.kind is Kind.LOUD and not _has_met(span, record)}
     if release(span.oldest) >= release(NEWEST_TORCH):
         return on, set()
     possible = []
     for record in BREAKS.values():
         if record.kind is Kind.SILENT:
             pinned = _pinned_to_the_old(record, pins)
-            if span.lies_in(record.written_from, record.torch_since) if pinned is None else pinned:
+            evidence = span._replace(likely=None) if record.needs_proof else span
+            if evidence.lies_in(record.written_from, record.torch_since) if pinned is None else pinned:
                 on.add(record.id)
             elif pinned is None and span.overlaps(record.written_from, record.torch_since):
                 possible.append(record)
     on.update([record.id for record in possible if on.intersection(record.guards)])
     return on, set() if span.likely else {record.id for record in possible} - on
+
+
+def _has_met(span: Span, record: Break) -> bool:
+    """Whether the project was written after this error came in, and so has nothing that the shim should cure."""
+    last = LIBRARIES[record.library].torch_by(record.until or record.since)
+    if last is None or record.since == "0":
+        return False
+    names_gone = any(isinstance(rule, (Missing, MissingModule, Replaced)) for rule in record.rules)
+    if record.library != "torch" or (names_gone and not record.until):
+        is_current = record.library == "torch" and release(span.oldest) >= release(NEWEST_TORCH)
+        return is_current or timeline.gap(last, span.oldest) >= _LINGERING
+    return release(span.oldest) >= release(last)
 
 
 def _pinned_to_the_old(record: Break, pins: List[Claim]) -> Optional[bool]:

@@ -10,7 +10,7 @@ from torchcompat.versions import NEWEST_TORCH, release
 
 class Kind(enum.Enum):
     SILENT = "silent"  # another result and no error: emulated for code written before the change
-    LOUD = "loud"  # an error, and the old result can be given back: always emulated
+    LOUD = "loud"  # an error, and the old result can be given back: emulated unless the code is known to be later
     OPTIONAL = "optional"  # emulated when a flag asks for it
     EXPLAINED = "explained"  # found and explained, never emulated
 
@@ -34,6 +34,8 @@ class Break(NamedTuple):
     signs: Tuple[str, ...] = ()
     # Shims that would give code with this old behaviour a wrong number. If one is on, this is on in case of doubt.
     guards: Tuple[str, ...] = ()
+    needs_proof: bool = False  # for a silent shim that would crash later code: a likely version does not turn it on
+    until: str = ""  # for an error that came in steps: the release of the last one
 
     @property
     def torch_since(self) -> str:
