@@ -1,8 +1,12 @@
-"""What `torchcompat run` costs, as the median and the range of interleaved pairs of whole processes.
+"""What `torchcompat run` costs, as the median and the range of interleaved pairs.
 
-python benchmarks/run.py [ROUNDS]
+python benchmarks/run.py [ROUNDS [NAME...]]
 """
 
+import contextlib
+import functools
+import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -12,92 +16,87 @@ from pathlib import Path
 
 PYTHON = [sys.executable]
 RUN = [sys.executable, "-m", "torchcompat", "run", "--quiet", "--written-for", "1.0"]
-
-SCRIPTS = {
-    "empty": "",
-    "train": """
-import torch
-from torch import nn
-
-torch.manual_seed(0)
-torch.set_num_threads(1)
-net = nn.Sequential(nn.Conv2d(3, 16, 3), nn.ReLU(), nn.Conv2d(16, 16, 3), nn.ReLU(), nn.AdaptiveAvgPool2d(1))
-optimizer = torch.optim.SGD(net.parameters(), 0.01, 0.9)
-data = torch.utils.data.TensorDataset(torch.rand(640, 3, 32, 32), torch.arange(640) % 16)
-total = correct = 0
-for epoch in range(12):
-    for images, labels in torch.utils.data.DataLoader(data, 32, shuffle=True):
-        optimizer.zero_grad()
-        scores = net(images * 2 - 1).view(len(images), -1)
-        loss = nn.functional.cross_entropy(scores, labels)
-        loss.backward()
-        optimizer.step()
-        total += loss.item() / len(data)
-        correct += (scores.max(1)[1] == labels).sum().item()
-""",
-    "provable": """
-def work():
-    total = 0
-    for i in range(10_000_000):
-        total += i * 2 / 3 - i // 7
-work()
-""",
-    "unprovable": """
-def work(numbers):
-    total = 0
-    for i in numbers:
-        total += i * 2 / 3 - i // 7
-work(range(3_000_000))
-""",
-    "items": """
-def work(rows):
-    total = 0
-    for row in rows:
-        total += row[0] * 2 / 3 - row[1] // 7
-work([(5, 9)] * 3_000_000)
-""",
-    "importing": """
-import time, torch
-began = time.perf_counter()
-import torchcompat.dataloader
-print(time.perf_counter() - began)
-""",
-}
+ARITHMETIC = "provable variables items attributes calls edit_distance text ten_times_the_text lists byte_strings"
+WORK = [*(f"arithmetic.{name}" for name in ARITHMETIC.split()), "tensors.rnn_cell", "tensors.beam_search"]
+TIMED = "import time{}\nbegan = time.process_time()\nimport {}\nprint(time.process_time() - began)"
 
 
-def seconds(command, folder):
+def write_project(folder):
+    """A package of 30,000 lines, and the scripts that are timed as whole processes."""
+    shutil.copytree(Path(__file__).with_name("work"), folder)
+    text = (folder / "tensors.py").read_text().partition("def ")[2]
+    text = "def " + text + (folder / "arithmetic.py").read_text().replace(" * 1_000_000", "")
+    (folder / "large").mkdir()
+    names = [f"part{number}" for number in range(100)]
+    for name in names:
+        (folder / "large" / f"{name}.py").write_text(text * round(300 / text.count("\n")))
+    (folder / "large" / "__init__.py").write_text(f"from . import {', '.join(names)}")
+    (folder / "empty.py").write_text("")
+    (folder / "project.py").write_text(TIMED.format("", "large"))
+    (folder / "loader.py").write_text(TIMED.format(", torch", "torchcompat.dataloader"))
+
+
+@contextlib.contextmanager
+def serving(command, folder):
+    """A function that has one process do some work, and returns how long that took."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen([*command, "serve.py"], cwd=folder, stdin=pipe, stdout=pipe, text=True) as process:
+
+        def ask(work):
+            print(work, file=process.stdin, flush=True)
+            return float(process.stdout.readline())
+
+        yield ask
+
+
+def whole(command, folder):
     began = time.perf_counter()
     subprocess.run(command, cwd=folder, check=True)
     return time.perf_counter() - began
 
 
-def pairs(ours, theirs, folder, rounds):
+def printed(command, folder):
+    return float(subprocess.check_output(command, cwd=folder))
+
+
+def pairs(ours, theirs, rounds):
+    ours(), theirs()  # to fill the caches
     for turn in range(rounds):
         order = -1 if turn % 2 else 1
-        yield [seconds(command, folder) for command in (ours, theirs)[::order]][::order]
+        yield [measure() for measure in (ours, theirs)[::order]][::order]
 
 
 def show(label, values, unit):
     print(f"{label}: {statistics.median(values):.2f}{unit} ({min(values):.2f} to {max(values):.2f})", flush=True)
 
 
-def main(rounds=9):
-    with tempfile.TemporaryDirectory() as folder:
-        for name, text in SCRIPTS.items():
-            Path(folder, f"{name}.py").write_text(text)
-        times = pairs([*RUN, "empty.py"], [*PYTHON, "empty.py"], folder, 4 * rounds)
-        show("start-up", [1000 * (ours - theirs) for ours, theirs in times], " ms more")
-        imports = [float(subprocess.check_output([*PYTHON, "importing.py"], cwd=folder)) for _ in range(rounds)]
-        show("import torchcompat.dataloader", [1000 * took for took in imports], " ms")
-        for label, ours, theirs in (
-            ("training", [*RUN, "train.py"], [*PYTHON, "train.py"]),
-            ("training with --trace", [*RUN, "--trace", "trace.jsonl", "train.py"], [*RUN, "train.py"]),
-            ("arithmetic that syntax proves plain", [*RUN, "provable.py"], [*PYTHON, "provable.py"]),
-            ("arithmetic on values of unknown type", [*RUN, "unprovable.py"], [*PYTHON, "unprovable.py"]),
-            ("arithmetic on items of a list", [*RUN, "items.py"], [*PYTHON, "items.py"]),
-        ):
-            show(label, [a / b for a, b in pairs(ours, theirs, folder, rounds)], "x")
+def main(rounds=9, *names):
+    rounds = int(rounds)
+
+    def compare(label, measure, ours, theirs):
+        if not names or label.rpartition(".")[2] in names:
+            times = list(pairs(functools.partial(measure, ours), functools.partial(measure, theirs), rounds))
+            if label == "start-up":
+                show(label, [1000 * (a - b) for a, b in times], " ms more")
+            else:
+                show(label, [a / b for a, b in times], "x")
+
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, "project")
+        write_project(folder)
+        os.environ["TORCHCOMPAT_CACHE"] = os.path.join(scratch, "cache")
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        compare("start-up", lambda python: whole([*python, "empty.py"], folder), RUN, PYTHON)
+        compare("second-import", lambda python: printed([*python, "project.py"], folder), RUN, PYTHON)
+        with serving(RUN, folder) as ours, serving(PYTHON, folder) as theirs:
+            for work in [*WORK, "tensors.training"]:
+                compare(work, lambda ask, work=work: ask(work), ours, theirs)
+            with serving([*RUN, "--trace", "trace.jsonl"], folder) as traced:
+                compare("trace", lambda ask: ask("tensors.training"), traced, ours)
+        if not names:
+            imports = [1000 * printed([*PYTHON, "loader.py"], folder) for _ in range(3)]
+            show("import torchcompat.dataloader", imports, " ms")
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:])
