@@ -8,6 +8,7 @@ from typing import FrozenSet, NamedTuple, Optional, Sequence
 from torchcompat import settings
 from torchcompat.catalog import BREAKS
 from torchcompat.errors import UsageError
+from torchcompat.findings import whole_models
 from torchcompat.folders import relative
 from torchcompat.runtime import journal
 from torchcompat.runtime.plan import Plan
@@ -44,6 +45,8 @@ def make_plan(start: Path, options: Options) -> Plan:
         print(f"torchcompat: {found.origin}", file=sys.stderr)
         if found.undecided:
             _name_exposure(roots, found.undecided)
+        if "trust-pickles" not in found.shims:
+            _name_whole_model(roots)
     return Plan(
         id=os.urandom(8).hex(),
         roots=[str(root) for root in roots],
@@ -80,3 +83,14 @@ def _name_exposure(roots: Sequence[Path], undecided: FrozenSet[str]) -> None:
         lines = [f"  {shim} ({relative(place)}): {BREAKS[shim].summary}" for shim, place in exposed.items()]
         heading = "torchcompat: these silent changes may alter the results; set --written-for VERSION to undo them"
         print(heading, *lines, sep="\n", file=sys.stderr)
+
+
+def _name_whole_model(roots: Sequence[Path]) -> None:
+    """Say now what may otherwise be refused after days of training."""
+    found = whole_models.first_load(python_files(roots, (".py",)))
+    if found:
+        print(
+            f"torchcompat: {relative(str(found[0]))}:{found[1]} loads a whole model. One that this run saves will "
+            "load; any other needs --trust-pickles",
+            file=sys.stderr,
+        )

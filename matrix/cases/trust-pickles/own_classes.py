@@ -1,5 +1,5 @@
 # written for torch 0.4
-# run with: --trust-pickles
+# run with: --trust-pickles --without own-checkpoints --without own-arrays
 # Recorded by plain Python with torch 1.0.1 and numpy 1.16.2, the last that unpickled by default.
 import numpy as np
 import torch

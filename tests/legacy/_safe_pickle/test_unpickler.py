@@ -40,14 +40,6 @@ class Reduces:
         return self.reduction
 
 
-@pytest.fixture
-def payload(tmp_path):
-    """Loading it on trust makes a folder. No test may leave that behind."""
-    mark = tmp_path / "ran"
-    yield Reduces(os.mkdir, (str(mark),))
-    assert not mark.exists()
-
-
 def loads(data):
     return unpickler.load(io.BytesIO(data))
 

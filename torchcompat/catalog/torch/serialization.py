@@ -12,6 +12,9 @@ if TYPE_CHECKING:
 
 _NOT_WEIGHTS = ("args", "opt", "config", "cfg", "namespace", "np", "numpy", "best", "vocab")
 _OF_MODULES = ("eval", "train", "state_dict", "parameters", "named_parameters", "modules", "children", "module")
+_OF_STATES = ("load_state_dict", "items", "keys", "values", "get", "pop", "update")
+_CONVERSIONS = ("cpu", "cuda", "to", "float", "half", "double", "fuse")
+_MODELS = ("model", "net", "network", "encoder", "decoder", "generator", "discriminator")
 
 
 def loads_more_than_weights(site: "Site") -> object:
@@ -25,12 +28,33 @@ def loads_a_whole_model(site: "Site") -> object:
     """Whether what is loaded, or an item of it, is called or used as only a module can be."""
     if not site.call or not site.lacks("weights_only"):
         return False
-    for use in site.at(site.call).uses():
-        while isinstance(use.parent, ast.Subscript):
-            use = use.at(use.parent)
-        if use.call or getattr(use.parent, "attr", "") in _OF_MODULES:
-            return True
-    return _conditions.MAYBE
+    loaded = _past_conversions(site.at(site.call))
+    uses = [_past_conversions(use) for use in loaded.uses()]
+    if any(use.call or getattr(use.parent, "attr", "") in _OF_MODULES for use in uses):
+        return True
+    # The model may be used elsewhere. But a state of that name would be taken apart, or handed to `load_state_dict`.
+    targets = getattr(loaded.parent, "targets", ())
+    is_named = any(site.at(target).spelling.lower() in _MODELS for target in targets)
+    is_state = any(_is_used_as_a_state(use) for use in loaded.uses()[1:])
+    return (is_named and not is_state) or _conditions.MAYBE
+
+
+def _past_conversions(site: "Site") -> "Site":
+    """The whole of ``site["model"].float().to(device)``."""
+    while True:
+        if isinstance(site.parent, ast.Subscript) and site.parent.value is site.node:
+            site = site.at(site.parent)
+            continue
+        call = site.at(site.parent).call if site.parent and getattr(site.parent, "attr", "") in _CONVERSIONS else None
+        if call is None:
+            return site
+        site = site.at(call)
+
+
+def _is_used_as_a_state(use: "Site") -> bool:
+    user = use.parent
+    name = getattr(getattr(user, "func", user), "attr", "")
+    return isinstance(user, (ast.Subscript, ast.For, ast.Compare)) or name in _OF_STATES
 
 
 def _is_checkpoint(site: "Site") -> bool:
@@ -98,5 +122,19 @@ RECORDS = (
         rules=(Wrapped("torch.load", ":load", when=loads_more_than_weights),),
         errors=(r"Weights only load failed", r"Cannot use ``weights_only=True`` with"),
         depth=40,
+    ),
+    Break(
+        id="foreign-paths",
+        kind=Kind.LOUD,
+        library="Python",
+        since="0",
+        summary="a checkpoint from Linux holds a `PosixPath`, which Windows cannot make; or the other way round",
+        explanation="Training options often hold paths. The shim loads them as paths of this system.",
+        before='torch.save({"folder": folder}, path)',
+        after='torch.save({"folder": str(folder)}, path)',
+        rules=(Wrapped("torch.load", ":load_foreign_paths", when=_conditions.only_in_a_run),),
+        errors=(r"cannot instantiate '(Posix|Windows)Path' on your system",),
+        measured=False,
+        depth=50,
     ),
 )

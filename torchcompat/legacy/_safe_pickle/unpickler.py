@@ -15,6 +15,7 @@ from importlib import import_module
 from typing import IO, Any, Callable, ClassVar, Dict, NoReturn
 
 from torchcompat import versions
+from torchcompat.legacy._safe_pickle import paths
 from torchcompat.legacy._safe_pickle.errors import UnsafePickleError, bookmark, opened
 
 _STANDARD = {
@@ -47,12 +48,18 @@ def find_global(module: str, name: str) -> Any:
     module, name = _compat_pickle.NAME_MAPPING.get((module, name), (python3_module, name))
     home = _MOVED.get(module, module)
     library = home.partition(".")[0]
+    if paths.is_foreign(module, name):
+        return paths.native_path
     if name in _STANDARD.get(home, "").split() or name in _TORCH.get(home, "").split():
         return getattr(import_module(home), name)
     if library in ("numpy", "imageio"):
         from torchcompat.legacy._safe_pickle.arrays import numpy_global
 
         found = numpy_global(home, name)
+    elif library == "scipy":
+        from torchcompat.legacy._safe_pickle.sparse import sparse_global
+
+        found = sparse_global(home, name)
     elif library == "torch":
         found = _torch_global(home, name)
     else:
@@ -68,7 +75,11 @@ def set_state(instance: Any, state: Any) -> Any:
     """Give `instance` its saved state. The result takes its place, and may be another object."""
     if callable(instance) and type(instance) not in _allowed_by_the_user().values():
         raise UnsafePickleError(f"a change to {getattr(instance, '__name__', 'a function')}")
-    if type(instance).__module__.partition(".")[0] == "numpy":
+    if type(instance).__module__ == f"{__package__}.sparse":
+        return instance.build(state)
+    if type(instance).__module__.startswith("scipy.") and type(instance) not in _allowed_by_the_user().values():
+        raise UnsafePickleError("a change to a finished sparse matrix")
+    if type(instance).__module__.partition(".")[0] == "numpy" or type(instance).__module__ == "mtrand":
         from torchcompat.legacy._safe_pickle.arrays import set_numpy_state
 
         return set_numpy_state(instance, state)
@@ -155,23 +166,29 @@ def load(file: IO[bytes], **options: Any) -> Any:
 def load_plain(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:
     """Load through the allow-list, whatever the installed torch does by default."""
     _refuse_links(f)
+    return load_with(sys.modules[__name__], original, f, *args, **kwargs)
+
+
+def load_with(pickle_module: Any, original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:
+    """`torch.load` with another unpickler."""
     if versions.at_least("torch", "2.0"):
         kwargs["weights_only"] = False
     elif versions.at_least("torch", "1.13"):
-        return _load_on_1_13(f, *args, **kwargs)
-    return original(f, *args, **{**kwargs, "pickle_module": sys.modules[__name__]})
+        return _load_on_1_13(pickle_module, f, *args, **kwargs)
+    return original(f, *args, **{**kwargs, "pickle_module": pickle_module})
 
 
-def _load_on_1_13(f: Any, map_location: Any = None, **options: Any) -> Any:
+def _load_on_1_13(pickle_module: Any, f: Any, map_location: Any = None, **options: Any) -> Any:
     """torch 1.13's `load` takes `pickle_module`, and then uses Python's own."""
     from torch import serialization
 
+    options.pop("weights_only", None)
     options.setdefault("encoding", "utf-8")
     with opened(f) as stream:
         if not serialization._is_zipfile(stream):
-            return serialization._legacy_load(stream, map_location, sys.modules[__name__], **options)
+            return serialization._legacy_load(stream, map_location, pickle_module, **options)
         with serialization._open_zipfile_reader(stream) as archive:
-            return serialization._load(archive, map_location, sys.modules[__name__], **options)
+            return serialization._load(archive, map_location, pickle_module, **options)
 
 
 def _refuse_links(f: Any) -> None:

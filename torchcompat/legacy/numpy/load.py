@@ -31,7 +31,7 @@ def load(original: Callable[..., Any], file: Any, *args: Any, **kwargs: Any) -> 
             except (pickle.UnpicklingError, EOFError, IndexError, ValueError):
                 raise error from None  # numpy takes any file that it does not know for a pickle
     if _is_archive_of_objects(loaded):
-        loaded.__class__ = _PlainArchive  # its members are read on demand
+        loaded.__class__ = PlainArchive  # its members are read on demand
         loaded.source, loaded.encoding = file, encoding
     return loaded
 
@@ -55,7 +55,7 @@ def load_trusted(original: Callable[..., Any], file: Any, *args: Any, **kwargs: 
     return original(file, *args, **trusting)
 
 
-class _PlainArchive(np.lib.npyio.NpzFile):
+class PlainArchive(np.lib.npyio.NpzFile):
     def __getitem__(self, key: str) -> Any:
         try:
             return super().__getitem__(key)

@@ -1,7 +1,7 @@
 """Whole models pickled by an older torch, which lack the attributes that its layers have gained since."""
 
 import inspect
-from typing import Any, Callable, Dict
+from typing import Any, Callable, Dict, List
 
 from torch import nn
 
@@ -41,6 +41,8 @@ def restore(original: Callable[..., None], module: Any, state: Dict[str, Any]) -
                     added[name] = value
     if isinstance(module, nn.Upsample) and state.get("size") is not None and state.get("recompute_scale_factor"):
         added["recompute_scale_factor"] = None  # torch's own repair sets it, and `forward` then rejects it
+    if _is_before_padding_modes(state) and "_reversed_padding_repeated_twice" in added:
+        added["padding_mode"] = "circular" if state.get("padding_mode") == "circular" else "zeros"
     if added:
         effects.note("pickled-modules")
         vars(module).update(added)
@@ -57,7 +59,7 @@ def _newer_attributes(cls: Any, module: Any) -> Dict[str, Any]:
         names = [name for layer in saved.get("_all_weights", ()) for name in layer if isinstance(name, str)]
         attributes.update(_flat_weights_names=names, _flat_weights=[getattr(module, name, None) for name in names])
     elif class_name == "_ConvNd" and isinstance(saved.get("padding"), (tuple, list)):
-        attributes["_reversed_padding_repeated_twice"] = [side for side in saved["padding"][::-1] for _ in range(2)]
+        attributes["_reversed_padding_repeated_twice"] = _padding_of_each_side(saved)
     elif class_name == "ParameterList":
         attributes["_size"] = len(module._parameters)
     elif class_name == "ParameterDict":
@@ -65,6 +67,17 @@ def _newer_attributes(cls: Any, module: Any) -> Dict[str, Any]:
     elif class_name == "MultiheadAttention":
         attributes.update(kdim=saved.get("embed_dim"), vdim=saved.get("embed_dim"))
     return attributes
+
+
+def _is_before_padding_modes(saved: Dict[str, Any]) -> bool:
+    """Up to torch 1.4, a convolution took any mode but "circular" for "zeros"."""
+    return not any(name.endswith("padding_repeated_twice") for name in saved)
+
+
+def _padding_of_each_side(saved: Dict[str, Any]) -> List[int]:
+    is_shared = _is_before_padding_modes(saved) and saved.get("padding_mode") == "circular"  # between the two sides
+    pairs = (((size + 1) // 2, size // 2) if is_shared else (size, size) for size in saved["padding"][::-1])
+    return [side for pair in pairs for side in pair]
 
 
 def _is_used_by(cls: Any, name: str) -> bool:

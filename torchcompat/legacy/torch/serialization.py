@@ -5,8 +5,9 @@ import pickle
 from typing import Any, Callable
 
 from torchcompat import effects, versions
+from torchcompat.legacy._safe_pickle import paths
 from torchcompat.legacy._safe_pickle.errors import UnsafePickleError, bookmark, naming
-from torchcompat.legacy._safe_pickle.unpickler import load_plain
+from torchcompat.legacy._safe_pickle.unpickler import load_plain, load_with
 
 
 def load(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:
@@ -56,12 +57,31 @@ def load_python2(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any
     return loaded
 
 
+def load_foreign_paths(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:
+    """Only for a call that trusts the file already. The allow-list converts such paths by itself."""
+    rewind = bookmark(f)
+    try:
+        return original(f, *args, **kwargs)
+    except NotImplementedError as error:
+        weights_only = kwargs.get("weights_only")
+        is_trusting = not versions.at_least("torch", "2.6") if weights_only is None else not weights_only
+        has_unpickler = len(args) > 1 or "pickle_module" in kwargs
+        if paths.FOREIGN not in str(error) or has_unpickler or not is_trusting or _is_weights_only_forced():
+            raise
+    rewind()
+    effects.note("foreign-paths")
+    return load_with(paths, original, f, *args, **kwargs)
+
+
+def _is_weights_only_forced() -> bool:
+    return os.environ.get("TORCH_FORCE_WEIGHTS_ONLY_LOAD", "").lower() in ("1", "y", "yes", "true")
+
+
 def _refused_by_default(
     error: Exception, map_location: Any = None, pickle_module: Any = None, *, weights_only: Any = None, **_: Any
 ) -> bool:
     """Whether `error` comes of `weights_only`, and nobody asked for that."""
-    forced = os.environ.get("TORCH_FORCE_WEIGHTS_ONLY_LOAD", "").lower() in ("1", "y", "yes", "true")
-    if forced or weights_only is not None or pickle_module is not None:
+    if _is_weights_only_forced() or weights_only is not None or pickle_module is not None:
         return False
     return isinstance(error, UnsafePickleError) or "weights_only" in str(error)
 

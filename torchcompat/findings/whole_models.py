@@ -1,0 +1,24 @@
+"""Where a project loads a whole model, which today's torch refuses."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Iterable, Optional, Tuple
+
+from torchcompat import versions
+
+
+def first_load(files: Iterable[Path]) -> Optional[Tuple[Path, int]]:
+    """The file and line. It runs at every start, so only a file that spells out `torch.load` is parsed."""
+    for path in files:
+        with suppress(OSError):
+            if b"torch.load" not in path.read_bytes():
+                continue
+            if not versions.at_least("torch", "2.6"):
+                return None
+            from torchcompat.findings.search import Search
+            from torchcompat.source.reading import Unreadable, read
+
+            with suppress(Unreadable):
+                for finding in Search(read(path), {"trust-pickles"}).findings():
+                    return path, finding.line
+    return None
