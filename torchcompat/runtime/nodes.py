@@ -36,6 +36,10 @@ def all_of(tests: Sequence[ast.expr], place: ast.AST) -> ast.expr:
     return tests[0] if len(tests) == 1 else at(place, ast.BoolOp(ast.And(), list(tests)))
 
 
+def any_of(tests: Sequence[ast.expr], place: ast.AST) -> ast.expr:
+    return tests[0] if len(tests) == 1 else at(place, ast.BoolOp(ast.Or(), list(tests)))
+
+
 def helper(name: str, place: ast.AST) -> ast.Attribute:
     """An attribute of `helpers.Helpers`."""
     attribute = at(place, ast.Attribute(load(HELPERS, place), name, ast.Load()))

@@ -62,10 +62,12 @@ class Scope:
     def __init__(self, file: FileNames, node: Optional[ast.AST] = None) -> None:
         self._file = file
         self._names: Dict[str, Optional[Proof]] = {}
+        self.own: Set[str] = set()  # the variables that only this scope binds
         self.is_inspected = bool(node and file.inspects_names and any(map(_inspects_names, _walk_scope(node))))
         if node is None or (isinstance(node, ast.Module) and file.has_star_import):
             return
         values = {name: found for name, found in self._bindings(node).items() if name not in file.shared}
+        self.own = set(values)
         # Suppose that each name keeps the kind of its first value, then drop those that can be shown not to.
         for name, found in values.items():
             self._names[name] = self.proof(found[0])

@@ -130,7 +130,7 @@ class Rewriter(ast.NodeTransformer):
         if not isinstance(node.ctx, ast.Load):
             return node
         if node.attr in self._targets.methods:
-            node.value = call("receiver", node.value, node.attr, node.value)
+            node.value = shortcut.unless_plain(node.value, call("receiver", node.value, node.attr, node.value))
         return call("swap", node, node.attr, node) if node.attr in self._targets.names else node
 
     def _Name(self, node: ast.Name) -> ast.AST:
@@ -223,22 +223,25 @@ class Rewriter(ast.NodeTransformer):
         if not self._may_be_changed(sign, target, node.value) or getattr(target, "attr", "").endswith("__"):
             return self.generic_visit(node)
         is_variable = isinstance(target, ast.Name)
-        # Python reads the variable first, and a call may rebind it; at the top level also one from another cell.
-        is_open = self._owner is ast.Module and self._file.has_star_import
-        is_rebound = is_variable and (is_open or target.id in self._file.shared)
         is_sliced = isinstance(target, ast.Subscript) and _has_slices(index_of(target))
         self._temps.depth += 3
         self.generic_visit(node)
         self._temps.depth -= 3
-        if is_variable and not is_rebound and self._owner is not ast.ClassDef:
+        if is_variable and self._is_steady(target.id):
             return shortcut.update_variable(sign, node, target.id, self._temps)
         if self._temps.allowed and not is_sliced:
-            return shortcut.update_place(sign, node, self._temps)
+            return shortcut.update_place(sign, node, self._is_steady, self._temps)
         if is_variable:
             value = shortcut.through_helper(sign, node, nodes.load(target.id, target), node.value)
             return at(node, ast.Assign([target], value))
         target.value = call("Target", target, target.value, nodes.helper(FUNCTION_NAMES[sign], target))
         return node
+
+    def _is_steady(self, name: str) -> bool:
+        """Whether no call can rebind the variable, so that it may be read later than Python reads it."""
+        if self._owner is ast.Module:
+            return not (self._file.has_star_import or name in self._file.shared)  # in a notebook, another cell might
+        return self._owner is not ast.ClassDef and name in self._scope.own
 
     def _may_be_changed(self, sign: str, *operands: ast.AST) -> bool:
         if sign not in self._targets.forms:

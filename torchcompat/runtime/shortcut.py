@@ -118,21 +118,22 @@ def operation(sign: str, node: ast.expr, operands: List[ast.expr], proved: List[
             tests.append(_is_in("scalars", nodes.assign_inline(held[-1], operand, operand)))
     if not tests:
         return with_operands(node, values)
-    # With `and` the second operand might never be evaluated.
-    test = at(node, ast.BinOp(tests[0], ast.BitAnd(), tests[1])) if len(held) == 2 else nodes.all_of(tests, node)
+    if len(held) == 2:  # ``((t := a) is (u := b) or test(t)) and test(u)`` evaluates both, whatever the first is
+        first, second = (nodes.assign_inline(name, operand, operand) for name, operand in zip(held, operands))
+        is_same = at(node, ast.Compare(first, [ast.Is()], [second]))
+        tests = [nodes.any_of([is_same, _is_in("scalars", values[0])], node), _is_in("scalars", values[1])]
     cleared = nodes.constant(None, node)
     for name in held:
         cleared = nodes.assign_inline(name, cleared, node)
     slow = through_helper(sign, node, *values, *[cleared] * bool(held))
-    return at(node, ast.IfExp(test, with_operands(node, values), slow))
+    return at(node, ast.IfExp(nodes.all_of(tests, node), with_operands(node, values), slow))
 
 
 def form(operand: ast.expr, key: Optional[ast.expr], wrap: Callable[[ast.expr], ast.expr], temps: Temporaries) -> Any:
     """`wrap(operand)`, unless the operand is a plain container or the variable `key` holds a scalar."""
     if isinstance(operand, ast.Name):
         tests = [_is_in("plain", operand), *([_is_in("scalars", key)] if isinstance(key, ast.Name) else [])]
-        test = at(operand, ast.BoolOp(ast.Or(), tests[::-1])) if tests[1:] else tests[0]
-        return at(operand, ast.IfExp(test, operand, wrap(operand)))
+        return at(operand, ast.IfExp(nodes.any_of(tests[::-1], operand), operand, wrap(operand)))
     if isinstance(key, ast.Name) and _can_repeat(operand):
         return at(operand, ast.IfExp(_is_in("scalars", key), operand, wrap(operand)))
     if not temps.allowed_inline:
@@ -140,6 +141,11 @@ def form(operand: ast.expr, key: Optional[ast.expr], wrap: Callable[[ast.expr], 
     name = temps.name()
     taken = _take(name, operand)
     return at(operand, ast.IfExp(_is_in("plain", nodes.assign_inline(name, operand, operand)), taken, wrap(taken)))
+
+
+def unless_plain(value: ast.expr, rewritten: ast.expr) -> ast.expr:
+    is_variable = isinstance(value, ast.Name)
+    return at(value, ast.IfExp(_is_in("plain", value), value, rewritten)) if is_variable else rewritten
 
 
 def _can_repeat(node: ast.AST) -> bool:
@@ -165,18 +171,20 @@ def update_variable(sign: str, node: ast.AugAssign, name: str, temps: Temporarie
     tests = [_is_in("scalars", each) for each in (variable, right) if isinstance(each, ast.Name)]
     test = nodes.all_of(tests, node)
     if sign == "+=":
-        test = at(node, ast.BoolOp(ast.Or(), [test, _is_in("sequences", variable)]))
+        test = nodes.any_of([test, _is_in("sequences", variable)], node)
     written = at(node, ast.AugAssign(at(node, ast.Name(name, ast.Store())), node.op, right))
     update = at(node, ast.If(test, [written], [nodes.assign(name, through_helper(sign, node, variable, right), node)]))
     return [nodes.assign(before[0], node.value, node), update, nodes.delete(before, node)] if before else [update]
 
 
-def update_place(sign: str, node: Any, temps: Temporaries) -> List[ast.stmt]:
+def update_place(sign: str, node: Any, is_steady: Callable[[str], bool], temps: Temporaries) -> List[ast.stmt]:
     """``holder.name += value`` and the like. The parts were rewritten with three temporaries set aside."""
     target, held = node.target, [temps.name()]
     statements: List[ast.stmt] = []
 
     def hold(part: ast.expr) -> ast.expr:
+        if isinstance(part, ast.Name) and is_steady(part.id):
+            return part
         held.append(temps.name(len(held)))
         statements.append(nodes.assign(held[-1], part, part))
         return load(held[-1], part)
