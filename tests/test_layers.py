@@ -14,7 +14,7 @@ LAYERS = """
     __init__ old
     fixing
     runtime
-    trace explaining scope
+    trace explaining scope bounds
     settings
     dating
     findings
@@ -24,7 +24,7 @@ LAYERS = """
     legacy
     tensors
     versions
-    _public _typing effects errors folders libraries
+    _public _typing distributions effects errors folders libraries
 """
 LEVELS = {part: level for level, line in enumerate(LAYERS.splitlines()) for part in line.split()}
 MAY_IMPORT_TORCH_AT_ONCE = ("legacy", "dataloader", "lr_scheduler", "tensors", "trace")

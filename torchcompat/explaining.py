@@ -6,6 +6,7 @@ from typing import AbstractSet, Dict, List, Optional, Tuple
 
 from torchcompat.catalog import BREAKS, rules
 from torchcompat.catalog.record import Break, Kind
+from torchcompat.distributions import explain_missing
 from torchcompat.findings.search import Search
 from torchcompat.source.crashed import Crashed
 
@@ -21,7 +22,7 @@ def explain(text: str, on: AbstractSet[str] = frozenset()) -> str:
     records = recognise(text, on)
     causes = [describe(record, record.id in on) for record in records]
     if len(causes) < 2:
-        return "".join(causes)
+        return "".join(causes) or explain_missing(text)
     numbered = "\n\n\n".join(f"{number}. {cause}" for number, cause in enumerate(causes, 1))
     return f"It can have {len(causes)} causes, the likeliest first.\n\n{numbered}"
 
@@ -100,6 +101,9 @@ def describe(record: Break, is_on: bool = False) -> str:
 
 
 def _cure(record: Break, is_on: bool) -> str:
+    if record.pins:
+        pins = " ".join(f'"{pin}"' for pin in record.pins)
+        return f"`pip install {pins}` needs no edit. `torchcompat requirements` lists it with all else that is needed."
     if record.kind is Kind.EXPLAINED:
         return "edit the code as shown. `torchcompat run` does not hide this one."
     if is_on:

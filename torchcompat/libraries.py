@@ -1,6 +1,6 @@
 """One row for each library that the catalog knows. Nothing else lists libraries."""
 
-from typing import Dict, List, Mapping, NamedTuple, Optional
+from typing import Dict, List, Mapping, NamedTuple, Optional, Tuple
 
 
 class Library(NamedTuple):
@@ -14,6 +14,7 @@ class Library(NamedTuple):
     aliases: Mapping[str, str] = {}  # what `from common import *` is taken to bring
     reexports: str = ""  # a pattern for a name's inner module, whose one matching group is the package that exports it
     spelling: str = ""  # a pattern for its name in requirements and prose, if people write it in other ways
+    variants: Tuple[str, ...] = ()  # other distributions of the same module
 
     def torch_at(self, version: str) -> str:
         """The first torch of the time of this library's `version`."""
@@ -94,6 +95,17 @@ _ROWS = (
     Library("Pillow", "PIL", "pillow", {"7.0": "1.4"}, aliases={"Image": "PIL.Image"}),
     Library("PyYAML", "yaml", "yaml"),
     Library("h5py", "h5py", "h5py"),
+    Library(
+        "opencv-python",
+        "cv2",
+        "opencv",
+        {"5.0": "2.13"},
+        spelling=r"opencv(?:[-_]contrib)?(?:[-_]python)?(?:[-_]headless)?",
+        variants=("opencv-python-headless", "opencv-contrib-python", "opencv-contrib-python-headless"),
+    ),
+    Library("gym", "gym", "gym", {"0.22": "1.11"}),
+    Library("torchtext", "torchtext", "torchtext"),
+    Library("setuptools", "setuptools", "setuptools"),
     Library(
         "Python",
         "sys",

@@ -63,6 +63,6 @@ def files_in_scope(paths: Sequence[str], written_for: Optional[str]) -> Iterator
 
 
 def _scope(found: settings.Settings) -> Scope:
-    explained = {record.id for record in BREAKS.values() if record.kind is Kind.EXPLAINED}
-    ids = found.shims | explained | found.undecided
+    explained = {record.id for record in BREAKS.values() if record.kind is Kind.EXPLAINED and not record.pins}
+    ids = found.shims | explained | found.bounds | found.undecided
     return Scope(found.root, found.written_for, found.origin, ids, found.undecided)

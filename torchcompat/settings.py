@@ -28,6 +28,7 @@ class Settings(NamedTuple):
     origin: str  # the start-up line
     shims: FrozenSet[str]  # the ids that are on, whatever is installed
     undecided: FrozenSet[str]  # the silent shims that are off only because the span has both sides of their change
+    bounds: FrozenSet[str]  # the breaks that an older release cures, except those that the project is too young for
 
     @property
     def written_for(self) -> Optional[str]:
@@ -48,7 +49,7 @@ def resolve(
         raise UsageError(f"{section['with'].place}: a project cannot trust its own pickles; only --{_USER_ONLY} can")
 
     named = section.get("written-for") if written_for is None else Entry(str(written_for), "--written-for")
-    libraries = {record.library for record in BREAKS.values() if record.kind is Kind.SILENT}
+    libraries = {record.library for record in BREAKS.values() if record.kind is Kind.SILENT or record.pins}
     declared = claims(start, root, sorted(libraries - {"torch"} if named else libraries.union(timeline.COMPANIONS)))
     pins = [claim for group in declared for claim in group if claim.library != "torch"]
     if named:
@@ -63,7 +64,9 @@ def resolve(
 
     chosen, undecided = _choose(span, pins)
     shims = (((chosen | file_wanted) - file_unwanted) | wanted) - unwanted
-    return Settings(root, span, origin, frozenset(shims), frozenset(undecided - shims - unwanted - file_unwanted))
+    bounds = {record.id for record in BREAKS.values() if record.pins and _may_predate(record, span, pins)}
+    off = unwanted | file_unwanted
+    return Settings(root, span, origin, frozenset(shims), frozenset(undecided - shims - off), frozenset(bounds - off))
 
 
 def _choose(span: Span, pins: List[Claim]) -> Tuple[Set[str], Set[str]]:
@@ -94,6 +97,14 @@ def _has_met(span: Span, record: Break) -> bool:
         is_current = record.library == "torch" and release(span.oldest) >= release(NEWEST_TORCH)
         return is_current or timeline.gap(last, span.oldest) >= _LINGERING
     return release(span.oldest) >= release(last)
+
+
+def _may_predate(record: Break, span: Span, pins: List[Claim]) -> bool:
+    """A change without a date in its library's row shows in the code, whatever the project's age."""
+    if record.since not in LIBRARIES[record.library].torch_of:
+        return True
+    pinned = _pinned_to_the_old(record, pins)
+    return release(span.oldest) < release(record.torch_since) if pinned is None else pinned
 
 
 def _pinned_to_the_old(record: Break, pins: List[Claim]) -> Optional[bool]:

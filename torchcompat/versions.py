@@ -41,7 +41,8 @@ def installed(library: str) -> Optional[Release]:
     version = getattr(
         sys.modules.get(LIBRARIES[library].module if library in LIBRARIES else library), "__version__", None
     )
-    version = _from_metadata(library) if version is None else version
+    for distribution in (library, *(LIBRARIES[library].variants if library in LIBRARIES else ())):
+        version = version or _from_metadata(distribution)
     return None if version is None else release(str(version))
 
 

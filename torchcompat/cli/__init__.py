@@ -11,6 +11,7 @@ from torchcompat.errors import UsageError
 
 _COMMANDS = {
     "run": "run old code unedited, with the behaviour that it was written for",
+    "requirements": "list what to install for a project on today's Python",
     "check": "list the breaks in a project without running it",
     "fix": "edit a project so that plain python gives the old results",
     "explain": "explain an error or a shim",
@@ -20,7 +21,7 @@ _COMMANDS = {
 
 def main(arguments: Optional[List[str]] = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    parser = Parser("torchcompat", epilog="\n".join(f"  {name:9}{job}" for name, job in _COMMANDS.items()))
+    parser = Parser("torchcompat", epilog="\n".join(f"  {name:14}{job}" for name, job in _COMMANDS.items()))
     parser.add_argument("--version", action="version", version=f"torchcompat {__version__}")
     parser.add_argument("command", choices=list(_COMMANDS))
     try:

@@ -3,7 +3,7 @@
 import os
 import re
 from pathlib import Path
-from typing import Dict, Iterator, List
+from typing import Dict, Iterator, List, Optional
 
 from torchcompat.source.project import python_files
 
@@ -12,14 +12,14 @@ _IMPORT = r"(?m)^(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|(?:\\\n|[^\
 
 
 class Code:
-    """The Python files under `top`, and those elsewhere under `root` that `start` imports.
+    """The Python files under `top`, by default the folder of `start`, and those under `root` that `start` imports.
 
     A notebook counts only if it is `start`: a demo is often years younger than the code that it shows.
     """
 
-    def __init__(self, start: Path, top: Path, root: Path) -> None:
+    def __init__(self, start: Path, top: Optional[Path], root: Path) -> None:
         self.start, self.root = Path(os.path.realpath(start)), root
-        self._top = top
+        self._top = top = top or (self.start if start.is_dir() else self.start.parent)
         self._texts: Dict[Path, str] = {}
         self._bare: Dict[Path, str] = {}
         files = [path for path in python_files([top]) if path.suffix == ".py"]

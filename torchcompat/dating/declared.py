@@ -75,7 +75,16 @@ def read_lines(path: Path) -> List[str]:
     return re.split(r"\r\n|\r|\n", text)
 
 
-def place_of(path: Path, line: int, root: Path) -> str:
+def included_by(path: Path, lines: Sequence[str], root: Path, options: Sequence[str]) -> Iterator[Path]:
+    """The project's files that a list of requirements includes with one of these options."""
+    for line in lines:
+        named = re.match(rf"\s*(?:{'|'.join(options)})[\s=]*([^\s\0]+)", line)
+        included = named and Path(os.path.realpath(path.parent / named.group(1)))
+        if included and root in included.parents and os.path.isfile(included):
+            yield included
+
+
+def place_of(path: Path, line: object, root: Path) -> str:
     return printable(f"{relative(path, root)}:{line}")
 
 
@@ -117,8 +126,5 @@ def _read(path: Path, kind: int, home: Path, root: Path, libraries: Sequence[str
     mentions = in_prose(lines, libraries) if is_prose else in_requirement(lines, libraries)
     for library, relation, version, line in mentions:
         yield Claim(library, relation, version, place_of(path, line, root), _quote(lines[line - 1], version), home)
-    for words in () if is_prose else map(str.split, lines):
-        if len(words) > 1 and words[0] in ("-r", "-c", "--requirement", "--constraint"):
-            included = Path(os.path.realpath(path.parent / words[1]))
-            if root in included.parents:
-                yield from _read(included, kind, home, root, libraries, seen)
+    for included in () if is_prose else included_by(path, lines, root, ("-r", "--requirement", "-c", "--constraint")):
+        yield from _read(included, kind, home, root, libraries, seen)

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import FrozenSet, NamedTuple, Optional, Sequence
 
-from torchcompat import settings
+from torchcompat import bounds, settings
 from torchcompat.catalog import BREAKS
 from torchcompat.errors import UsageError
 from torchcompat.findings import whole_models
@@ -47,6 +47,8 @@ def make_plan(start: Path, options: Options) -> Plan:
             _name_exposure(roots, found.undecided)
         if "trust-pickles" not in found.shims:
             _name_whole_model(roots)
+        for warning in bounds.warnings(start, found.root, found.bounds):
+            print(f"torchcompat: {warning}", file=sys.stderr)
     return Plan(
         id=os.urandom(8).hex(),
         roots=[str(root) for root in roots],

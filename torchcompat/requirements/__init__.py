@@ -1,0 +1,1 @@
+"""What a project needs installed, on today's Python."""

@@ -1,0 +1,125 @@
+"""The modules that a project imports and that are neither its own nor Python's."""
+
+import ast
+import os
+import re
+import sys
+from collections import defaultdict
+from pathlib import Path
+from typing import DefaultDict, FrozenSet, Iterator, List, NamedTuple, Tuple
+
+from torchcompat import distributions
+from torchcompat.catalog import BREAKS
+from torchcompat.catalog.rules import MissingModule
+from torchcompat.folders import STANDARD_LIBRARY
+from torchcompat.source.project import python_files
+from torchcompat.source.reading import Source
+from torchcompat.source.scopes import FUNCTIONS, literal
+
+# Part of Python on some system or in some release; older Pythons have no list of their own.
+_SOMETIMES_STANDARD = """
+    __main__ _winapi curses dataclasses fcntl graphlib grp msvcrt nt posix pwd readline resource termios tkinter tomllib
+    winreg winsound zoneinfo
+"""
+_CATCHES = ("ImportError", "ModuleNotFoundError", "Exception", "BaseException")
+_WHICH_PYTHON = r"version_info|PY[23]|platform"
+_IMPORTERS = ("import_module", "__import__")
+
+
+class Import(NamedTuple):
+    module: str  # the part of the dotted name that tells the distribution
+    line: int
+    is_optional: bool  # whether the code goes on without it
+
+
+def standard_modules() -> FrozenSet[str]:
+    """With those that `run` brings back."""
+    folders = [os.path.join(STANDARD_LIBRARY[0], inner) for inner in ("", "lib-dynload", "../DLLs")]
+    files = (name.partition(".")[0] for folder in filter(os.path.isdir, folders) for name in os.listdir(folder))
+    rules = (rule for record in BREAKS.values() if record.library == "Python" for rule in record.rules)
+    restored = (rule.target for rule in rules if isinstance(rule, MissingModule) and rule.use)
+    listed = getattr(sys, "stdlib_module_names", ())
+    return frozenset((*files, *restored, *listed, *sys.builtin_module_names, *_SOMETIMES_STANDARD.split()))
+
+
+def imports_in(source: Source) -> Iterator[Import]:
+    for node, name in _named(source):
+        around = [node, *source.scopes.ancestors(node)]
+        branches = [(outer, inner) for inner, outer in zip(around, around[1:]) if isinstance(outer, ast.If)]
+        if not any(inner in outer.body and "TYPE_CHECKING" in ast.dump(outer.test) for outer, inner in branches):
+            module = distributions.known_part(name)
+            is_for_some = any(re.search(_WHICH_PYTHON, ast.dump(outer.test)) for outer, _ in branches)
+            is_optional = _is_optional(around) or (is_for_some and module not in distributions.BY_MODULE)
+            yield Import(module, getattr(node, "lineno", 1), is_optional)
+
+
+def imports_in_text(code: str) -> Iterator[Import]:
+    """For a file that can't be parsed, such as one for Python 2. `code` has no strings or comments."""
+    for number, line in enumerate(code.split("\n"), 1):
+        statement = re.match(r"\s*(?:from\s+(\w[\w.]*)\s+import\b|import\s+([^;]+))", line)
+        names = (statement.group(1) or statement.group(2)) if statement else ""
+        for name in re.findall(r"(?:^|,)\s*([A-Za-z_][\w.]*)", names):
+            yield Import(distributions.known_part(name), number, False)
+
+
+def _named(source: Source) -> Iterator[Tuple[ast.AST, str]]:
+    for plain in source.scopes.nodes(ast.Import):
+        yield from ((plain, alias.name) for alias in plain.names)
+    for statement in source.scopes.nodes(ast.ImportFrom):
+        if not statement.level:
+            yield from ((statement, f"{statement.module}.{alias.name}") for alias in statement.names)
+    for call in source.scopes.nodes(ast.Call):
+        if getattr(call.func, "attr", getattr(call.func, "id", "")) in _IMPORTERS and call.args:
+            name = literal(call.args[0])
+            if isinstance(name, str) and re.fullmatch(r"\w[\w.]*", name):
+                yield call, name
+
+
+def _is_optional(around: List[ast.AST]) -> bool:
+    for inner, outer in zip(around, around[1:]):
+        if isinstance(outer, FUNCTIONS):
+            break
+        if isinstance(outer, ast.Try) and inner in outer.body:
+            for handler in outer.handlers:
+                if not handler.type or any(repr(name) in ast.dump(handler.type) for name in _CATCHES):
+                    return not any(map(_gives_up, handler.body))
+        if isinstance(outer, ast.With) and any("'suppress'" in ast.dump(item) for item in outer.items):
+            return True
+    return False
+
+
+def _gives_up(statement: ast.stmt) -> bool:
+    function = getattr(getattr(statement, "value", None), "func", None)
+    return isinstance(statement, ast.Raise) or getattr(function, "attr", getattr(function, "id", "")) == "exit"
+
+
+class OwnModules:
+    """Every file and folder of a project that an import can mean. Old projects add to `sys.path` freely."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._places: DefaultDict[str, List[Path]] = defaultdict(list)
+        files = [path for path in python_files([root]) if path.suffix == ".py"]
+        folders = {folder for path in files for folder in path.parents if root in (folder, *folder.parents)}
+        built = (path for folder in folders for pattern in ("*.so", "*.pyd") for path in folder.glob(pattern))
+        for path in (*files, *folders, *built):
+            self._places[path.name.partition(".")[0]].append(path)
+
+    def has(self, module: str, importer: Path) -> bool:
+        places = self._places.get(module.partition(".")[0], [])
+        if module not in distributions.BY_MODULE and module not in distributions.UNAVAILABLE:
+            return bool(places)
+        # `utils/yaml.py` does not hide PyYAML, not even from itself.
+        return any(self._hides_a_library(place, importer) for place in places if place not in (importer, self._root))
+
+    def _hides_a_library(self, place: Path, importer: Path) -> bool:
+        folder = place.parent
+        is_on_the_path = folder == self._root or not (folder / "__init__.py").exists() or _has_a_script(folder)
+        if (place / "__init__.py").exists():
+            return is_on_the_path
+        # Any installed package outranks a folder without __init__.py, such as the logs in `wandb/`.
+        return is_on_the_path and folder in importer.parents and (not place.is_dir() or place.name == "datasets")
+
+
+def _has_a_script(folder: Path) -> bool:
+    return any(path.stem.startswith(("main", "train", "run")) for path in folder.glob("*.py"))

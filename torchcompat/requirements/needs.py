@@ -1,0 +1,116 @@
+"""What a project declares, joined with what it imports."""
+
+import ast
+import os
+import re
+from pathlib import Path
+from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple
+
+from packaging.requirements import Requirement
+
+from torchcompat import distributions
+from torchcompat.dating.code import Code
+from torchcompat.dating.declared import printable
+from torchcompat.requirements.declared import Declared, declared, installed_by
+from torchcompat.requirements.imports import Import, OwnModules, imports_in, imports_in_text, standard_modules
+from torchcompat.source.project import find_root, python_files
+from torchcompat.source.reading import Source, Unreadable, parts, read
+from torchcompat.source.scopes import literal
+
+# Parts of Python that were once installed apart, and that would now hide the real ones; and what tools put in lists.
+_NEVER = "argparse asyncio configparser dataclasses enum34 functools32 futures logging pathlib pip pkg-resources python"
+_NEVER += " subprocess32 torchcompat torchcompat-legacy typing uuid"
+
+
+class Need(NamedTuple):
+    distribution: str  # "" if only the import's name is known
+    modules: Tuple[str, ...]  # as imported; empty if it is only declared
+    optional: bool  # whether the code goes on without it wherever it imports it
+    place: str  # the first import that it can't do without, or else the declaration
+    entry: Optional[Declared] = None
+
+    @property
+    def declared(self) -> bool:
+        return self.entry is not None
+
+    @property
+    def requirement(self) -> Optional[Requirement]:
+        return self.entry.requirement if self.entry else None
+
+    @property
+    def pin(self) -> str:
+        """The exact version that is declared, or ""."""
+        specifiers = self.requirement.specifier if self.requirement else ()
+        return next((one.version for one in specifiers if one.operator == "==" and "*" not in one.version), "")
+
+
+def needs(start: Path) -> List[Need]:
+    """For a folder, or for a script with the files around it and those that it imports. Nothing is imported."""
+    return Survey(start).needs
+
+
+class Survey:
+    def __init__(self, start: Path) -> None:
+        start = Path(os.path.realpath(start))
+        self.root = find_root(start)
+        self.code = Code(start, None, self.root)
+        self.files = list(dict.fromkeys([*self.code.files, *python_files([start])]))
+        self.entries = declared(start, self.root)
+        self.unread: List[str] = []  # the files that could not be parsed, each with the cause
+        self.extensions: Dict[str, str] = {}  # the compiled modules that the project builds, and the place of each
+
+        self._own, self._standard = OwnModules(self.root), standard_modules()
+        imported: Dict[str, Need] = {}
+        for path in self.files:
+            for found, place in self._imports(path):
+                is_standard = found.module in self._standard
+                if not (is_standard or found.module == "torchcompat" or self._own.has(found.module, path)):
+                    known = imported.get(found.module)
+                    if known is None or known.optional > found.is_optional:
+                        imported[found.module] = Need("", (found.module,), found.is_optional, place)
+        self.needs = self._joined(imported)
+
+    def _imports(self, path: Path) -> Iterator[Tuple[Import, str]]:
+        name = printable(path.relative_to(self.root).as_posix())
+        try:
+            source = read(path)
+        except Unreadable as error:
+            self.unread.append(f"{name}:{error.place}: {printable(error.cause)}")
+            yield from ((found, f"{name}:{found.line}") for found in imports_in_text(self.code.bare(path)))
+            return
+        self.unread += [f"{name}:{fault.place}: {printable(fault.cause)}" for fault in source.faults[:1]]
+        if source.faults:
+            yield from ((found, name) for found in imports_in_text(self.code.bare(path)))
+        for place, command in source.commands:
+            self.entries += installed_by(command, f"{name}:{place}")
+        self.extensions.update((module, f"{name}:{line}") for module, line in _extensions(source))
+        for part in parts(source):
+            if path.name != "setup.py":  # what it imports is for building
+                yield from ((found, f"{name}:{part.place(found.line)}") for found in imports_in(part))
+
+    def _joined(self, imported: Dict[str, Need]) -> List[Need]:
+        joined: Dict[str, Need] = {}
+        for entry in self.entries:
+            requirement = entry.requirement
+            if requirement and (not requirement.marker or requirement.marker.evaluate({"extra": ""})):
+                known = distributions.by_declared_name(requirement.name)
+                key = distributions.normalised(known or requirement.name)
+                is_python = key in _NEVER.split() or (not known and requirement.name in self._standard)
+                if not is_python and (known or not entry.is_for_conda):
+                    joined.setdefault(key, Need(known or requirement.name, (), False, entry.place, entry))
+        for module, need in imported.items():
+            known = distributions.BY_MODULE.get(module, "")
+            key = distributions.normalised(known or module)
+            before = joined.get(key, need._replace(distribution=known, modules=()))
+            first = before if before.modules and before.optional <= need.optional else need
+            joined[key] = before._replace(modules=(*before.modules, module), optional=first.optional, place=first.place)
+        return [need for _, need in sorted(joined.items())]
+
+
+def _extensions(source: Source) -> Iterator[Tuple[str, int]]:
+    for call in source.scopes.nodes(ast.Call):
+        function = getattr(call.func, "attr", getattr(call.func, "id", ""))
+        if re.fullmatch(r"(CUDA|Cpp)?Extension|create_extension", function):
+            names = [*call.args[:1], *(keyword.value for keyword in call.keywords if keyword.arg == "name")]
+            name = literal(names[0]) if names else None
+            yield name if isinstance(name, str) else "", call.lineno
