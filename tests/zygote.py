@@ -20,7 +20,26 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 SECONDS_BEFORE_A_HANG = 240
 
 
-class Zygote:
+class Fresh:
+    """Starts a Python for each script, for Windows, which can't fork."""
+
+    def run(self, *arguments, cwd):
+        """Like ``torchcompat run ARGUMENTS``."""
+        return self._ask("run", [str(argument) for argument in arguments], cwd)
+
+    def python(self, *arguments, cwd):
+        """Like ``python SCRIPT ARGUMENTS``."""
+        return self._ask("python", [str(argument) for argument in arguments], cwd)
+
+    def close(self):
+        pass
+
+    def _ask(self, mode, arguments, cwd):
+        command = [sys.executable, *(["-m", "torchcompat", "run"] if mode == "run" else []), *arguments]
+        return subprocess.run(command, cwd=str(cwd), capture_output=True, text=True, timeout=SECONDS_BEFORE_A_HANG)
+
+
+class Zygote(Fresh):
     def __init__(self):
         self._process = subprocess.Popen(
             [sys.executable, "-m", "tests.zygote"],
@@ -31,26 +50,16 @@ class Zygote:
             text=True,
         )
 
-    def run(self, *arguments, cwd):
-        """Like ``torchcompat run ARGUMENTS``."""
-        return self._ask("run", arguments, cwd)
-
-    def python(self, *arguments, cwd):
-        """Like ``python SCRIPT ARGUMENTS``."""
-        return self._ask("python", arguments, cwd)
-
     def close(self):
         self._process.communicate()
 
     def _ask(self, mode, arguments, cwd):
-        arguments = [str(argument) for argument in arguments]
         print(json.dumps([mode, arguments, str(cwd)]), file=self._process.stdin, flush=True)
         done = subprocess.CompletedProcess(arguments, *json.loads(self._process.stdout.readline()))
         if "Cannot re-initialize CUDA in forked subprocess" not in done.stderr:
             return done
         # Some releases look for a GPU while they are imported, and then no fork may.
-        command = [sys.executable, *(["-m", "torchcompat", "run"] if mode == "run" else []), *arguments]
-        return subprocess.run(command, cwd=str(cwd), capture_output=True, text=True, timeout=SECONDS_BEFORE_A_HANG)
+        return super()._ask(mode, arguments, cwd)
 
 
 def _serve():
