@@ -36,6 +36,12 @@ class Case(NamedTuple):
         return "\n# needs a processor that is not Intel's\n" in self.script.read_text("utf-8")
 
     @property
+    def needs_forks(self):
+        text = self.script.read_text("utf-8")
+        is_unguarded = re.search(r"num_workers=[^0]|\.Process\(|\.Pool\(", text) and "__main__" not in text
+        return self.id == "worker-numpy-seed" or (bool(is_unguarded) and self.id != "main-guard")
+
+    @property
     def expected(self):
         return self.script.with_suffix(".out").read_text("utf-8")
 

@@ -1,5 +1,7 @@
 import multiprocessing
 import os
+from fnmatch import fnmatch
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +10,19 @@ from tests.zygote import Fresh, Zygote
 # Python 3.14's default would have to pickle the tests' lambdas. The zygote keeps that default.
 if hasattr(os, "fork"):
     multiprocessing.set_start_method("fork", force=True)
+else:
+    collect_ignore = ["legacy/loader/test_faults.py"]  # they are made with POSIX's signals and limits
+
+
+def pytest_collection_modifyitems(items):
+    if os.name != "nt":
+        return
+    for section in Path(__file__).with_name("windows_skips.txt").read_text("utf-8").split("\n[")[1:]:
+        reason, patterns = section.split("]\n", 1)
+        if "WINEPREFIX" in os.environ or not reason.startswith("Wine"):
+            for item in items:
+                if any(fnmatch(item.nodeid, pattern) for pattern in patterns.split()):
+                    item.add_marker(pytest.mark.skip(reason=reason))
 
 
 @pytest.fixture(scope="session", autouse=True)

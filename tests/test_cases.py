@@ -1,6 +1,7 @@
 """Hold every record of the catalog to its cases, on the releases that are installed."""
 
 import json
+import os
 import re
 
 import pytest
@@ -29,6 +30,8 @@ def obstacle(case):
     """The promise runs forwards: code written for a later torch than this one is not expected to work."""
     if not versions.at_least("torch", case.written_for):
         return "written for a later torch"
+    if os.name == "nt" and case.needs_forks:
+        return "its workers must be forks"
     if case.needs_gpu and not torch.cuda.is_available():
         return "the break shows only on a GPU"
     if case.needs_amd and is_intel():

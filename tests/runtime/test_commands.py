@@ -155,3 +155,11 @@ def test_script_that_no_shell_could_run_is_refused_with_the_cause(data, cause, t
     run = call([*OLD, "demo.sh"], tmp_path)
     assert (run.returncode, run.stdout, len(run.stderr.splitlines())) == (2, "", 1)
     assert cause in run.stderr
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows runs batch files")
+def test_batch_file_is_run(tmp_path):
+    script = "@echo off\nset PYTHONPATH=.\npython main.py %1\nexit /b 5\n"
+    write(tmp_path, {"demo.bat": script, "main.py": OLD_FUNCTION + "import sys\nprint(old(), sys.argv[1])"})
+    run = call([*OLD, "demo.bat", "word"], tmp_path)
+    assert (run.returncode, run.stdout, run.stderr.count("1 shim took effect")) == (5, "1 word\n", 1), run.stderr

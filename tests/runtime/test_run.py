@@ -1,6 +1,7 @@
 """The real command. Most scripts here show a shim through `async=`, which needs no slow import of torch."""
 
 import json
+import multiprocessing
 import py_compile
 import signal
 import subprocess
@@ -8,7 +9,7 @@ import sys
 
 import pytest
 
-from tests.runtime.projects import OLD, OLD_FUNCTION, RUN, call, environment, printed, write
+from tests.runtime.projects import OLD, OLD_FUNCTION, RUN, call, environment, needs_posix, printed, write
 from torchcompat import versions
 
 
@@ -60,6 +61,7 @@ def test_syntax_error_shows_the_line_and_no_frame_of_ours(tmp_path):
     assert "Traceback" not in run.stderr
 
 
+@needs_posix
 def test_signal_reaches_the_script_itself(tmp_path):
     script = """
         import os, signal, sys
@@ -99,16 +101,18 @@ def test_shims_reach_every_kind_of_child_and_all_report_back(tmp_path):
             print(name, __import__(name).old(async=2), flush=True)
 
         if __name__ == "__main__":
-            for method in ("fork", "spawn", "forkserver"):
+            for method in multiprocessing.get_all_start_methods():
                 worker = multiprocessing.get_context(method).Process(target=work, args=("by_" + method,))
                 worker.start()
                 worker.join()
             subprocess.check_call([sys.executable, "child.py"])
-            subprocess.check_call([sys.executable, "own_env.py"], env={"PYTHONPATH": "elsewhere"})
+            needed = {name: value for name, value in os.environ.items() if name == "SYSTEMROOT"}
+            subprocess.check_call([sys.executable, "own_env.py"], env={"PYTHONPATH": "elsewhere", **needed})
             os.environ["PYTHONPATH"] = "elsewhere"
             subprocess.check_call([sys.executable, "-m", "new_path"])
     """
-    workers, children = ["by_fork", "by_spawn", "by_forkserver"], ["child", "own_env", "new_path"]
+    workers = [f"by_{method}" for method in multiprocessing.get_all_start_methods()]
+    children = ["child", "own_env", "new_path"]
     write(tmp_path, {"main.py": script, **{f"{name}.py": OLD_FUNCTION for name in workers}})
     write(tmp_path, {f"{name}.py": f"{OLD_FUNCTION}print({name!r}, old(2))" for name in children})
     run = call([*OLD, "--report", "report.json", "main.py"], tmp_path)
@@ -141,8 +145,10 @@ def test_rewritten_code_still_runs_while_python_shuts_down(tmp_path):
 
 def test_a_run_inside_a_run_follows_its_own_options(tmp_path):
     inner = [*RUN, "--without", "async-keyword", "old.py"]
-    write(tmp_path, {"main.py": f"import subprocess\nsubprocess.call({inner})", "old.py": OLD_FUNCTION})
-    assert "SyntaxError" in call([*OLD, "main.py"], tmp_path).stderr
+    write(tmp_path, {"main.py": f"import subprocess\nprint(subprocess.call({inner}))", "old.py": OLD_FUNCTION})
+    run = call([*OLD, "main.py"], tmp_path)
+    assert "SyntaxError" in run.stderr
+    assert printed(run) == ["1"]
 
 
 def test_a_childs_script_sees_what_python_would_show_it(tmp_path):

@@ -34,7 +34,7 @@ def make(tmp_path):
     ],
 )
 def test_root(make, tmp_path, monkeypatch, files, root):
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("USERPROFILE" if os.name == "nt" else "HOME", str(tmp_path / "home"))
     script = make(*files)
     assert find_root(script) == find_root(script.parent) == tmp_path / root
 

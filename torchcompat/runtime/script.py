@@ -40,7 +40,7 @@ def _run(command: List[str], compiler: Compiler) -> None:
         return
     sys.argv = command
     if sys.version_info >= (3, 9):
-        path = os.path.join(os.getcwd(), path)
+        path = os.path.abspath(path) if os.name == "nt" else os.path.join(os.getcwd(), path)
     if os.path.isdir(path) or path.endswith((".zip", ".pyz")):
         sys.path.insert(0, path)
         _run_module("__main__", False)
