@@ -44,6 +44,7 @@ def test_an_amended_commit_counts_from_the_amendment(repo):
         ({"net.py": f"{BODY}print(layer0)"}, "main.py", True),
         ({"net.py": BODY.replace("\n", "\r\n")}, "main.py", True),
         ({"net.py": BODY.replace("nn.", "old(nn).")}, "main.py", True),
+        ({"net.py": f"{BODY}torch.load(path, weights_only=False).bool()"}, "main.py", True),
         ({"mine.py": "print(image / 255)"}, "main.py", True),
         ({"mine.py": "print(image / 255)"}, "mine.py", False),
         ({"mine.py": "print(image / 255)"}, ".", False),
@@ -54,6 +55,12 @@ def test_an_amended_commit_counts_from_the_amendment(repo):
 def test_the_date_speaks_only_for_committed_code(repo, edit, start, is_old):
     found = repo.write({"net.py": BODY}).commit("2019-02-01").write(edit).settings(start)
     assert "integer-division" in (found.shims if is_old else found.undecided)
+
+
+def test_only_a_committed_repair_counts_against_a_pin(repo):
+    repo.write({NEEDS: "torch==1.0", "other.py": BODY}).commit("2019-02-01").write({"other.py": f"{BODY}mask.bool()"})
+    assert repo.settings().written_for == "1.0"
+    assert repo.commit("2019-09-01").settings().written_for == "1.2"
 
 
 def test_git_init_in_an_unpacked_zip_changes_nothing(repo):

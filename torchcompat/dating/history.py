@@ -5,7 +5,7 @@ import os
 import re
 import time
 from pathlib import Path
-from typing import Iterator, List, NamedTuple, Optional, Set
+from typing import Dict, Iterator, List, NamedTuple, Optional, Set
 
 from torchcompat.dating.code import Code, text_of
 from torchcompat.source import git
@@ -21,25 +21,43 @@ class Commit(NamedTuple):
     newer_file: str  # a file that is mostly not in the commit, for which the day cannot speak
 
 
-def last_commit(code: Code) -> Optional[Commit]:
-    if not os.path.exists(code.root / ".git"):
-        return None
-    # The script too, which may be a notebook or have no suffix.
-    patterns = ["*.py", *(f":(literal){path}" for path in [code.start] if path.is_file())]
-    day = _day(code.root, "HEAD", "--", *patterns)
-    if not day:
-        return None
-    files = [path for path in code.files if code.start in path.parents] if code.start.is_dir() else code.in_use
-    files = [path for path in files if "\n" not in str(path) and not _is_in_a_submodule(path, code.root)]
-    is_edited = False
-    for path, committed in zip(files, _committed(files, code.root)):
-        if committed != code.text(path):
-            lines = _statements(code.text(path))
-            new = lines - _statements(committed)
-            if len(new) * 2 > len(lines):
-                return Commit(day, True, path.relative_to(code.root).as_posix())
-            is_edited |= bool(new)
-    return Commit(day, is_edited, "")
+class History:
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._new: Dict[Path, Optional[Set[str]]] = {}
+        self.last_commit = self._last_commit() if os.path.exists(code.root / ".git") else None
+
+    def is_a_small_edit(self, path: Path, line: int) -> bool:
+        """Whether this line is uncommitted, in a file that mostly is committed."""
+        if not self.last_commit:
+            return False
+        self._compare([path])
+        return _statement(self._code.text(path).split("\n")[line - 1]) in (self._new[path] or ())
+
+    def _last_commit(self) -> Optional[Commit]:
+        code = self._code
+        # The script too, which may be a notebook or have no suffix.
+        patterns = ["*.py", *(f":(literal){path}" for path in [code.start] if path.is_file())]
+        day = _day(code.root, "HEAD", "--", *patterns)
+        if not day:
+            return None
+        files = [path for path in code.files if code.start in path.parents] if code.start.is_dir() else code.in_use
+        self._compare(files)
+        newer = (path.relative_to(code.root).as_posix() for path in files if self._new[path] is None)
+        return Commit(day, any(self._new.values()), next(newer, ""))
+
+    def _compare(self, files: List[Path]) -> None:
+        """Note the lines of each file that are not in the last commit, or None if that is most of them."""
+        code = self._code
+        files = [path for path in files if path not in self._new]
+        self._new.update((path, set()) for path in files)
+        files = [path for path in files if "\n" not in str(path) and not _is_in_a_submodule(path, code.root)]
+        for path, committed in zip(files, _committed(files, code.root)):
+            if committed != code.text(path):
+                lines = _statements(code.text(path))
+                new = lines - _statements(committed)
+                by_hand = [line for line in new if not re.search(_WRITTEN_BY_FIX, line)]
+                self._new[path] = None if len(by_hand) * 2 > len(lines) else new
 
 
 def first_day(root: Path) -> Optional[str]:
@@ -65,10 +83,11 @@ def _committed(files: List[Path], root: Path) -> Iterator[str]:
 
 
 def _statements(text: str) -> Set[str]:
-    lines = (
-        "".join(line.partition("#")[0].split()) for line in text.split("\n") if not re.search(_WRITTEN_BY_FIX, line)
-    )
-    return set(filter(None, lines))
+    return set(map(_statement, text.split("\n"))) - {""}
+
+
+def _statement(line: str) -> str:
+    return " ".join(line.partition("#")[0].split())
 
 
 def _is_in_a_submodule(path: Path, root: Path) -> bool:

@@ -6,6 +6,7 @@ from typing import Iterable, Iterator, List, NamedTuple, Optional
 
 from torchcompat.dating.code import Code
 from torchcompat.dating.declared import place_of, printable
+from torchcompat.dating.history import History
 from torchcompat.versions import release
 
 
@@ -99,15 +100,21 @@ _HABITS = (
     _Mark("0.3", "size_average=", "size_average", r"(?:nn|F)\.\w+\(.*\bsize_average *=", False),
     _Mark("0.3", "F.upsample", "F.upsample", r"\bF\.upsample", False),
 )
+# What people, and `fix`, put into old code to get it running again.
+_REPAIRS = """
+    .item .bool torch.bool torch.no_grad F.interpolate init. clip_grad_norm_ .get_last_lr torch.true_divide
+    rounding_mode torch.linalg torch.fft InterpolationMode weights_only _Weights
+"""
 _OWNERS = ("torch", "nn", "F", "functional", "optim", "init", "lr_scheduler", "transforms", "_Weights")
 _GUARD = r"version|VERSION|\bhasattr\b|^\s*(?:try|except\b.*):"
 
 
-def gained(code: Code) -> List[Sign]:
+def gained(code: Code, history: History) -> List[Sign]:
     """The signs that the code is no older than some torch, from the latest down to the first that proves it."""
     signs = []
     for mark in sorted(_gained_marks(), key=lambda mark: release(mark.version), reverse=True):
-        found = list(_find(mark, code, code.files))
+        is_a_repair = mark.spelling.startswith(tuple(_REPAIRS.split()))
+        found = list(_find(mark, code, code.files, history if is_a_repair else None))
         if found and not _is_own(mark.spelling, code):
             signs.append(found[-1] if found[-1].is_proof else found[0])
             if signs[-1].is_proof:
@@ -146,14 +153,16 @@ def _import_mark(version: str, module: str, name: str) -> _Mark:
     return _Mark(version, name or module, name or module, pattern)
 
 
-def _find(mark: _Mark, code: Code, files: Iterable[Path]) -> Iterator[Sign]:
-    """The places of a mark, up to the first that no test of the version guards."""
+def _find(mark: _Mark, code: Code, files: Iterable[Path], edits: Optional[History] = None) -> Iterator[Sign]:
+    """The places of a mark, up to the first that no test of the version guards. Small `edits` are passed over."""
     for path in files:
         if mark.quick not in code.text(path):
             continue
         bare = code.bare(path)
         for match in re.finditer(mark.pattern, bare):
             lines = bare[: (bare + "\n").index("\n", match.end())].split("\n")
+            if edits and edits.is_a_small_edit(path, len(lines)):
+                continue
             is_guarded = mark.is_proof and _is_guarded(lines)
             place = printable(path.name) if path.suffix == ".ipynb" else place_of(path, len(lines), code.root)
             yield Sign(mark.version, f"`{mark.spelling}` at {place}", mark.is_proof and not is_guarded)

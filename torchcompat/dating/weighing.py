@@ -31,9 +31,10 @@ class Weighing:
         top = next((group[0].home for group in self._groups if group), root)
         self._code = code = Code(start, top, root)
         self._others = [claim for group in declared for claim in group if claim.library in timeline.COMPANIONS]
-        self._gained = signs.gained(code)
+        past = history.History(code)
+        self._gained = signs.gained(code, past)
         self._lost = signs.lost(code)
-        self._commit = history.last_commit(code)
+        self._commit = past.last_commit
         self._overruled: List[_Bound] = []  # what said that the code is older than it can be
         self._asides: List[str] = []
         self._by_date = self._date()
