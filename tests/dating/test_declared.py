@@ -34,6 +34,7 @@ def said(folder, name, content):
         ("Pipfile", 'torch = "==1.3.1"', "==1.3.1"),
         ("setup.py", "setup(name='my-pytorch', version='0.1', install_requires=['torch>=0.4.1', 'six'])", ">=0.4.1"),
         ("pyproject.toml", 'torch = {version = "^1.8", source = "x"}', ">=1.8"),
+        ("pyproject.toml", 'needs = ["torch>=2.4"]\n[project.optional-dependencies]\ntest = ["torch==2.4"]', ">=2.4"),
         ("Dockerfile", "FROM pytorch/pytorch:1.4-cuda10.1-cudnn7-devel", "==1.4"),
         ("Dockerfile", "FROM nvcr.io/nvidia/pytorch:19.10-py3", ""),
         ("docker/Dockerfile", 'ARG PYTORCH="1.6.0"', "==1.6.0"),

@@ -45,6 +45,7 @@ def silent(settings):
         ({NEEDS: "torch==1.4", "net.py": "x.cuda(async=True)"}, "torch 1.4 ("),
         ({"net.py": "x.cuda(async=True).item()"}, "torch 0.4 to 1.0: "),
         ({"net.py": "from a import b", "a/b.py": "from . import c", "a/c.py": OLD_LOADER}, "torch 1.0 or earlier"),
+        ({NEEDS: "torch<1.1", "net.py": "init.constant_(Variable(x, volatile=True))"}, "torch 0.3 to 1.0"),
         ({"net.py": "Variable(x, volatile=True)"}, "torch 0.3 or earlier"),
     ],
 )

@@ -8,6 +8,7 @@ from typing import Dict, Iterator, List, Optional
 from torchcompat.source.project import python_files
 
 _STRING_OR_COMMENT = r"""(?s)#[^\n]*|\"\"\".*?\"\"\"|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+_OF_A_SCRIPT = ("__main__", ".parse_args(")
 _IMPORT = r"(?m)^(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|(?:\\\n|[^\n;])*)"
 
 
@@ -41,7 +42,9 @@ class Code:
         return self._bare[path]
 
     def _is_script(self, path: Path) -> bool:
-        return self.start in path.parents and (path.stem.startswith(("main", "train")) or "__main__" in self.text(path))
+        if self.start not in path.parents:
+            return False
+        return path.stem.startswith(("main", "train")) or any(sign in self.text(path) for sign in _OF_A_SCRIPT)
 
     def _imported_by(self, scripts: List[Path]) -> List[Path]:
         """The scripts, and the files that they are sure to import: by statements that no `if` or `try` encloses."""

@@ -118,11 +118,22 @@ def _is_conda_file(path: Path) -> bool:
     return path.suffix in (".yml", ".yaml") and any(line.startswith("dependencies:") for line in read_lines(path))
 
 
+def _without_extras(lines: List[str]) -> List[str]:
+    """A library pins its oldest torch for its tests, and is written on a later one."""
+    kept, is_extra = [], False
+    for line in lines:
+        is_extra = bool(re.search("optional|group|dev", line)) if line.startswith("[") else is_extra
+        kept.append("" if is_extra else line)
+    return kept
+
+
 def _read(path: Path, kind: int, home: Path, root: Path, libraries: Sequence[str], seen: Set[str]) -> Iterator[Claim]:
     if os.path.realpath(path) in seen:
         return
     seen.add(os.path.realpath(path))
     lines, is_prose = read_lines(path), kind == _README
+    if path.name == "pyproject.toml":
+        lines = _without_extras(lines)
     mentions = in_prose(lines, libraries) if is_prose else in_requirement(lines, libraries)
     for library, relation, version, line in mentions:
         yield Claim(library, relation, version, place_of(path, line, root), _quote(lines[line - 1], version), home)

@@ -116,6 +116,10 @@ class Weighing:
             if habit and not history.first_day(self._code.root):  # a real history has spoken already
                 span = span._replace(likely=span.oldest)
                 reasons.append(f"{habit.text} is a habit of that time")
+        halfway = [_lost(sign) for sign in self._lost if gap(sign.version, span.oldest) == 1 and not sign.is_proof]
+        if halfway and not declared:  # ported from one release to the next, but only in part
+            span = span._replace(oldest=halfway[0].version)
+            reasons.append(halfway[0].reason)
         if not span.likely and not newest:
             reasons.append("nothing shows that it is old" if declared else "the project names no version")
         why = "; ".join(dict.fromkeys([*reasons, *self._asides]))
