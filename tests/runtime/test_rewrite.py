@@ -25,6 +25,7 @@ FORMS = [
     *("({})[{}]", "({})[n]", "seen({})[a][b]", "sum(seen(i) * {} for i in [1, 2])", "[seen(n) - 1 for n in [-{}]]"),
     *("next(iter([(seen(i) + {} for i in [1])][0]))", "rebind({})", "(lambda: [seen(1) + {} for i in [1]])()"),
 ]
+FORMS += ["(seen({}) * 2 - seen({}))", "(b * seen(n) - rebind({}) / 2 + b * {})", "(seen(1) - -{} * a < seen({}) // 3)"]
 STATEMENTS = [
     *(f"{target} {sign} {{}}" for target in ("a", "n") for sign in ("=", "+=", "-=", "*=", "/=", "//=")),
     *("seen(box).view += {}", "box.__hidden -= {}", "seen(array)[seen(0):] *= {}", "seen(box)[{}] /= {}"),
@@ -151,7 +152,9 @@ def test_python_numbers_take_the_shortcut_and_all_else_the_helpers(compiler, mon
     assert seen == [(1, ["no number"])]
 
 
-@pytest.mark.parametrize("statement", ["y = make() * 2", "y = make()[0]", "y = 1; y += make()", "make().total += 1"])
+@pytest.mark.parametrize(
+    "statement", ["y = make() * 2", "y = make() * 2 * 3", "y = make()[0]", "y = 1; y += make()", "make().total += 1"]
+)
 def test_no_temporary_keeps_a_value_alive(statement, compiler):
     class Value(list):
         total = 0

@@ -8,7 +8,7 @@ from importlib.util import source_hash
 from types import CodeType
 from typing import Any, Dict, Optional, Set
 
-from torchcompat.runtime import HELPERS, jit, nodes, proofs, rewrite, shortcut
+from torchcompat.runtime import HELPERS, jit, nodes, proofs, rewrite, shortcut, temporaries
 from torchcompat.runtime.code_cache import CodeCache
 from torchcompat.runtime.journal import Journal
 from torchcompat.runtime.rewrite import Rewriter, Targets
@@ -108,6 +108,6 @@ class Compiler:
 
 def _tag_of(targets: Targets) -> str:
     """The same wherever a file is rewritten in the same way."""
-    rewriter: Any = (forms, jit, nodes, proofs, rewrite, shortcut)
+    rewriter: Any = (forms, jit, nodes, proofs, rewrite, shortcut, temporaries)
     sources = [module.__loader__.get_data(module.__file__) for module in rewriter]
     return source_hash(b"".join(sources) + repr([sorted(names) for names in targets]).encode()).hex()

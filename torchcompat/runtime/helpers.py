@@ -21,7 +21,13 @@ from torchcompat.source.project import Project
 class Helpers:
     """Making one changes nothing in the process; `install` does that."""
 
-    __slots__ = ("__dict__", "plain", "scalars", "sequences")  # these are read most, and a slot is read fastest
+    __slots__ = (
+        "__dict__",
+        "numbers",
+        "plain",
+        "scalars",
+        "sequences",
+    )  # these are read most, and a slot is read fastest
 
     def __init__(self, shims: List[str], project: Project, journal: Journal) -> None:
         self._process = ProcessShims(shims, project)
@@ -36,10 +42,11 @@ class Helpers:
         self.operand = local.syntax.operand
         self.Target = Target
         # The classes that no rule is about, for the tests of `shortcut`.
-        self.scalars = frozenset((int, float, str, bool, type(None)))
+        self.numbers = frozenset((int, float, bool))
+        self.scalars = self.numbers | {str, type(None)}
         self.sequences = frozenset((str, list, bytes))
         self.plain = self.scalars | self.sequences | {tuple, dict, set, range}
-        self.type, self.numbers = type, (int, float)  # for code that 0.1.0 rewrote and cloudpickle saved
+        self.type = type  # for code that 0.1.0 rewrote and cloudpickle saved
         for sign, name in FUNCTION_NAMES.items():
             setattr(self, name, local.syntax.operation(sign))
 

@@ -21,7 +21,7 @@ from torchcompat.runtime import nodes, shortcut
 from torchcompat.runtime.jit import is_compiler
 from torchcompat.runtime.nodes import at, call
 from torchcompat.runtime.proofs import FileNames, Proof, Scope
-from torchcompat.runtime.shortcut import Temporaries
+from torchcompat.runtime.temporaries import Temporaries
 from torchcompat.source.forms import FUNCTION_NAMES, HOLDERS, Form, forms_in, sign_of
 from torchcompat.source.scopes import index_of
 
@@ -200,7 +200,7 @@ class Rewriter(ast.NodeTransformer):
     def _BinOp(self, node: Any) -> ast.AST:
         """This leaves `node` as it is where it has only variables and constants, so that it can serve twice."""
         sign, operands = sign_of(node), shortcut.operands_of(node)
-        if not self._may_be_changed(sign, *operands):
+        if not self._is_changed(node):
             return shortcut.with_operands(node, self._visit_all(operands))
         if self._is_tested:
             return shortcut.through_helper(sign, node, *self._visit_all(operands))
@@ -210,10 +210,14 @@ class Rewriter(ast.NodeTransformer):
             rewritten = shortcut.through_helper(sign, node, *self._visit_all(operands))
             self._is_tested = False
             return shortcut.on_variables(variables, node, rewritten)
+        leaves = shortcut.leaves_of(node, self._is_changed) if self._temps.allowed_inline else []
+        if shortcut.is_worth_one_test(node, leaves):
+            with self._temps.set_aside(len(leaves)):
+                visited = {leaf: self.visit(leaf) for leaf in leaves}
+            return shortcut.expression(node, visited, self._is_steady, self._temps)
         proved = [self._scope.proof(operand) is Proof.NUMBER for operand in operands]
-        self._temps.depth += 1
-        operands = self._visit_all(operands)
-        self._temps.depth -= 1
+        with self._temps.set_aside(1):
+            operands = self._visit_all(operands)
         return shortcut.operation(sign, node, operands, proved, self._temps)
 
     _UnaryOp = _BinOp
@@ -224,9 +228,8 @@ class Rewriter(ast.NodeTransformer):
             return self.generic_visit(node)
         is_variable = isinstance(target, ast.Name)
         is_sliced = isinstance(target, ast.Subscript) and _has_slices(index_of(target))
-        self._temps.depth += 3
-        self.generic_visit(node)
-        self._temps.depth -= 3
+        with self._temps.set_aside(3):
+            self.generic_visit(node)
         if is_variable and self._is_steady(target.id):
             return shortcut.update_variable(sign, node, target.id, self._temps)
         if self._temps.allowed and not is_sliced:
@@ -242,6 +245,9 @@ class Rewriter(ast.NodeTransformer):
         if self._owner is ast.Module:
             return not (self._file.has_star_import or name in self._file.shared)  # in a notebook, another cell might
         return self._owner is not ast.ClassDef and name in self._scope.own
+
+    def _is_changed(self, node: ast.expr) -> bool:
+        return self._may_be_changed(sign_of(node), *shortcut.operands_of(node))
 
     def _may_be_changed(self, sign: str, *operands: ast.AST) -> bool:
         if sign not in self._targets.forms:

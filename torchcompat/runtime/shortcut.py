@@ -7,6 +7,7 @@ written             runs as
 ==================  =============================================================================================
 ``a / 2``           ``a / 2 if a.__class__ in H.scalars else H.truediv(a, 2)()``
 ``f() / 2``         ``t / 2 if (t := f()).__class__ in H.scalars else H.truediv(t, 2, t := None)()``
+``a.b * 2 - c.d``   one test of ``a.b`` and ``c.d``, and then the whole expression
 ``x[0]``            ``(x if x.__class__ in H.plain else H.operand("data[0]", x))[0]``
 ``x.a += f()``      statements that evaluate ``x``, ``x.a`` and ``f()`` into temporaries, test them and delete them
 ==================  =============================================================================================
@@ -16,41 +17,16 @@ A temporary never outlives its operation holding more than a scalar, so no tenso
 
 import ast
 import sys
-from typing import Any, Callable, List, Optional, Sequence
+from typing import Any, Callable, Dict, List, Optional, Sequence
 
 from torchcompat.runtime import nodes
 from torchcompat.runtime.nodes import at, load
 from torchcompat.runtime.proofs import Proof, Scope
-from torchcompat.source.forms import FUNCTION_NAMES
+from torchcompat.runtime.temporaries import Temporaries
+from torchcompat.source.forms import FUNCTION_NAMES, sign_of
+from torchcompat.source.scopes import literal
 
-_CAN_ASSIGN_INLINE = sys.version_info >= (3, 8)
-_DEEPEST = 40  # the tests make the tree deeper, and the compiler's own stack has a limit
-
-
-class Temporaries:
-    """The hidden variables of one scope. An operand's are free again once it is evaluated, so `depth` numbers them."""
-
-    def __init__(self, *, allowed: bool) -> None:
-        self.allowed = allowed
-        self.depth = 0
-        self.used: List[str] = []
-
-    @property
-    def allowed_inline(self) -> bool:
-        return self.allowed and _CAN_ASSIGN_INLINE and self.depth < _DEEPEST
-
-    def name(self, offset: int = 0) -> str:
-        name = f"__torchcompat_{self.depth + offset}__"
-        if name not in self.used:
-            self.used.append(name)
-        return name
-
-    def deleted_after(self, loop: ast.stmt) -> ast.stmt:
-        """For a loop at a module's top level, where the temporaries are globals."""
-        if not self.used:
-            return loop
-        ending = [*(nodes.assign(name, nodes.constant(None, loop), loop) for name in self.used)]
-        return at(loop, ast.Try([loop], [], [], [*ending, nodes.delete(self.used, loop)]))
+IsSteady = Callable[[str], bool]  # whether a variable may be read later than Python reads it
 
 
 def operands_of(node: Any) -> List[ast.expr]:
@@ -122,11 +98,68 @@ def operation(sign: str, node: ast.expr, operands: List[ast.expr], proved: List[
         first, second = (nodes.assign_inline(name, operand, operand) for name, operand in zip(held, operands))
         is_same = at(node, ast.Compare(first, [ast.Is()], [second]))
         tests = [nodes.any_of([is_same, _is_in("scalars", values[0])], node), _is_in("scalars", values[1])]
-    cleared = nodes.constant(None, node)
-    for name in held:
-        cleared = nodes.assign_inline(name, cleared, node)
-    slow = through_helper(sign, node, *values, *[cleared] * bool(held))
+    slow = through_helper(sign, node, *values, *_clearing(held, node))
     return at(node, ast.IfExp(nodes.all_of(tests, node), with_operands(node, values), slow))
+
+
+def leaves_of(node: Any, is_changed: Callable[[ast.expr], bool], depth: int = 0) -> List[ast.expr]:
+    """The operands below all inner operations that cannot fail on numbers, and so can wait until the last is tested."""
+    leaves: List[ast.expr] = []
+    for operand in operands_of(node):
+        can_wait = depth < 6 and _cannot_fail(operand) and is_changed(operand)
+        leaves += leaves_of(operand, is_changed, depth + 1) if can_wait else [operand]
+    return leaves
+
+
+def _cannot_fail(node: Any) -> bool:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, (ast.Div, ast.FloorDiv, ast.Mod)):
+        return type(literal(node.right)) in (int, float) and bool(literal(node.right))
+    return isinstance(getattr(node, "op", None), (ast.Sub, ast.Mult, ast.Add, ast.USub))
+
+
+def is_worth_one_test(node: Any, leaves: List[ast.expr]) -> bool:
+    """A mere sum may be one of text, which that test does not let pass. All leaves but the first are repeated."""
+    is_sum = isinstance(getattr(node, "op", None), ast.Add) and all(
+        isinstance(getattr(operand, "op", None), ast.Add) or operand in leaves for operand in operands_of(node)
+    )
+    return 2 < len(leaves) < 12 and not is_sum and all(_can_repeat(leaf, 25) for leaf in leaves[1:])
+
+
+def expression(node: Any, leaves: Dict[ast.expr, ast.expr], is_steady: IsSteady, temps: Temporaries) -> ast.expr:
+    """`node` behind one test of its rewritten leaves. Where the test stops, the other branch goes on evaluating."""
+    tests, passed, held = [], [], []  # `passed` repeats the tests without evaluating anything
+    fast, slow = dict(leaves), dict(leaves)
+    for leaf, value in leaves.items():
+        if isinstance(value, ast.Name) and is_steady(value.id):
+            tests.append(_is_in("numbers", value))
+            passed.append(tests[-1])
+        elif type(literal(value)) not in (int, float):
+            held.append(temps.name(len(held)))
+            fast[leaf] = slow[leaf] = load(held[-1], value)
+            if passed:
+                slow[leaf] = at(value, ast.IfExp(nodes.all_of(passed, value), fast[leaf], value))
+            tests.append(_is_in("numbers", nodes.assign_inline(held[-1], value, value)))
+            passed.append(_is_in("numbers", fast[leaf]))
+
+    def written(part: Any) -> ast.expr:
+        return fast[part] if part in fast else with_operands(part, list(map(written, operands_of(part))))
+
+    def rewritten(part: Any, *last: ast.expr) -> ast.expr:
+        return (
+            slow[part]
+            if part in slow
+            else through_helper(sign_of(part), part, *map(rewritten, operands_of(part)), *last)
+        )
+
+    return at(node, ast.IfExp(nodes.all_of(tests, node), written(node), rewritten(node, *_clearing(held, node))))
+
+
+def _clearing(names: List[str], place: ast.AST) -> List[ast.expr]:
+    """An argument that sets the temporaries to None, if there are any."""
+    cleared = nodes.constant(None, place)
+    for name in names:
+        cleared = nodes.assign_inline(name, cleared, place)
+    return [cleared] if names else []
 
 
 def form(operand: ast.expr, key: Optional[ast.expr], wrap: Callable[[ast.expr], ast.expr], temps: Temporaries) -> Any:
@@ -148,17 +181,17 @@ def unless_plain(value: ast.expr, rewritten: ast.expr) -> ast.expr:
     return at(value, ast.IfExp(_is_in("plain", value), value, rewritten)) if is_variable else rewritten
 
 
-def _can_repeat(node: ast.AST) -> bool:
-    """Whether the rewritten `node` is small enough to stand in both branches, and defines no function."""
+def _can_repeat(node: ast.AST, most: int = 60) -> bool:
+    """Whether `node` is small enough to stand in both branches, and defines no function."""
     for count, part in enumerate(ast.walk(node)):
-        if count > 60 or isinstance(part, (ast.Lambda, ast.comprehension)):
+        if count > most or isinstance(part, (ast.Lambda, ast.comprehension)):
             return False
     return True
 
 
 def _take(name: str, place: ast.AST) -> ast.expr:
     """``(t, t := None)[0]``: the value of a temporary, which lets go of it."""
-    cleared = nodes.assign_inline(name, nodes.constant(None, place), place)
+    (cleared,) = _clearing([name], place)
     first: Any = nodes.constant(0, place)
     index = first if sys.version_info >= (3, 9) else ast.Index(first)
     return at(place, ast.Subscript(at(place, ast.Tuple([load(name, place), cleared], ast.Load())), index, ast.Load()))
@@ -177,7 +210,7 @@ def update_variable(sign: str, node: ast.AugAssign, name: str, temps: Temporarie
     return [nodes.assign(before[0], node.value, node), update, nodes.delete(before, node)] if before else [update]
 
 
-def update_place(sign: str, node: Any, is_steady: Callable[[str], bool], temps: Temporaries) -> List[ast.stmt]:
+def update_place(sign: str, node: Any, is_steady: IsSteady, temps: Temporaries) -> List[ast.stmt]:
     """``holder.name += value`` and the like. The parts were rewritten with three temporaries set aside."""
     target, held = node.target, [temps.name()]
     statements: List[ast.stmt] = []
@@ -196,8 +229,7 @@ def update_place(sign: str, node: Any, is_steady: Callable[[str], bool], temps: 
         index: Any = target.slice
         fields["slice"] = hold(index) if sys.version_info >= (3, 9) else ast.Index(hold(index.value))
     read, write = (at(target, type(target)(**{**fields, "ctx": context})) for context in (ast.Load(), ast.Store()))
-    temps.depth += 3
-    update = update_variable(sign, node, held[0], temps)
-    temps.depth -= 3
+    with temps.set_aside(3):
+        update = update_variable(sign, node, held[0], temps)
     stored = at(node, ast.Assign([write], load(held[0], node)))
     return [*statements, nodes.assign(held[0], read, node), *update, stored, nodes.delete(held, node)]
