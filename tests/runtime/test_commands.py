@@ -163,3 +163,13 @@ def test_batch_file_is_run(tmp_path):
     write(tmp_path, {"demo.bat": script, "main.py": OLD_FUNCTION + "import sys\nprint(old(), sys.argv[1])"})
     run = call([*OLD, "demo.bat", "word"], tmp_path)
     assert (run.returncode, run.stdout, run.stderr.count("1 shim took effect")) == (5, "1 word\n", 1), run.stderr
+
+
+def test_read_only_environment_is_named_with_the_cure(tmp_path):
+    script = """
+        import os, site
+        site.getsitepackages, site.ENABLE_USER_SITE = list, False
+        os.system("echo PYTHONPATH")
+    """
+    write(tmp_path, {"main.py": script})
+    assert "write PYTHONPATH=$PYTHONPATH:DIR" in call([*OLD, "main.py"], tmp_path).stderr

@@ -17,11 +17,17 @@ TOOLS = {
 }
 
 
-@pytest.mark.parametrize("tool", TOOLS)
+@pytest.mark.parametrize("tool", ["pdb", "cProfile"])
+def test_debugger_and_profiler_get_the_shims(tool, tmp_path):
+    write(tmp_path, {"main.py": OLD_FUNCTION + "print('old', old())"})
+    assert "old 1" in printed(call([*OLD, "-m", tool, *TOOLS[tool], "main.py"], tmp_path, input="quit\n"))
+
+
+@pytest.mark.parametrize("tool", ["coverage", "trace", "IPython"])
 def test_main_file_and_imports_get_the_shims_under_a_tool(tool, three, tmp_path, own_settings):
     if tool == "trace":  # or it would follow every line of torch's import
         write(tmp_path, {"main.py": "import sys; sys.settrace(None)\n" + (tmp_path / "main.py").read_text()})
-    run = call([*RUN, "-m", tool, *TOOLS[tool], "main.py"], tmp_path, input="quit\n")
+    run = call([*RUN, "-m", tool, *TOOLS[tool], "main.py"], tmp_path)
     assert "3 3" in printed(run)
     assert "without the shims" not in run.stderr
 

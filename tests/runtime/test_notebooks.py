@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.runtime.projects import OLD, RUN, call, environment, needs_posix, printed, write
+from tests.runtime.projects import OLD, RUN, call, environment, needs_posix, write
 
 # Jupyter without us. It prints what the cells printed.
 JUPYTER = """
@@ -32,8 +32,9 @@ def save(path, *cells, tags=None):
     path.write_text(json.dumps({"nbformat": 4, "nbformat_minor": 2, "metadata": metadata, "cells": [heading, *code]}))
 
 
-def results(run):
-    return [line for line in printed(run) if line.startswith("3")]
+def results(run, code=0):
+    assert run.returncode == code, run.stderr
+    return [line for line in run.stdout.splitlines() if line.startswith("3")]
 
 
 def test_notebook_runs_headless_and_stays_as_it_is(three, tmp_path):
@@ -143,7 +144,17 @@ grid = affine_grid(torch.eye(2, 3)[None], torch.Size([1, 1, 2, 2]))
 print(3, (n / 2).item(), (len([]) / 2).item(), grid.min().item())
 n = 1
 """
-    save(tmp_path / "x.ipynb", first, second, "if torch.ones(2): pass")
+    save(
+        tmp_path / "x.ipynb",
+        first,
+        second,
+        "%prun -q n / 2",
+        "torch.ones(2).view(3)",
+        "if torch.ones(2): pass",
+        tags={5: "raises-exception"},
+    )
     run = call([*OLD, "x.ipynb"], tmp_path)
-    assert run.stdout == "3 3 3 -1.0\n"
-    assert "x.ipynb:cell 4:1 is known" in run.stderr
+    assert results(run, code=1) == ["3 3 3 -1.0"]
+    assert "x.ipynb:cell 6:1 is known" in run.stderr
+    assert "today's results: the code after %prun" in run.stderr
+    assert "views.py" not in run.stderr

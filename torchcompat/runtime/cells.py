@@ -3,17 +3,20 @@
 import ast
 import builtins
 import functools
+import re
 import sys
 from types import ModuleType
 from typing import Any, Callable, List, Tuple
 
 from torchcompat.runtime.compiling import Compiler
+from torchcompat.runtime.crash import own_traceback
 from torchcompat.runtime.importing import when_imported
-from torchcompat.runtime.journal import Journal
+from torchcompat.runtime.journal import UNREACHED, Journal
 from torchcompat.source import ipython
 
 PLACE = "torchcompat"  # in the metadata of a request to the kernel: the notebook, and the cell's number
 
+_RUNS_TEXT = r"(?m)^\s*(%%?(?:prun|debug)\b)\s*\S"  # magics that go around IPython's compiler
 _BUILTINS = frozenset(vars(builtins))
 
 
@@ -54,6 +57,11 @@ class Cells:
             if error is not None:
                 self._explain(error)
 
+        def showtraceback(exc_tuple: Any = None, *args: Any, **kwargs: Any) -> Any:
+            kind, error, _ = exc_tuple or sys.exc_info()
+            return plain_showtraceback(kind and (kind, error, own_traceback(error)), *args, **kwargs)
+
+        plain_showtraceback, shell.showtraceback = shell.showtraceback, showtraceback
         self._shell = shell
         shell.ast_transformers.append(self)
         shell.register_magic_function(torchcompat)
@@ -86,6 +94,8 @@ class Cells:
         self._running = (place[0], place[1], request["content"]["code"]) if place else (f"In[{count}]", 0, text)
         ipython.seen_cells.add(name)
         self._journal.cells[name] = self._place_of(text)
+        for magic in re.findall(_RUNS_TEXT, text):
+            self._journal.add(UNREACHED, f"the code after {magic}", 0)
 
     def _place_of(self, part: str) -> Tuple[str, int, int]:
         """IPython numbers the lines of what it compiles, which lacks a cell's magic and its first blank lines."""

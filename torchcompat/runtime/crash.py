@@ -19,10 +19,7 @@ def install(plan: Plan, project: Project, journal: Journal) -> None:
     previous = sys.excepthook
 
     def excepthook(kind: Any, error: BaseException, traceback: Optional[TracebackType]) -> None:
-        if not os.environ.get("TORCHCOMPAT_FULL_TRACEBACK"):
-            _hide_our_frames(error, set())
-            traceback = error.__traceback__
-        previous(kind, error, traceback)
+        previous(kind, error, own_traceback(error))
         explain(plan, project, journal, error)
 
     def advise_if_failed() -> None:
@@ -32,6 +29,13 @@ def install(plan: Plan, project: Project, journal: Journal) -> None:
 
     sys.excepthook = excepthook
     ending.at_end(advise_if_failed)
+
+
+def own_traceback(error: BaseException) -> Optional[TracebackType]:
+    """The error's traceback, which it and its causes keep from now on, without our frames."""
+    if not os.environ.get("TORCHCOMPAT_FULL_TRACEBACK"):
+        _hide_our_frames(error, set())
+    return error.__traceback__
 
 
 def _entries(traceback: Optional[TracebackType]) -> List[TracebackType]:
