@@ -6,6 +6,7 @@ a `Syntax` target   written              the operand
 "data[0]"           ``x[0]``             ``x``
 "numpy()[0]"        ``x.numpy()[0]``     ``x``
 "x[i]"              ``x[i]``             ``x``, read or assigned, where ``i`` may be a list or an array
+"x[i, j]"           ``x[i, j]``          ``x``, read or assigned, for any other index that may hold a tensor
 "x[mask]="          ``x[mask] = a``      ``x``, where the index is no literal, slice or tuple
 "data.resize_"      ``x.data.resize_``   ``x``, also for the other methods that reshape in place
 "grad.data"         ``x.grad.data``      ``x.grad``, where ``data`` is read
@@ -16,7 +17,7 @@ a `Syntax` target   written              the operand
 """
 
 import ast
-from typing import Any, Callable, Dict, Iterator, NamedTuple, Optional
+from typing import Any, Callable, Dict, Iterator, List, NamedTuple, Optional
 
 from torchcompat.source.scopes import index_of, literal
 
@@ -55,6 +56,8 @@ HOLDERS = (ast.Attribute, ast.Subscript, ast.For, ast.comprehension, ast.Assign)
 _RESHAPING = ("resize_", "resize_as_", "set_", "squeeze_", "unsqueeze_", "t_", "transpose_")
 _MAY_BE_MASKS = (ast.Name, ast.Attribute, ast.Compare, ast.Call, ast.BinOp, ast.UnaryOp)
 _MAY_BE_SEQUENCES = (ast.Name, ast.Attribute, ast.Call, ast.List, ast.ListComp)
+_MAY_BE_TENSORS = (ast.Name, ast.Attribute, ast.Call, ast.Compare, ast.Subscript)
+_OF_MASKS = (ast.Invert, ast.BitAnd, ast.BitOr)
 
 
 class Form(NamedTuple):
@@ -101,9 +104,19 @@ def _forms_of_item(item: ast.Subscript) -> Iterator[Form]:
     index = index_of(item)
     if isinstance(index, _MAY_BE_SEQUENCES) and not isinstance(item.ctx, ast.Del):
         yield Form("x[i]", item.value, index)
+    elif not isinstance(item.ctx, ast.Del) and _tensors_in(index):
+        first, *others = _tensors_in(index)
+        yield Form("x[i, j]", item.value, None if others else first)
     elif type(literal(index)) is int and literal(index) == 0 and isinstance(item.ctx, ast.Load):
         method = item.value.func if isinstance(item.value, ast.Call) else item.value
         if isinstance(method, ast.Attribute) and method.attr == "numpy" and method is not item.value:
             yield Form("numpy()[0]", method.value)
         elif getattr(method, "attr", "") != ("shape" if method is item.value else "size"):
             yield Form("data[0]", item.value)
+
+
+def _tensors_in(index: Any) -> List[ast.expr]:
+    """The parts of an index that may be tensors. Sums and products are taken for numbers."""
+    parts = getattr(index, "dims", None) or getattr(index, "elts", [index])  # before Python 3.9, slices have a wrapper
+    parts = [part.value if type(part).__name__ == "Index" else part for part in parts]
+    return [part for part in parts if isinstance(part, _MAY_BE_TENSORS) or type(getattr(part, "op", None)) in _OF_MASKS]

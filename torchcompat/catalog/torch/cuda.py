@@ -1,13 +1,7 @@
-"""Devices, and the CPU in the place of every GPU."""
-
-import ast
-from typing import TYPE_CHECKING
+"""The CPU in the place of every GPU."""
 
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import PatchedMethod, Pattern, Replaced, RewrittenMethod, Wrapped
-
-if TYPE_CHECKING:
-    from torchcompat.source.site import Site
+from torchcompat.catalog.rules import PatchedMethod, Replaced, RewrittenMethod, Wrapped
 
 _TYPES = "Bool Byte Char Double Float Half Int Long Short"
 _FACTORIES = """
@@ -29,12 +23,6 @@ _STAND_INS = {
     "Stream": "Stream current_stream default_stream",
     "Event": "Event",
 }
-
-
-def is_cuda_before_shuffling(site: "Site") -> bool:
-    shuffles = any(word.arg == "shuffle" for word in site.scopes.nodes(ast.keyword))
-    return shuffles and site.mentions(site.argument("t", 0), "cuda") and not site.file_has("Generator")
-
 
 RECORDS = (
     Break(
@@ -93,33 +81,5 @@ RECORDS = (
         ),
         measured=False,
         depth=10,
-    ),
-    Break(
-        id="index-device",
-        kind=Kind.EXPLAINED,
-        library="torch",
-        since="1.13",
-        summary="a CPU tensor can't be indexed by one on the GPU",
-        explanation="The index was copied to the CPU unasked. Which of the two should move is the author's choice.",
-        before="labels[keep]",
-        after="labels[keep.cpu()]",
-        errors=(r"indices should be either on cpu or on the same device as the indexed tensor",),
-        measured=False,
-    ),
-    Break(
-        id="cuda-default-shuffle",
-        kind=Kind.EXPLAINED,
-        library="torch",
-        since="1.9",
-        summary="a shuffling loader fails once the default tensor type is a CUDA one",
-        explanation=(
-            "The sampler's generator is on the CPU while its permutation is now made on the GPU. Whether to move the "
-            "generator or to give up the default type is the author's choice."
-        ),
-        before='torch.set_default_tensor_type("torch.cuda.FloatTensor")\nDataLoader(data, shuffle=True)',
-        after='DataLoader(data, shuffle=True, generator=torch.Generator(device="cuda"))',
-        rules=(Pattern("torch.set_default_tensor_type", when=is_cuda_before_shuffling),),
-        errors=(r"Expected a 'cuda' device type for generator but found 'cpu'",),
-        measured=False,
     ),
 )

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Missing, MissingModule, RewrittenMethod
+from torchcompat.catalog.rules import CppPattern, Missing, MissingModule, RewrittenMethod
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
@@ -168,6 +168,7 @@ RECORDS = (
         ),
         before="#include <THC/THC.h>",
         after="#include <ATen/cuda/CUDAContext.h>",
+        rules=(CppPattern(r"#\s*include\s*[<\"]TH(C|CUNN|NN)?/|\bTHC[A-Z_u]\w*"),),
         errors=(r"No such file or directory.*THC/THC\w*\.h", r"THC/THC\w*\.h'?:? (No such file|file not found)"),
     ),
     Break(

@@ -3,6 +3,7 @@
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import PatchedMethod
+from torchcompat.versions import NEWEST_TORCH
 
 RECORDS = (
     Break(
@@ -23,6 +24,7 @@ RECORDS = (
             r"|padding_mode|padding_idx|proj_size|_reversed_padding_repeated_twice)'",
             r"recompute_scale_factor is not meaningful with an explicit size",
         ),
+        until=NEWEST_TORCH,  # the checkpoint may be older than the code
         signs=("load", "loads", "Unpickler"),
     ),
 )

@@ -16,7 +16,7 @@ _TRANSFORMS = "torchvision.transforms"
 
 
 def _function(name: str, use: str) -> PatchedMethod:
-    return PatchedMethod(f"{_TRANSFORMS}.functional.{name}", use)
+    return PatchedMethod(f"{_TRANSFORMS}.functional.{name}", use, when=_conditions.only_in_a_run)
 
 
 def _found_at(names: str, when: When = _conditions.is_called) -> Tuple[Pattern, ...]:
@@ -87,6 +87,19 @@ RECORDS = (
             _function("center_crop", ":center_crop"),
             *_found_at("CenterCrop FiveCrop TenCrop functional.center_crop functional.five_crop functional.ten_crop"),
         ),
+    ),
+    Break(
+        id="torchvision-crop-overhang",
+        kind=Kind.SILENT,
+        library="torchvision",
+        since="0.9",
+        summary="a `CenterCrop` that is larger than the image may place it one pixel further up or left",
+        explanation="Where the black margins cannot be equal, the first was an even number of pixels. Now it is the "
+        "narrower one.",
+        before="image = center_crop(image, 224)",
+        after="image = crop(image, round((height - 224) / 2), round((width - 224) / 2), 224, 224)",
+        rules=(_function("center_crop", ":overhanging_crop"),),
+        depth=1,
     ),
     Break(
         id="torchvision-affine-center",

@@ -118,6 +118,7 @@ RECORDS = (
             r"get_params[\s\S]{0,400}'(float|int)' object is not subscriptable",
         ),
         signs=("get_params",),
+        until="0.9",
         depth=-1,
     ),
     Break(

@@ -52,6 +52,7 @@ RECORDS = (
             rf"cannot import name '({_NAMES})' from 'torchvision",
             rf"module 'torchvision[\w.]+' has no attribute '({_NAMES})'",
         ),
+        until="0.15",
     ),
     Break(
         id="version-as-float",

@@ -1,5 +1,6 @@
 """torchvision's transforms: their names, keywords and `Normalize`."""
 
+import ast
 from typing import TYPE_CHECKING
 
 from torchcompat.catalog import _conditions
@@ -18,6 +19,11 @@ def has_three_means_for_grey(site: "Site") -> bool:
     is_grey = site.file_has("MNIST", "FashionMNIST", "EMNIST", "KMNIST") and not site.file_has("Grayscale", "convert")
     is_grey = is_grey or any(convert.constant("mode", 0) == "L" for convert in site.calls_of("convert"))
     return isinstance(means, tuple) and len(means) == 3 and is_grey
+
+
+def is_dropped(site: "Site") -> bool:
+    is_statement = site.call is not None and isinstance(site.scopes.parents[site.call], ast.Expr)
+    return is_statement and not any(word.arg == "inplace" for word in site.scopes.nodes(ast.keyword))
 
 
 def saves_in_the_old_way(site: "Site") -> bool:
@@ -113,6 +119,7 @@ RECORDS = (
             r"crop\(\) got an unexpected keyword argument '[ijhw]'",
             r"in save_image[\s\S]{0,600}'int' object has no attribute 'upper'",
         ),
+        until="0.9",
         depth=-1,
     ),
     Break(
@@ -135,5 +142,41 @@ RECORDS = (
         ),
         errors=(r"output with shape \[1, \d+, \d+\] doesn't match the broadcast shape \[3, \d+, \d+\]",),
         signs=("Normalize", "normalize"),
+    ),
+    Break(
+        id="torchvision-normalize-in-place",
+        kind=Kind.SILENT,
+        library="torchvision",
+        since="0.2.2",
+        summary="`Normalize` no longer changes its input",
+        explanation="A call whose result is dropped now does nothing. The shim acts only on such calls: torch 1.0 was "
+        "used with both kinds of torchvision, and later code counts on its input being spared.",
+        before="for image in batch:\n    normalize(image)",
+        after="for image in batch:\n    image.copy_(normalize(image))",
+        rules=(
+            PatchedMethod(
+                f"{_TRANSFORMS}.Normalize.__call__", ":call_in_place", when=_conditions.where_applied(is_dropped)
+            ),
+            Wrapped(f"{_TRANSFORMS}.functional.normalize", ":in_place", when=is_dropped),
+        ),
+        depth=1,
+    ),
+    Break(
+        id="torchvision-whitening-mean",
+        kind=Kind.LOUD,
+        library="torchvision",
+        since="0.3",
+        summary="`LinearTransformation` needs a `mean_vector`",
+        explanation="It subtracted nothing before it applied the matrix.",
+        before="transforms.LinearTransformation(matrix)",
+        after="transforms.LinearTransformation(matrix, matrix.new_zeros(len(matrix)))",
+        rules=(
+            PatchedMethod(
+                f"{_TRANSFORMS}.LinearTransformation.__init__",
+                ":init_whitening",
+                when=_conditions.lacking("mean_vector", 1),
+            ),
+        ),
+        errors=(r"missing 1 required positional argument: 'mean_vector'",),
     ),
 )

@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from typing import Any, List, Sequence
+from typing import Any, List, Sequence, Tuple
 
 import numpy as np
 import torch
@@ -42,14 +42,27 @@ def to_pil_image(original: Function, pic: Any, mode: Any = None) -> Any:
 
 
 def center_crop(original: Function, img: Any, output_size: Any) -> Any:
-    size = [int(output_size)] if isinstance(output_size, numbers.Real) else list(output_size)
-    height, width = img.shape[-2:] if isinstance(img, torch.Tensor) else img.size[::-1]
-    margins = height - size[0], width - size[-1]
+    size, margins = _size_and_margins(img, output_size)
     corner = [int((margin + 1) / 2) for margin in margins]
     if corner == [round(margin / 2) for margin in margins] and min(margins) >= 0:
         return original(img, output_size)
     effects.note("torchvision-center-crop")
-    return functional.crop(img, *corner, size[0], size[-1])
+    return functional.crop(img, *corner, *size)
+
+
+def overhanging_crop(original: Function, img: Any, output_size: Any) -> Any:
+    size, margins = _size_and_margins(img, output_size)
+    if all(margin >= 0 or round(margin / 2) == int(margin / 2) for margin in margins):
+        return original(img, output_size)
+    effects.note("torchvision-crop-overhang")
+    return functional.crop(img, *(round(margin / 2) for margin in margins), *size)
+
+
+def _size_and_margins(img: Any, output_size: Any) -> Tuple[List[int], List[int]]:
+    given = [int(output_size)] if isinstance(output_size, numbers.Real) else output_size
+    size = [given[0], given[-1]]
+    whole = img.shape[-2:] if isinstance(img, torch.Tensor) else img.size[::-1]
+    return size, [side - part for side, part in zip(whole, size)]
 
 
 def matrix_about_old_center(original: Function, center: Sequence[float], *args: Any, **kwargs: Any) -> Any:

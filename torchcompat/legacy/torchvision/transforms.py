@@ -1,12 +1,17 @@
 """torchvision's old keywords and its old `Normalize`."""
 
+import dis
+import functools
 import numbers
+import sys
+from types import CodeType
 from typing import Any
 
 import torch
 
 from torchcompat import effects, versions
 from torchcompat._typing import Function
+from torchcompat.folders import OWN_PACKAGE, below
 
 _RENAMED = {"range": "value_range", "fillcolor": "fill", "resample": "interpolation"}
 _CROP = {"i": "top", "j": "left", "h": "height", "w": "width"}
@@ -54,6 +59,38 @@ def call_normalize(original: Function, self: Any, tensor: Any) -> Any:
     if _is_mismatched(tensor, self.mean, self.std):
         return _normalize_in_pairs(tensor, self.mean, self.std)
     return original(self, tensor)
+
+
+def in_place(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
+    return _copied_back(tensor, original(tensor, *args, **kwargs))
+
+
+def call_in_place(original: Function, self: Any, tensor: Any) -> Any:
+    return _copied_back(tensor, original(self, tensor))
+
+
+def _copied_back(tensor: Any, result: Any) -> Any:
+    frame = sys._getframe()
+    while frame.f_back and below(frame.f_code.co_filename, OWN_PACKAGE):
+        frame = frame.f_back
+    if result is tensor or not _drops_result(frame.f_code, frame.f_lasti):
+        return result
+    effects.note("torchvision-normalize-in-place")
+    return tensor.copy_(result)
+
+
+@functools.lru_cache(maxsize=256)
+def _drops_result(code: CodeType, offset: int) -> bool:
+    """Whether the call at `offset` is a statement of its own."""
+    following = (instruction.opname for instruction in dis.get_instructions(code) if instruction.offset > offset)
+    return next(following, "") == "POP_TOP"
+
+
+def init_whitening(original: Function, self: Any, transformation_matrix: Any, *args: Any, **kwargs: Any) -> None:
+    if not args and not kwargs:
+        effects.note("torchvision-whitening-mean")
+        args = (transformation_matrix.new_zeros(len(transformation_matrix)),)
+    original(self, transformation_matrix, *args, **kwargs)
 
 
 def _is_mismatched(tensor: Any, mean: Any, std: Any) -> bool:
