@@ -1,6 +1,7 @@
 """One row for each library that the catalog knows. Nothing else lists libraries."""
 
-from typing import Dict, List, Mapping, NamedTuple, Optional, Tuple
+import functools
+from typing import Dict, Mapping, NamedTuple, Optional, Tuple
 
 
 class Library(NamedTuple):
@@ -30,8 +31,9 @@ class Library(NamedTuple):
         return next((torch for first, torch in self.torch_of.items() if _numbers(first) >= _numbers(version)), None)
 
 
-def _numbers(version: str) -> List[int]:
-    return [int(part) for part in f"{version}.0.0".split(".")[:3]]
+@functools.lru_cache(maxsize=None)
+def _numbers(version: str) -> Tuple[int, ...]:
+    return tuple(int(part) for part in f"{version}.0.0".split(".")[:3])
 
 
 _ROWS = (

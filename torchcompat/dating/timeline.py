@@ -1,5 +1,6 @@
 """torch's releases, in order and by date."""
 
+import functools
 from typing import Optional
 
 from torchcompat.libraries import LIBRARIES
@@ -32,6 +33,7 @@ def is_torch_release(version: str) -> bool:
     return "." in version and (f"{major}.{minor}" in RELEASES or (major == 2 and minor < 100))
 
 
+@functools.lru_cache(maxsize=None)
 def position(version: str) -> int:
     """How many feature releases came before `version`."""
     return sum(release(known)[:2] < release(version)[:2] for known in RELEASES)

@@ -1,7 +1,6 @@
 """Functions that cloudpickle or dill save with their code. The pickle must load where torchcompat is not at work."""
 
 import marshal
-import pickle
 from types import CodeType, ModuleType
 from typing import Any, Callable, Optional, Tuple
 
@@ -17,6 +16,7 @@ _FUNCTION = f"getattr({HELPERS}, route[0])(*route[1:]) if {_HELPERS_IN_FORCE} el
 
 def teach(module: ModuleType, tag: str, as_written: Callable[[CodeType], CodeType]) -> None:
     """Have the module's pickler store both forms. The rewritten one loads under the same shims, as in a worker."""
+    import pickle  # which a run that pickles nothing is spared
 
     def reduce(value: Any) -> Optional[Tuple[Any, ...]]:
         if type(value) is CodeType:

@@ -5,7 +5,7 @@ import sys
 from types import FrameType, ModuleType
 from typing import Iterable, Iterator, Optional
 
-from torchcompat.folders import STANDARD_LIBRARY, below
+from torchcompat.folders import OWN_PACKAGE, STANDARD_LIBRARY
 from torchcompat.runtime import ending
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.importing import modules_from, when_imported
@@ -13,6 +13,7 @@ from torchcompat.runtime.journal import OUTSIDE, UNREACHED, Journal
 from torchcompat.source.ipython import is_cell
 from torchcompat.source.project import Project
 
+_INSTALLED = tuple(os.path.join(folder, "") for folder in (*STANDARD_LIBRARY, *OWN_PACKAGE))
 _NOT_FILES = {"<string>": "the code of `python -c`", "<stdin>": "the code on Python's standard input"}
 
 
@@ -28,14 +29,15 @@ def watch(project: Project, compiler: Compiler, journal: Journal) -> None:
         frames = list(_stack())
         note(frame.f_code.co_filename for frame in frames if frame.f_code.co_name == "<module>")
         first = frames[-1].f_code
-        if first.co_filename in _NOT_FILES:
+        script = first.co_filename
+        if script in _NOT_FILES:
             if not any(name.startswith("multiprocessing.") for name in first.co_names):
-                journal.add(UNREACHED, _NOT_FILES[first.co_filename], 0)
-        elif _is_a_script(first.co_filename) and not project.contains(first.co_filename):
-            journal.add(OUTSIDE, first.co_filename, 0)
+                journal.add(UNREACHED, _NOT_FILES[script], 0)
+        elif script.endswith(".py") and not (_is_installed(script) or project.contains(script)):
+            journal.add(OUTSIDE, script, 0)
 
     def look_at_the_modules() -> None:
-        loaded = modules_from(lambda file: file.endswith((".py", ".pyc")))
+        loaded = modules_from(lambda file: file.endswith((".py", ".pyc")) and not _is_installed(file))
         scripts = [word for word in sys.argv[:1] if str(word).endswith((".py", ".pyc"))]
         note([*(vars(module)["__file__"] for module in loaded.values()), *scripts])
 
@@ -51,7 +53,6 @@ def _stack() -> Iterator[FrameType]:
         frame = frame.f_back
 
 
-def _is_a_script(file: str) -> bool:
-    """As opposed to a program that was installed, such as `torchrun`."""
-    is_installed = "-packages" in file or below(file, (*STANDARD_LIBRARY, os.path.dirname(sys.executable)))
-    return file.endswith(".py") and not is_installed
+def _is_installed(file: str) -> bool:
+    """By its name alone, since this is asked of thousands of modules as each process ends."""
+    return "-packages" in file or file.startswith(_INSTALLED)
