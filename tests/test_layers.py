@@ -10,7 +10,8 @@ PACKAGE = Path(torchcompat.__file__).parent
 LAYERS = """
     __main__
     cli
-    verify requirements
+    verify
+    requirements
     __init__ old
     fixing
     runtime

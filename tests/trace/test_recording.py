@@ -279,3 +279,19 @@ def test_only_a_trace_is_overwritten(tmp_path):
     with pytest.raises(UsageError, match="is not a trace"):
         writer.begin(str(tmp_path / "config.json"), {})
     assert (tmp_path / "config.json").read_text() == "{}"
+
+
+def test_a_loader_is_seen_from_its_first_batch_in_a_run_without_an_optimizer(zygote, tmp_path):
+    (tmp_path / "main.py").write_text(
+        dedent("""
+            import torch
+            class Loader:
+                def __iter__(self):
+                    return self
+                def __next__(self):
+                    return torch.ones(2)
+            torch.nn.Linear(2, 2)(next(Loader()))
+        """)
+    )
+    zygote.run("--trace", "run.jsonl", "main.py", cwd=tmp_path)
+    assert read(str(tmp_path / "run.jsonl")).rest.batch_count == 1

@@ -15,6 +15,7 @@ _COMMANDS = {
     "check": "list the breaks in a project without running it",
     "fix": "edit a project so that plain python gives the old results",
     "explain": "explain an error or a shim",
+    "verify": "show whether a script gives here what it gave on the real old torch",
     "diff": "compare two traces of `run --trace`",
 }
 

@@ -92,9 +92,14 @@ class Gaps:
         pairs = paired(a, b)
         weights = [sketch for event in b.of(Kind.WEIGHTS) for sketch in event.sketches]
         counts: Dict[Kind, int] = collections.Counter()
-        for place, ours in enumerate(a.events):
+        events = list(enumerate(a.events))
+        if self._step == 1:  # the weights were drawn before the first batch, though they are seen after it
+            events = [(0, event) for event in a.of(Kind.WEIGHTS)] + [
+                each for each in events if each[1].kind is not Kind.WEIGHTS
+            ]
+        for place, ours in events:
             counts[ours.kind] += 1
-            if ours.kind is Kind.WEIGHTS and self._is_rich:
+            if ours.kind is Kind.WEIGHTS:
                 gaps = self._of_tensors(Part.WEIGHTS, "", ours.sketches, weights, notes_unmatched=False)
             elif place not in pairs:
                 continue

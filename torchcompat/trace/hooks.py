@@ -24,7 +24,8 @@ def install(log: Log, steps: Optional[int], probe: Optional[Probe], when_importe
         from torchcompat.trace.recorder import Recorder
 
         hooks = _Hooks(Recorder(log, steps, probe), torch)
-        when_imported("torchcompat.legacy.loader.iterator", lambda _: hooks.find_loaders())
+        for name in ("torch.utils.data", "torchcompat.legacy.loader.iterator"):
+            when_imported(name, lambda _: hooks.find_loaders())
 
     when_imported("torch", attach)
 
@@ -41,6 +42,7 @@ class _Hooks:
         self._is_jit_tracing = torch._C._get_tracing_state
         self._is_transforming = getattr(torch._C, "_are_functorch_transforms_active", bool)  # as in vmap
         self._watch_calls(torch.nn.Module)
+        _wrap(torch.nn.Module, "register_parameter", self._new_parameter)
         _wrap(torch.autograd, "backward", self._backward)
         _wrap(torch.autograd, "grad", self._grad)
         _wrap(torch.optim.Optimizer, "__init__", self._new_optimizer)
@@ -60,6 +62,11 @@ class _Hooks:
                 for name in ("__next__", "next"):
                     if hasattr(vars(kind).get(name), "__code__"):  # a class written in C can't be changed
                         _wrap(kind, name, self._next_batch)
+
+    def _new_parameter(self, original: Callable[..., Any], *args: Any, **kwargs: Any) -> None:
+        original(*args, **kwargs)
+        if not self._has_called and not self._is_compiling():  # a model is built after the imports, before the loop
+            self.find_loaders()
 
     def _new_optimizer(self, original: Callable[..., Any], optimizer: Any, *args: Any, **kwargs: Any) -> None:
         original(optimizer, *args, **kwargs)

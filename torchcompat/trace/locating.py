@@ -2,12 +2,13 @@
 
 from typing import Dict, Iterator, List, Optional, Tuple
 
-from torchcompat.trace.gaps import Gap, Part, difference, paired
+from torchcompat.trace.gaps import ROUNDING, Gap, Part, difference, paired
 from torchcompat.trace.reader import Event, Generators, Kind, Layer, Trace
 
 GENERATORS = {"random": "Python's `random`", "numpy": "numpy's generator", "torch": "torch's generator"}
 
 _LAYER_ROUNDING = 1e-4
+_NAMES_SHOWN = 3
 _CONTINUED = 1e-2  # a gap at the output grew from one of at least this share of its size
 
 
@@ -20,6 +21,9 @@ def locate(a: Trace, b: Trace, gap: Gap) -> Iterator[str]:
             yield f"The first layer to differ is {name}, already in its argument{how}. So look at the code before it."
         else:
             yield f"The first layer to differ is {name}, in its output{how}."
+    moved = moved_parameters(a, b, gap)
+    if moved:
+        yield f"The parameters that differ most after it: {', '.join(moved)}."
     for name, since in strayed_generators(a, b, gap).items():
         yield f"The runs have drawn differently from {GENERATORS[name]} {since}."
 
@@ -40,6 +44,15 @@ def first_layer(a: Trace, b: Trace, gap: Gap) -> Optional[Tuple[str, bool, str]]
                 if size > max(_LAYER_ROUNDING, _CONTINUED * min(gap.size, 1)):
                     return layer.name, layer.is_input, one.name + how
     return None
+
+
+def moved_parameters(a: Trace, b: Trace, gap: Gap) -> List[str]:
+    """Those behind a gap in the whole update."""
+    if gap.part is not Part.UPDATE or gap.is_of_one_tensor:
+        return []
+    ours, theirs = ({each.name: each for each in trace.stages[gap.step - 1].parameters} for trace in (a, b))
+    sizes = {name: difference(ours[name], theirs[name])[0] for name in ours if name in theirs}
+    return [name for name in sorted(sizes, key=lambda name: -sizes[name]) if sizes[name] > ROUNDING][:_NAMES_SHOWN]
 
 
 def strayed_generators(a: Trace, b: Trace, gap: Optional[Gap] = None) -> Dict[str, str]:

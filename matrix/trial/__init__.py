@@ -1,0 +1,1 @@
+"""A seeded trial of `torchcompat verify`."""

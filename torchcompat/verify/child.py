@@ -1,0 +1,29 @@
+"""The script that starts each run, on a Python that may have neither this package nor its requirements."""
+
+import importlib.util
+import os
+import sys
+from typing import List
+
+
+def main(command: List[str]) -> None:
+    """Follow the plan that is in the environment. `command` is the arguments for Python."""
+    from torchcompat.runtime import activation, plan, script
+
+    own = plan.inherited()._replace(owner=os.getpid())
+    own.export()
+    script.run_as_python(command, activation.activate(own))
+
+
+def _import_package() -> None:
+    """By its location, since the folder around it holds today's libraries."""
+    folder = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    spec = importlib.util.spec_from_file_location("torchcompat", os.path.join(folder, "__init__.py"))
+    assert spec and spec.loader
+    package = sys.modules["torchcompat"] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(package)
+
+
+if __name__ == "__main__":
+    _import_package()
+    main(sys.argv[1:])

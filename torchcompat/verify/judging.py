@@ -1,0 +1,162 @@
+"""The verdict: is today's run further from the reference than the reference is from itself, when nudged?"""
+
+import collections
+import enum
+import itertools
+import math
+import statistics
+from typing import Dict, FrozenSet, List, NamedTuple, Optional, Sequence, Tuple
+
+from torchcompat.trace import comparison
+from torchcompat.trace.gaps import ROUNDING, Gap, Gaps, Part
+from torchcompat.trace.locating import strayed_generators
+from torchcompat.trace.reader import Trace
+from torchcompat.verify import printed
+from torchcompat.verify.runs import Run
+
+MARGIN = 10  # times the measured drift
+FLOOR = 1e-4  # releases sum in different orders, which a nudge does not imitate
+_BLURRED = 5e-2  # a gap of this size proves no sameness, even if rounding can explain it
+_LEAST_STEPS = 3  # that must be clear before such a gap
+_OF_INPUTS = (Part.DATA, Part.RATE)
+_OF_RESULTS = (Part.WEIGHTS, Part.INPUT, Part.OUTPUT, Part.LOSS, *_OF_INPUTS)
+
+
+class Reason(enum.Enum):
+    SAME = "same"
+    # Different:
+    GAP = "gap"
+    PRINTED = "printed"
+    FAILED = "failed"
+    LENGTH = "length"
+    # Not shown:
+    GENERATOR = "generator"
+    NOT_FINITE = "not finite"
+    UNSTABLE = "unstable"
+    REFERENCE_FAILED = "reference failed"
+    EMPTY = "empty"
+
+
+class Finding(NamedTuple):
+    reason: Reason
+    file: str = ""  # the trace that it is about
+    gap: Optional[Gap] = None  # with SAME: where rounding begins to blur the comparison, if it does
+    drift: float = 0.0  # of the nudged runs, in what `gap` or else `largest` is about
+    largest: Optional[Gap] = None  # among the outputs and losses before `gap`
+    lines: printed.Printed = printed.Printed(0, 0, None)
+    generators: Tuple[str, ...] = ()
+    noisy: FrozenSet[str] = frozenset()
+    unmatched: FrozenSet[str] = frozenset()
+
+    @property
+    def may_be_rounding(self) -> bool:
+        """Whether a nudge in another direction might tip the same ReLU, maximum or prediction."""
+        if self.reason is Reason.GAP and self.gap:
+            is_at_start = self.gap.part is Part.WEIGHTS and self.gap.step == 1
+            is_small = self.gap.size < 0.3 or self.gap.detail.endswith("other integers")
+            return is_small and not is_at_start and self.gap.part not in _OF_INPUTS
+        return self.reason is Reason.PRINTED
+
+
+def judge_reference(reference: Run) -> Optional[Finding]:
+    """Why nothing can be shown with this reference, if that is so."""
+    if reference.failure:
+        return Finding(Reason.REFERENCE_FAILED)
+    if all(comparison.by_length(trace, trace) is comparison.Verdict.EMPTY for trace in reference.traces.values()):
+        return Finding(Reason.EMPTY)
+    return None
+
+
+def judge(reference: Run, today: Run, nudged: Sequence[Run]) -> Finding:
+    findings = [
+        _judge_traces(trace, today.traces[file], [run.traces[file] for run in nudged if file in run.traces])._replace(
+            file=file
+        )
+        for file, trace in reference.traces.items()
+        if file in today.traces
+    ]
+    for finding in findings:
+        if finding.reason not in (Reason.SAME, Reason.LENGTH, Reason.GENERATOR):
+            return finding
+    if today.failure:
+        return Finding(Reason.FAILED)
+    if reference.traces.keys() != today.traces.keys():
+        return Finding(Reason.LENGTH)
+    worst = max(findings, key=lambda each: (each.reason is not Reason.SAME, bool(each.gap), _size(each.largest)))
+    if worst.reason is not Reason.SAME:
+        return worst
+    ours, theirs, *others = (f"{run.output}\n{run.logs}" for run in (reference, today, *nudged))
+    lines = printed.compare(ours, theirs, others, _BLURRED if worst.gap else _size(worst.largest))
+    if lines.difference:
+        worst = worst._replace(gap=None)
+    return worst._replace(lines=lines, reason=Reason.PRINTED if lines.difference else Reason.SAME)
+
+
+def _judge_traces(reference: Trace, today: Trace, nudged: List[Trace]) -> Finding:
+    drifts = _Drifts(reference, nudged)
+    steps = Gaps(reference, today)
+    finding = _first_excess(steps, drifts)._replace(noisy=frozenset(steps.noisy), unmatched=frozenset(steps.unmatched))
+    if finding.gap and finding.reason is Reason.NOT_FINITE:
+        own = itertools.chain.from_iterable(itertools.islice(Gaps(reference, reference), finding.gap.step))
+        return finding if any(math.isnan(gap.size) for gap in own) else finding._replace(reason=Reason.GAP)
+    if finding.reason is not Reason.SAME:
+        return finding
+    if (len(reference.steps), len(reference.passes)) != (len(today.steps), len(today.passes)):
+        return finding._replace(reason=Reason.LENGTH, gap=None)
+    if reference.ending == "stopped" and not finding.gap:
+        # What was cut off would have got other random numbers, from a generator that the script does use.
+        used = {name for stage in reference.stages for name in stage.generators or ()}
+        racy = {name for trace in nudged for name in strayed_generators(reference, trace)}
+        strayed = tuple(name for name in strayed_generators(reference, today) if name in used - racy)
+        if strayed:
+            return finding._replace(reason=Reason.GENERATOR, generators=strayed)
+    return finding
+
+
+def _first_excess(steps: Gaps, drifts: "_Drifts") -> Finding:
+    largest: Optional[Gap] = None
+    for gaps in steps:
+        for gap in gaps:
+            drift = drifts.of(gap)
+            if math.isnan(gap.size):
+                return Finding(Reason.NOT_FINITE, gap=gap, largest=largest)
+            if gap.size > max(ROUNDING if gap.part in _OF_INPUTS else FLOOR, MARGIN * drift):
+                return Finding(Reason.GAP, gap=gap, drift=drift, largest=largest)
+            if gap.size == math.inf or (gap.size > _BLURRED and (gap.part in _OF_RESULTS or gap.step == 1)):
+                is_late = gap.step > _LEAST_STEPS and gap.part not in _OF_INPUTS
+                return Finding(Reason.SAME if is_late else Reason.UNSTABLE, gap=gap, drift=drift, largest=largest)
+            if gap.part in (Part.OUTPUT, Part.LOSS) and gap.size >= _size(largest):
+                largest = gap
+    return Finding(Reason.SAME, drift=drifts.of(largest) if largest else 0.0, largest=largest)
+
+
+class _Drifts:
+    """How far the nudged runs have moved from the reference."""
+
+    def __init__(self, reference: Trace, nudged: List[Trace]) -> None:
+        # For a quantity, or for the median of its part, the largest gap in each step.
+        self._sizes: Dict[Tuple[Part, Optional[str]], Dict[int, float]] = collections.defaultdict(dict)
+        for trace in nudged:
+            for gaps in Gaps(reference, trace):
+                by_part: Dict[Part, List[float]] = collections.defaultdict(list)
+                for gap in gaps:
+                    if not math.isnan(gap.size):
+                        self._add(gap.part, gap.name, gap.step, gap.size)
+                        by_part[gap.part].append(gap.size)
+                for part, sizes in by_part.items():
+                    self._add(part, None, gaps[0].step, statistics.median_low(sizes))
+
+    def _add(self, part: Part, name: Optional[str], step: int, size: float) -> None:
+        sizes = self._sizes[part, name]
+        sizes[step] = max(size, sizes.get(step, 0))
+
+    def of(self, gap: Gap) -> float:
+        """The most until then. One number can agree by chance, so those like it count too."""
+        keys: List[Tuple[Part, Optional[str]]] = [(gap.part, gap.name)]
+        keys += [] if gap.part in _OF_INPUTS else [(gap.part, None)]
+        keys += [(Part.OUTPUT, None)] if gap.part is Part.LOSS else []
+        return max((size for key in keys for step, size in self._sizes[key].items() if step <= gap.step), default=0.0)
+
+
+def _size(gap: Optional[Gap]) -> float:
+    return gap.size if gap else 0.0
