@@ -37,7 +37,6 @@ def python(environment, *arguments, cwd):
 
 def take(release, options):
     """The valid calls of each name, and their differences."""
-    CACHE.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as project:
         old, new, script = (Path(project, name) for name in ("old", "new", "main.py"))
         choice = (QUICK_SHARE if options.quick else 1, options.seed, *options.patterns)

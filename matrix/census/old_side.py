@@ -40,15 +40,18 @@ def observe(call):
     return {aspect: value for aspect, value in first.items() if repr(value) == repr(second.get(aspect))}
 
 
-def valid_calls(guard, cache, forms):
-    def is_valid(call):
-        if call not in cache:
-            cache.add(call, guard.make(call, functools.partial(observe, call), 600 if _MODELS in call else 2))
-        return cache[call] is not None
+def valid_calls(guard, cache, name, forms):
+    """The pickled outcome of each call that the release takes."""
+    with cache.of(name) as known:
 
-    cache.refresh()
-    found = (call for form in forms for call in ([form] if isinstance(form, str) else generation.calls(form, is_valid)))
-    return {call: cache[call] for call in found if is_valid(call)}
+        def is_valid(call):
+            if call not in known:
+                outcome = guard.make(call, functools.partial(observe, call), 600 if _MODELS in call else 1)
+                known[call] = None if "error" in outcome else pickle.dumps(outcome, protocol=4)
+            return known[call] is not None
+
+        found = ([form] if isinstance(form, str) else generation.calls(form, is_valid) for form in forms)
+        return {call: known[call] for calls in found for call in calls if is_valid(call)}
 
 
 def is_chosen(name, patterns, share, seed):
@@ -63,8 +66,7 @@ def main(folder, results, share, seed, *patterns):
     forms = subjects()
     names = [name for name in sorted(forms) if is_chosen(name, patterns, float(share), seed)]
     guard, cache = Guard(), Cache(folder)
-    cache.refresh()
-    calls = list(guard.map(lambda name: valid_calls(guard, cache, forms[name]), names))
+    calls = list(guard.map(lambda name: valid_calls(guard, cache, name, forms[name]), names))
     Path(results).write_bytes(pickle.dumps(dict(zip(names, calls)), protocol=4))
 
 

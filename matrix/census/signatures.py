@@ -43,7 +43,7 @@ def of_builtin(name, is_method):
 
 
 def _may_hold(other, name):
-    return other == name or (other.endswith(name) and len(name) > 2)
+    return other == name or (other.endswith(name) and len(name) > 2 and not other.startswith("sparse_"))
 
 
 def _is_of_method(overload, of_functions):

@@ -99,8 +99,14 @@ def _functions(module, prefix, written_as, **options):
         yield f"{prefix}.{name}", [form for one in overloads for form in _forms(template, [one], **options)]
 
 
+def _is_kernel(dotted):
+    """Whether a function of `torch` is only there for `torch.nn.functional` or a method to call."""
+    name = dotted.rpartition(".")[2]
+    return not getattr(torch, name).__doc__ and (name.endswith("_") or not hasattr(torch.Tensor, name))
+
+
 def _tensors():
-    yield from _functions(torch, "torch", "torch")
+    yield from ((name, forms) for name, forms in _functions(torch, "torch", "torch") if not _is_kernel(name))
     for name, method in _public(torch.Tensor, lambda value: True):
         if callable(method):
             forms = [Form(f"{{t}}.{name}({{0}})", [one]) for one in _overloads(name, method, is_method=True)]
