@@ -22,10 +22,17 @@ def run_while_compiling(function: Function) -> Function:
     return function
 
 
-def leaves_floats_alone(wrapper: Function) -> Function:
-    """Mark a wrapper that does nothing if all positional tensors are floating point and there is no keyword."""
-    vars(wrapper)["leaves_floats_alone"] = True
-    return wrapper
+def only_if(concerns: Callable[..., object]) -> Callable[[Function], Function]:
+    """Spare an operator's wrapper the operands that it would pass on as they are.
+
+    `concerns(*operands)` may depend on nothing but their classes and dtypes, for it is asked once for each combination.
+    """
+
+    def mark(wrapper: Function) -> Function:
+        vars(wrapper)["concerns"] = concerns
+        return wrapper
+
+    return mark
 
 
 @run_while_compiling

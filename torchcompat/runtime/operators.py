@@ -3,7 +3,7 @@
 import operator
 from functools import partial
 from types import ModuleType
-from typing import Any, Callable, Dict, List, Tuple
+from typing import Any, Callable, Dict, List, Set, Tuple
 
 from torchcompat._typing import Function
 from torchcompat.runtime import dynamo
@@ -20,7 +20,8 @@ class ChangedSyntax:
         self._shims: Dict[str, List[Shim]] = {}
         for shim in shims:
             self._shims.setdefault(shim.rule.target, []).append(shim)
-        self._stacks: Dict[str, Dict[Tuple[type, ...], Function]] = {form: {} for form in self._shims}
+        self._stacks: Dict[str, Dict[Tuple[Any, ...], Function]] = {form: {} for form in self._shims}
+        self._typed: Set[Any] = set()  # the classes whose operands are told apart by their dtypes too
         self._classes: Dict[str, Tuple[type, ...]] = dict.fromkeys(self._shims, ())  # none until they are imported
         self._ids = {form: dynamo.ids_of(found) for form, found in self._shims.items()}
         self.forms = frozenset(self._shims)
@@ -31,6 +32,7 @@ class ChangedSyntax:
 
     def _find_classes(self, _: ModuleType) -> None:
         self._classes.update((form, _classes(shims)) for form, shims in self._shims.items())
+        self._typed.update(filter(None, map(find_class, ("torch.Tensor", "torch.nn.Parameter", "numpy.ndarray"))))
 
     def operation(self, sign: str) -> Callable[..., Callable[[], Any]]:
         """A function of the operands that returns the operation, ready to call.
@@ -38,45 +40,59 @@ class ChangedSyntax:
         The project's own frame makes that call, so warnings and tracebacks name its line and not ours. One more
         argument is ignored: rewritten code clears its temporaries there.
         """
-        plain, stacks = getattr(operator, FUNCTION_NAMES[sign]), self._stacks.get(sign, {})
+        plain, stacks, typed = getattr(operator, FUNCTION_NAMES[sign]), self._stacks.get(sign, {}), self._typed
 
         def unary(operand: Any, _: None = None) -> Callable[[], Any]:
-            return partial(self._stack(sign, plain, type(operand)), operand)
+            return partial(self._stack(sign, plain, operand), operand)
 
         def binary(left: Any, right: Any, _: None = None) -> Callable[[], Any]:
             if not dynamo.is_tracing():
-                try:
-                    return partial(stacks[type(left), type(right)], left, right)
+                one, other = type(left), type(right)
+                try:  # `_stack`, spelled out for speed
+                    key = one, one in typed and left.dtype, other, other in typed and right.dtype
+                    return partial(stacks[key], left, right)
                 except (KeyError, TypeError):
                     pass
-            return partial(self._stack(sign, plain, type(left), type(right)), left, right)
+            return partial(self._stack(sign, plain, left, right), left, right)
 
         return unary if sign in ("~", "neg") else binary
 
     def operand(self, form: str, value: Any, *details: Any) -> Any:
         """What a form such as "for" is to work on, in place of `value`."""
         if issubclass(type(value), self._classes[form]):
-            return self._stack(form, _unchanged, type(value))(value, *details)
+            return self._stack(form, _unchanged, value)(value, *details)
         return value
 
-    def _stack(self, form: str, plain: Function, *kinds: type) -> Function:
+    def _stack(self, form: str, plain: Function, *operands: Any) -> Any:
         if dynamo.is_tracing():
             classes = self._classes[form]
-            is_changed = issubclass(kinds[0], classes) or issubclass(kinds[-1], classes)
+            is_changed = issubclass(type(operands[0]), classes) or issubclass(type(operands[-1]), classes)
             is_opaque = is_changed and dynamo.breaks_graph(self._ids[form])
-            return dynamo.untraced(self._stack, form, plain, *kinds) if is_opaque else plain  # type: ignore[no-any-return]
+            return dynamo.untraced(self._stack, form, plain, *operands) if is_opaque else plain
         stacks = self._stacks[form]
+        key: Tuple[Any, ...] = ()
         try:
-            return stacks[kinds]
+            for operand in operands:
+                key += type(operand), type(operand) in self._typed and operand.dtype
+            return stacks[key]
         except KeyError:
-            stacks[kinds] = self._build(form, plain, kinds)
-            return stacks[kinds]
+            pass
         except TypeError:  # a metaclass made a type unhashable
-            return self._build(form, plain, kinds)
+            return self._build(form, plain, operands)
+        return stacks.setdefault(key, self._build(form, plain, operands))
 
-    def _build(self, form: str, plain: Function, kinds: Tuple[type, ...]) -> Any:
+    def _build(self, form: str, plain: Function, operands: Tuple[Any, ...]) -> Any:
+        kinds = [type(operand) for operand in operands]
         shims = [shim for shim in self._shims[form] if any(issubclass(kind, _classes([shim])) for kind in kinds)]
+        typed = tuple(self._typed)
+        if not any(issubclass(kind, typed) and kind not in typed for kind in kinds):  # the key has every dtype
+            shims = [shim for shim in shims if shim.is_needed() and _concerns(shim, operands)]
         return stack(shims, plain, _ERRORS.get(form, None if form in FUNCTION_NAMES else TypeError))
+
+
+def _concerns(shim: Shim, operands: Tuple[Any, ...]) -> object:
+    concerns = getattr(shim.implementation(), "concerns", None)
+    return concerns is None or concerns(*operands)
 
 
 def _operands(shims: List[Shim]) -> List[str]:

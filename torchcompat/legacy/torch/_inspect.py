@@ -7,12 +7,13 @@ import torch
 
 from torchcompat import effects
 
+_PLAIN = (torch.Tensor, int, float, type(None), numbers.Real)  # the last is slow to ask
 _INTEGERS = frozenset((torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64))
 
 
 def are_plain(operands: Iterable[Any]) -> bool:
     """Whether torch does the operation. Any other object has operators of its own, and gets the tensor as it is."""
-    return all(operand is None or isinstance(operand, (torch.Tensor, numbers.Real)) for operand in operands)
+    return all([isinstance(operand, _PLAIN) for operand in operands])  # noqa: C419 - a generator takes twice as long
 
 
 def is_integer_tensor(value: Any) -> bool:

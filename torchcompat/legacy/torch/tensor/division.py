@@ -23,8 +23,9 @@ def _truncate(dividend: Any, divisor: Any, **out: Any) -> Any:
 
 
 def _truncating(break_id: str, applies: Callable[[Any, Any], bool], in_place: bool) -> Function:
+    @effects.only_if(applies)
     def divide(original: Function, *args: Any, **kwargs: Any) -> Any:
-        operands = [*args, *(kwargs[name] for name in ("input", "other") if name in kwargs)]
+        operands = [*args, *(kwargs[name] for name in ("input", "other") if name in kwargs)] if kwargs else args
         if len(operands) != 2 or "rounding_mode" in kwargs or not applies(*operands):
             return original(*args, **kwargs)
         effects.note(break_id)
@@ -44,8 +45,8 @@ def _are_integers(dividend: Any, divisor: Any) -> bool:
     return _is_integer(dividend) and _is_integer(divisor) and _have_a_tensor(dividend, divisor)
 
 
-def _have_a_tensor(*operands: Any) -> bool:
-    return any(isinstance(operand, torch.Tensor) for operand in operands) and are_plain(operands)
+def _have_a_tensor(dividend: Any, divisor: Any) -> bool:
+    return (isinstance(dividend, torch.Tensor) or isinstance(divisor, torch.Tensor)) and are_plain((dividend, divisor))
 
 
 divide = _truncating("integer-division", _are_integers, in_place=False)
@@ -55,6 +56,7 @@ floor_divide_in_place = _truncating("floor-division", _have_a_tensor, in_place=T
 
 
 def _with_reciprocal(wrapper: Function) -> Function:
+    @effects.only_if(lambda *operands: any(map(is_integer_tensor, operands)))
     def slash(original: Function, dividend: Any, divisor: Any) -> Any:
         if isinstance(dividend, numbers.Real) and is_integer_tensor(divisor):
             # Python hands this to the tensor, which multiplied by its reciprocal: 49 / tensor(49) was 0.

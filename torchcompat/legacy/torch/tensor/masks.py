@@ -19,8 +19,11 @@ def _is_bytes(value: Any) -> bool:
     return isinstance(value, torch.Tensor) and value.dtype is torch.uint8
 
 
+_on_masks = effects.only_if(lambda *operands: any(map(_is_mask, operands)))
+
+
 def _call_on_bytes(break_id: str, original: Function, args: Tuple[Any, ...], kwargs: Dict[str, Any]) -> Any:
-    if any(map(_is_mask, (*args, *kwargs.values()))) and are_plain(args):
+    if (any(map(_is_mask, args)) or (kwargs and any(map(_is_mask, kwargs.values())))) and are_plain(args):
         effects.note(break_id)
         if _is_mask(kwargs.get("out")):
             _turn_to_bytes(kwargs["out"])
@@ -51,18 +54,22 @@ def _is_same_as_bool(args: Tuple[Any, ...], kwargs: Dict[str, Any]) -> bool:
     )
 
 
+@_on_masks
 def count(original: Function, *args: Any, **kwargs: Any) -> Any:
     return _call_on_bytes("mask-arithmetic", original, args, kwargs)
 
 
+@_on_masks
 def count_in_place(original: Function, *args: Any, **kwargs: Any) -> Any:
     return _update_as_bytes("mask-arithmetic", original, args, kwargs)
 
 
+@_on_masks
 def combine(original: Function, *args: Any, **kwargs: Any) -> Any:
     return original(*args, **kwargs) if _is_same_as_bool(args, kwargs) else count(original, *args, **kwargs)
 
 
+@_on_masks
 def combine_in_place(original: Function, *args: Any, **kwargs: Any) -> Any:
     return original(*args, **kwargs) if _is_same_as_bool(args, kwargs) else count_in_place(original, *args, **kwargs)
 
@@ -75,10 +82,12 @@ def read_out(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
     return original(tensor, *args, **kwargs)
 
 
+@_on_masks
 def subtract(original: Function, *args: Any, **kwargs: Any) -> Any:
     return _call_on_bytes("mask-subtraction", original, args, kwargs)
 
 
+@_on_masks
 def subtract_in_place(original: Function, *args: Any, **kwargs: Any) -> Any:
     return _update_as_bytes("mask-subtraction", original, args, kwargs)
 
@@ -87,6 +96,7 @@ def rank(original: Function, *args: Any, **kwargs: Any) -> Any:
     return _call_on_bytes("mask-ranking", original, args, kwargs)
 
 
+@effects.only_if(_is_bytes)
 def invert(original: Function, tensor: Any) -> Any:
     if not _is_bytes(tensor):
         return original(tensor)

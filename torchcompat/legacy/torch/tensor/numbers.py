@@ -24,7 +24,12 @@ def _is_float(value: Any) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, numbers.Integral)
 
 
+def _is_float_or_bare(value: Any) -> bool:
+    return not isinstance(value, torch.Tensor) or value.is_floating_point()
+
+
 def _as_numbers(divides: bool = False, floors: bool = False, in_place: bool = False) -> Function:
+    @effects.only_if(lambda *operands: in_place or floors or not all(map(_is_float_or_bare, operands)))
     def calculate(original: Function, left: Any, right: Any) -> Any:
         if not (_is_number(left) and _is_number(right)):
             return original(left, right)
@@ -43,7 +48,7 @@ def _as_numbers(divides: bool = False, floors: bool = False, in_place: bool = Fa
 
 
 def _widened(value: Any, is_whole: bool) -> Any:
-    if not isinstance(value, torch.Tensor) or value.is_floating_point():
+    if _is_float_or_bare(value):
         return value
     return value.long() if is_whole else value.float() if value.device.type == "mps" else value.double()
 
@@ -89,13 +94,11 @@ def _is_marked(value: Any) -> bool:
     return is_integer_tensor(value) and (hasattr(value, _MARK) or hasattr(value._base, _MARK))
 
 
-@effects.leaves_floats_alone
 def pass_mark_on(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
     result = original(tensor, *args, **kwargs)
     return _marked(result) if _is_marked(tensor) else result
 
 
-@effects.leaves_floats_alone
 def cast_range(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
     """A cast to integers says that integers are meant; a move to another device does not."""
     result = original(tensor, *args, **kwargs)
@@ -109,7 +112,7 @@ def cast_range(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> An
 
 
 def _using_range(divides: bool, in_place: bool) -> Function:
-    @effects.leaves_floats_alone
+    @effects.only_if(lambda *operands: any(map(is_integer_tensor, operands)))
     def use(original: Function, *args: Any, **kwargs: Any) -> Any:
         if not any(map(_is_marked, args)) or not are_plain(args) or "out" in kwargs or "rounding_mode" in kwargs:
             return original(*args, **kwargs)

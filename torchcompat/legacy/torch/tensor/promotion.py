@@ -13,9 +13,15 @@ from torchcompat.legacy.torch._inspect import are_plain, is_integer_tensor
 from torchcompat.tensors.conversions import to_numpy
 
 
+def _mixes_kinds(*operands: Any) -> bool:
+    is_whole = [is_integer_tensor(each) or isinstance(each, numbers.Integral) for each in operands]
+    return any(map(is_integer_tensor, operands)) and not all(is_whole)
+
+
 def _casting(break_id: str) -> Function:
+    @effects.only_if(_mixes_kinds)
     def call_with_integers(original: Function, *args: Any, **kwargs: Any) -> Any:
-        operands = [*args, *(value for name, value in kwargs.items() if name != "out")]
+        operands = [*args, *(value for name, value in kwargs.items() if name != "out")] if kwargs else args
         if not any(map(is_integer_tensor, operands)) or not are_plain(operands):
             return original(*args, **kwargs)
         # A 0-dim tensor counts as a number beside a tensor with dimensions, and as a tensor otherwise.
@@ -45,8 +51,9 @@ clamp = _casting("clamp-promotion")
 clamp_in_place = _casting("clamp-in-place")
 
 
+@effects.only_if(lambda left, right: not isinstance(left, torch.Tensor))
 def update_array(original: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
-    """`array += tensor` and its kin, where the installed torch refuses them."""
+    """`array += tensor` and similar, where the installed torch refuses them."""
     try:
         return original(left, right)
     except TypeError:
