@@ -56,3 +56,23 @@ def test_large_batch_is_collated_into_shared_memory():
     large, small = DataLoader(samples, batch_size=2, num_workers=1)
     assert (large.is_shared(), large.shape, large[1, -1].item()) == (True, (2, half), 1)
     assert (small.is_shared(), small.shape, small[0, -1].item()) == (False, (1, half), 1)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("view", [lambda x: x[1], lambda x: x.t(), lambda x: x.view(-1)[1:3], lambda x: x.detach()])
+def test_views_of_one_tensor_still_see_each_others_edits(through, view, order):
+    whole = torch.zeros(2, 2)
+    arrived = pickle.loads(send([torch.ones(1), *[whole, view(whole)][::order]], through))
+    whole, part = arrived[1:][::order]
+    whole += 10
+    assert set(part.reshape(-1).tolist()) == {10}
+    assert not arrived[0].is_shared()
+
+
+def test_rows_that_do_not_overlap_travel_as_copies(through):
+    table = torch.arange(6).view(3, 2)
+    same = table[2]
+    arrived = pickle.loads(send([table[0], table[1], same, same], through))
+    assert [row.tolist() for row in arrived] == [[0, 1], [2, 3], [4, 5], [4, 5]]
+    assert arrived[2] is arrived[3]
+    assert not any(tensor.is_shared() for tensor in (table, *arrived))

@@ -7,6 +7,7 @@ import torch
 
 from matrix.loaders import LOADERS, make_loader
 from torchcompat.dataloader import ExceptionWrapper, _pin_memory_loop, _worker_manager_loop, pin_memory_batch
+from torchcompat.versions import at_least
 
 
 class Pinnable:
@@ -57,3 +58,23 @@ def test_tensors_are_pinned_exactly_if_there_is_a_gpu(name, old_loaders):
     (batch,) = make_loader(name, [(torch.ones(2),)], pin_memory=True)
     assert batch[0].tolist() == [[1, 1]]
     assert batch[0].is_pinned() == torch.cuda.is_available()
+
+
+def test_pinning_thread_limits_itself_and_not_the_main_thread():
+    class Counting:
+        def pin_memory(self):
+            return torch.get_num_threads()
+
+    incoming, outgoing = queue.Queue(), queue.Queue()
+    for message in ((0, Counting()), None):
+        incoming.put(message)
+    before = torch.get_num_threads()
+    torch.set_num_threads(2)
+    try:
+        thread = threading.Thread(target=_pin_memory_loop, args=(incoming, outgoing, threading.Event()))
+        thread.start()
+        thread.join()
+        assert torch.get_num_threads() == 2
+        assert outgoing.get() == (0, 1) or not at_least("torch", "1.3")
+    finally:
+        torch.set_num_threads(before)

@@ -1,5 +1,6 @@
 """Distributed training and its launcher."""
 
+import ast
 from typing import TYPE_CHECKING
 
 from torchcompat.catalog.record import Break, Kind
@@ -7,6 +8,23 @@ from torchcompat.catalog.rules import PatchedMethod, Pattern
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
+
+
+_DDP_PRIVATE = (
+    "_module_copies",
+    "_recursive_to",
+    "_sync_params",
+    "_sync_params_and_buffers",
+    "_use_replicated_tensor_module",
+    "parallel_apply",
+)
+
+
+def is_in_a_ddp_subclass(site: "Site") -> bool:
+    owner = site.scopes.enclosing(site.node, ast.ClassDef)
+    if not isinstance(owner, ast.ClassDef) or site.spelling in {getattr(each, "name", "") for each in owner.body}:
+        return False
+    return any(site.names.of(base).endswith("parallel.DistributedDataParallel") for base in owner.bases)
 
 
 def names_only_local_rank(site: "Site") -> bool:
@@ -50,5 +68,23 @@ RECORDS = (
         after="batch, sizes = torchcompat.tensors.concat_batches(labelled, unlabelled)\n"
         "first, second = torchcompat.tensors.split_batch(model(batch), sizes)",
         errors=(r"Expected to mark a variable ready only once",),
+    ),
+    Break(
+        id="ddp-private-methods",
+        kind=Kind.EXPLAINED,
+        library="torch",
+        since="1.9",
+        summary="private parts of DistributedDataParallel that a subclass uses are gone",
+        explanation=(
+            "Trainers such as mmcv's and Lightning's copied its `forward`, with its private calls. `parallel_apply` "
+            "went in 1.9, `_module_copies` in 1.10, `_sync_params` in 1.11, `_sync_params_and_buffers` and "
+            "`_recursive_to` in 1.12, and `_use_replicated_tensor_module` in 2.1. The rest of such a copy is as "
+            "stale, so let torch's own `forward` run, and choose the method inside the wrapped module."
+        ),
+        before="def train_step(self, *inputs):\n    self._sync_params()\n    return self.module.train_step(*inputs)",
+        after="def train_step(self, *inputs):\n"
+        "    return self(*inputs, step=True)  # and the module's forward calls its train_step",
+        rules=tuple(Pattern(f".{name}", when=is_in_a_ddp_subclass) for name in _DDP_PRIVATE),
+        errors=(rf"'\w*(Parallel|DDP)\w*' object has no attribute '({'|'.join(_DDP_PRIVATE)})'",),
     ),
 )

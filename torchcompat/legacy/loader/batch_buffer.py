@@ -15,7 +15,7 @@ import threading
 import weakref
 from multiprocessing.connection import Connection
 from multiprocessing.reduction import ForkingPickler
-from typing import Any, Callable, Optional, Tuple
+from typing import Any, Callable, List, Optional, Set, Tuple
 
 import torch
 
@@ -35,6 +35,7 @@ _DTYPES = {
 }
 
 _packing = threading.Lock()  # a worker may answer from several threads
+_unpacking = threading.local()
 _open_spools: "weakref.WeakValueDictionary[int, Spool]" = weakref.WeakValueDictionary()
 
 
@@ -49,26 +50,32 @@ class Spool:
         with _packing:
             slot = self._free_slot()
             if slot is not None:
-                return _unpack, (self._key, slot, self._fill(slot, message))
+                return _unpack, (self._key, slot, *self._fill(slot, message))
         return pickle.loads, (bytes(ForkingPickler.dumps(message)),)
 
-    def _fill(self, slot: int, message: Any) -> bytes:
-        end = slot + _HEADER
-        pickled = io.BytesIO()
-        pickler: Any = ForkingPickler(pickled)
-        share = pickler.dispatch_table[torch.Tensor]
+    def _fill(self, slot: int, message: Any) -> Tuple[bytes, bytes]:
+        """The pickles of the message's tensors, and of the rest, which names each tensor by its place."""
+        tensors: List[Any] = []
 
-        def write(tensor: Any) -> Any:
-            nonlocal end
-            if not _is_plain_and_small(tensor) or end + LARGEST_TENSOR > slot + _SLOT_SIZE:
-                return share(tensor)
-            start, end = end, end + _transfer(os.pwritev, self._file, tensor, end)
-            return _read_tensor, (self._key, start, _DTYPES[tensor.dtype], tuple(tensor.shape))
+        def set_aside(tensor: Any) -> Any:
+            tensors.append(tensor)
+            return _tensor_at, (len(tensors) - 1,)
 
-        pickler.dispatch_table[torch.Tensor] = write
+        rest = io.BytesIO()
+        pickler: Any = ForkingPickler(rest)
+        pickler.dispatch_table[torch.Tensor] = set_aside
         pickler.dump(message)
+
+        overlapping = _overlapping(tensors)  # copies of these would no longer see each other's edits
+        end = slot + _HEADER
+        for place, tensor in enumerate(tensors):
+            if place not in overlapping and _is_plain_and_small(tensor) and end + LARGEST_TENSOR <= slot + _SLOT_SIZE:
+                tensors[place] = end, _DTYPES[tensor.dtype], tuple(tensor.shape)
+                end += _transfer(os.pwritev, self._file, tensor, end)
+        is_all_written = all(type(entry) is tuple for entry in tensors)
+        pickled = pickle.dumps(tensors) if is_all_written else bytes(ForkingPickler.dumps(tensors))
         os.pwrite(self._file.fileno(), _IN_USE, slot)
-        return pickled.getvalue()
+        return pickled, rest.getvalue()
 
     def _free_slot(self) -> Optional[int]:
         first = os.getpid() * _SLOTS * _SLOT_SIZE
@@ -109,6 +116,25 @@ def _is_plain_and_small(tensor: Any) -> bool:
     )
 
 
+def _overlapping(tensors: List[Any]) -> Set[int]:
+    """The places of the tensors whose stretch of memory meets that of another."""
+    found: Set[int] = set()
+    reach, reacher = 0, -1
+    for start, end, place in sorted((*_span(tensor), place) for place, tensor in enumerate(tensors)):
+        if start < reach:
+            found.update((place, reacher))
+        if end > reach:
+            reach, reacher = end, place
+    return found
+
+
+def _span(tensor: Any) -> Tuple[int, int]:
+    if tensor.layout != torch.strided or getattr(tensor, "is_nested", False) or not tensor.numel():
+        return 0, 0
+    last = sum((length - 1) * stride for length, stride in zip(tensor.shape, tensor.stride()))
+    return tensor.data_ptr(), tensor.data_ptr() + (last + 1) * tensor.element_size()
+
+
 def _transfer(move: Callable[..., int], file: Any, tensor: Any, offset: int) -> int:
     size: int = tensor.numel() * tensor.element_size()
     memory = memoryview((ctypes.c_char * LARGEST_TENSOR).from_address(tensor.data_ptr()))[:size]
@@ -126,7 +152,14 @@ def _read_tensor(key: int, offset: int, dtype: str, shape: Tuple[int, ...]) -> A
     return tensor
 
 
-def _unpack(key: int, slot: int, pickled: bytes) -> Any:
-    message = pickle.loads(pickled)
+def _tensor_at(place: int) -> Any:
+    return _unpacking.tensors[place]
+
+
+def _unpack(key: int, slot: int, tensors: bytes, rest: bytes) -> Any:
+    _unpacking.tensors = [_read_tensor(key, *each) if type(each) is tuple else each for each in pickle.loads(tensors)]
     os.pwrite(_open_spools[key]._file.fileno(), _FREE, slot)
-    return message
+    try:
+        return pickle.loads(rest)
+    finally:
+        del _unpacking.tensors

@@ -40,13 +40,17 @@ def default_collate(batch: Any) -> Any:
     if is_sequence(first):
         return [default_collate(field) for field in zip(*batch)]
     if isinstance(first, int):
-        return torch.tensor([int(number) for number in batch], dtype=torch.int64)
+        return torch.tensor([int(number) for number in batch], dtype=torch.int64, device="cpu")
     if type(first).__module__ == "numpy":
         if type(first).__name__ == "ndarray" and not np_str_obj_array_pattern.search(first.dtype.str):
             return default_collate([torch.from_numpy(array) for array in batch])
         if first.dtype.name in numpy_type_map:
             convert = float if first.dtype.kind == "f" else int
             return numpy_type_map[first.dtype.name]([convert(number) for number in batch])
+        if first.dtype.kind == "b":
+            return torch.tensor([bool(flag) for flag in batch], device="cpu")
+    if isinstance(first, float):
+        return torch.tensor([float(number) for number in batch], dtype=torch.float64, device="cpu")
     if _use_shared_memory and all(_is_plain_like(first, tensor) for tensor in batch):
         is_spooled = len(batch) * first.numel() * first.element_size() <= spooled_bytes
         return torch.stack(batch, 0) if is_spooled else torch.stack(batch, 0, out=_shared_like(first, len(batch)))

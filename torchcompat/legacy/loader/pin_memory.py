@@ -7,8 +7,11 @@ import torch
 
 from torchcompat.legacy.loader.collate import is_sequence
 from torchcompat.legacy.loader.failures import ExceptionWrapper
+from torchcompat.versions import at_least
 
 __all__ = ["_pin_memory_loop", "_worker_manager_loop", "pin_memory_batch"]
+
+_THREADS_ARE_LOCAL = at_least("torch", "1.3")  # from then on torch's own helper thread limits itself
 
 
 def pin_memory_batch(batch: Any) -> Any:
@@ -21,6 +24,8 @@ def pin_memory_batch(batch: Any) -> Any:
 
 
 def _worker_manager_loop(in_queue: Any, out_queue: Any, done_event: Any, pin_memory: bool, device_id: Any) -> None:
+    if pin_memory and _THREADS_ARE_LOCAL:
+        torch.set_num_threads(1)  # or its copies would take every core from the training
     if pin_memory and device_id is not None:
         torch.cuda.set_device(device_id)
     while True:

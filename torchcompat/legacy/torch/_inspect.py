@@ -1,7 +1,9 @@
 """Questions that wrappers ask about their arguments."""
 
+import atexit
+import contextlib
 import numbers
-from typing import Any, Iterable
+from typing import Any, Dict, Iterable, Tuple
 
 import torch
 
@@ -32,11 +34,39 @@ def is_opaque(tensor: Any) -> bool:
     return bool(tensor.device.type == "meta" or torch._C._get_tracing_state() or _is_transformed(tensor))
 
 
+def is_readable(tensor: Any) -> bool:
+    """Whether its values can be read, and with no wait for a device."""
+    return not is_opaque(tensor) and tensor.device.type == "cpu"
+
+
 def may_matter(mask: Any, break_id: str) -> bool:
-    """Whether an element of `mask` may be set. The shim is noted if one is seen to be."""
+    """Whether an element of `mask` may be set. The shim is noted if one is: at once on the CPU, or else at exit."""
     if is_opaque(mask):
+        return True
+    if mask.device.type != "cpu":
+        if type(mask) is torch.Tensor:  # a subclass may only stand for values
+            note_at_exit(mask.any(), break_id)
         return True
     if not mask.any():
         return False
     effects.note(break_id)
     return True
+
+
+_unread: Dict[Tuple[str, Any], Any] = {}
+
+
+def note_at_exit(flag: Any, break_id: str) -> None:
+    """Note the shim if `flag` is true, without reading it now."""
+    if not _unread:
+        atexit.register(_read_flags)
+    key = break_id, flag.device
+    _unread[key] = _unread[key] | flag if key in _unread else flag
+
+
+def _read_flags() -> None:
+    while _unread:
+        (break_id, _), flag = _unread.popitem()
+        with contextlib.suppress(RuntimeError):  # the device may have failed, which the run has reported
+            if flag.item():
+                effects.note(break_id)

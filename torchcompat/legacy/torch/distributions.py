@@ -7,7 +7,7 @@ from torch.distributions import Distribution
 
 from torchcompat import effects
 from torchcompat._typing import Function
-from torchcompat.legacy.torch._inspect import is_opaque
+from torchcompat.legacy.torch._inspect import is_readable
 
 # A distribution's `_validate_args` where nobody asked for checks. It is true, so that we see what they would refuse,
 # and a plain value, because it passes on to expanded copies and into pickles.
@@ -40,7 +40,7 @@ def init_unchecked(
 def _is_cheap_to_check(part: Any) -> bool:
     if isinstance(part, Distribution):
         return bool(part._validate_args)
-    return not isinstance(part, torch.Tensor) or _is_readable(part)
+    return not isinstance(part, torch.Tensor) or is_readable(part)
 
 
 def _has_own_default(cls: type) -> bool:
@@ -50,15 +50,11 @@ def _has_own_default(cls: type) -> bool:
 def accept_any_sample(original: Function, self: Any, value: Any) -> None:
     if self._validate_args != _UNASKED:
         original(self, value)
-    elif not isinstance(value, torch.Tensor) or _is_readable(value):
+    elif not isinstance(value, torch.Tensor) or is_readable(value):
         try:
             original(self, value)
         except ValueError:
             effects.note("distribution-validation")
-
-
-def _is_readable(tensor: Any) -> bool:
-    return isinstance(tensor, torch.Tensor) and tensor.device.type == "cpu" and not is_opaque(tensor)
 
 
 def _redrawn(break_id: str, draw: Callable[[], Any], weights: Any, generator: Any = None) -> Any:
@@ -75,14 +71,14 @@ def _redrawn(break_id: str, draw: Callable[[], Any], weights: Any, generator: An
 
 def draw_one(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
     given = dict(zip(("num_samples", "replacement"), args), **kwargs)
-    if not (given.get("replacement") and given.get("num_samples") == 1 and _is_readable(input) and input.numel()):
+    if not (given.get("replacement") and given.get("num_samples") == 1 and is_readable(input) and input.numel()):
         return original(input, *args, **kwargs)
     return _redrawn("single-draw-stream", lambda: original(input, *args, **kwargs), input, given.get("generator"))
 
 
 def sample_one(original: Function, self: Any, sample_shape: Any = ()) -> Any:
     shape = torch.Size(sample_shape)
-    if shape.numel() != 1 or not _is_readable(self.probs) or not self.probs.numel():
+    if shape.numel() != 1 or not is_readable(self.probs) or not self.probs.numel():
         return original(self, shape)
     return _redrawn("single-draw-stream", lambda: original(self, shape), self.probs)
 
@@ -90,7 +86,7 @@ def sample_one(original: Function, self: Any, sample_shape: Any = ()) -> Any:
 def sample_several(original: Function, self: Any, sample_shape: Any = ()) -> Any:
     """The same numbers are drawn as then, one after another, and only the rows that they go to differ."""
     shape = torch.Size(sample_shape)
-    if shape.numel() < 2 or self.batch_shape.numel() < 2 or not _is_readable(self.probs):
+    if shape.numel() < 2 or self.batch_shape.numel() < 2 or not is_readable(self.probs):
         return original(self, shape)
     return _redrawn("categorical-order", lambda: original(self, shape), self.probs)
 
@@ -105,7 +101,7 @@ def count_of_one(original: Function, input: Any, *args: Any, **kwargs: Any) -> A
 def gumbel_softmax(
     original: Function, logits: Any, tau: float = 1, hard: bool = False, eps: float = 1e-10, dim: int = -1
 ) -> Any:
-    if not _is_readable(logits) or logits.dim() != 2 or dim not in (1, -1):  # torch 1.0 took nothing else
+    if not is_readable(logits) or logits.dim() != 2 or dim not in (1, -1):  # torch 1.0 took nothing else
         return original(logits, tau, hard, eps, dim)
     effects.note("gumbel-stream")
     noise = -torch.log(eps - torch.log(logits.new_empty(logits.shape).uniform_() + eps))

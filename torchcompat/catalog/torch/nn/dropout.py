@@ -112,4 +112,19 @@ RECORDS = (
         rules=_drawing("by_mkl"),
         depth=30,
     ),
+    Break(
+        id="dropout3d-batch",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.11",
+        summary="`Dropout3d` drops whole samples of an input with four dimensions, where it dropped channels",
+        explanation="Any input was a batch of channels. One with fewer than five dimensions is now a single sample.",
+        before="F.dropout3d(images, 0.5, self.training)",
+        after="F.dropout2d(images, 0.5, self.training)",
+        rules=(
+            Wrapped("torch.nn.functional.dropout3d", ":drop_channels", when=_conditions.only_in_a_run),
+            PatchedMethod("torch.nn.Dropout3d.forward", ":drop_channels_layer", when=_conditions.only_in_a_run),
+        ),
+        depth=10,
+    ),
 )

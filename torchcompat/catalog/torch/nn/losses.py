@@ -18,6 +18,10 @@ def ranks_differ(site: "Site") -> object:
     return _conditions.MAYBE if None in ranks else len(ranks) == 2
 
 
+def is_permuted(site: "Site") -> bool:
+    return site.value("input", 0).made_by == ".permute"
+
+
 def has_narrow_target(site: "Site") -> bool:
     target = site.value("target", 1)
     return target.small_int and not target.byte
@@ -126,7 +130,8 @@ RECORDS = (
         since="1.11",
         summary="the mean cross entropy of a batch whose targets are all ignored is NaN, not 0",
         explanation=(
-            "It happens with a crop that holds no labelled pixel, or a time step at which every sequence has ended. "
+            "It happens with a crop that holds no labelled pixel, a time step at which every sequence has ended, or "
+            "targets whose classes all have a weight of zero. "
             "The gradient is still zero, but every sum or average that takes in the loss is NaN from then on."
         ),
         before="F.cross_entropy(scores, target, ignore_index=255)",
@@ -162,5 +167,62 @@ RECORDS = (
             ),
         ),
         errors=(r"margin_ranking_loss : All input tensors should have same dimension",),
+    ),
+    Break(
+        id="nll-layout",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.5",
+        summary="on the CPU, `nll_loss` of permuted scores fails in `backward`",
+        explanation="Scores with four dimensions must be contiguous, which permuted ones are not.",
+        before="F.nll_loss(scores.permute(0, 3, 1, 2), target)",
+        after="F.nll_loss(scores.permute(0, 3, 1, 2).contiguous(), target)",
+        rules=(
+            Wrapped("torch.nn.functional.nll_loss", ":with_contiguous_scores", when=is_permuted),
+            PatchedMethod(
+                "torch.nn.NLLLoss.forward", ":layer_with_contiguous_scores", when=_conditions.where_applied(is_permuted)
+            ),
+        ),
+        errors=(r"grad_input must be contiguous",),
+        depth=20,
+    ),
+    Break(
+        id="class-weight-shape",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.10",
+        summary="cross entropy refuses class weights of (1, C) or (C, 1)",
+        explanation="Any shape with one element for each class was taken.",
+        before="nn.CrossEntropyLoss(weights)",
+        after="nn.CrossEntropyLoss(weights.view(-1))",
+        rules=(
+            *(
+                Wrapped(f"torch.nn.functional.{name}", ":with_flat_weight", when=_conditions.only_in_a_run)
+                for name in ("cross_entropy", "nll_loss")
+            ),
+            *(
+                PatchedMethod(f"torch.nn.{name}.__init__", ":init_with_flat_weight", when=_conditions.only_in_a_run)
+                for name in ("CrossEntropyLoss", "NLLLoss")
+            ),
+        ),
+        errors=(r"weight tensor should be defined either for all .* but got weight tensor of shape: \[\d+, \d+",),
+        depth=5,
+    ),
+    Break(
+        id="kl-div-zeros",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.13",
+        summary="`kl_div` gives NaN for a negative target, or a target of zero where the input is -inf",
+        explanation=(
+            "Targets of zero or less added nothing, whatever the input, and got no gradient. Masked logits and "
+            "smoothed labels meet this, and so does a teacher that is trained too."
+        ),
+        before='F.kl_div(log_probs, target, reduction="sum")',
+        after='F.kl_div(log_probs[target > 0], target[target > 0], reduction="sum")',
+        rules=(
+            Wrapped("torch.nn.functional.kl_div", ":kl_div", when=_conditions.is_called),
+            PatchedMethod("torch.nn.KLDivLoss.forward", ":kl_div_layer", when=_conditions.is_called),
+        ),
     ),
 )

@@ -132,4 +132,24 @@ RECORDS = (
         depth=10,
         signs=("Optimizer",),
     ),
+    Break(
+        id="weight-decay-grad",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.5",
+        summary="SGD and Adam no longer leave the weight decay in `.grad`",
+        explanation=(
+            "They added it to the gradient in place. It counts again in every later step that comes with no "
+            "`zero_grad` before it, and in the step of another optimizer that has the same parameters."
+        ),
+        before="optimizer.step()",
+        after="for p in model.parameters():\n"
+        "    p.grad.add_(p.detach(), alpha=decay)\n"
+        "optimizer.step()  # built with no weight_decay",
+        rules=tuple(
+            PatchedMethod(f"torch.optim.{name}.step", ":step_with_decay_in_grad", when=_conditions.only_in_a_run)
+            for name in ("Adam", "SGD")
+        ),
+        depth=-5,
+    ),
 )

@@ -123,3 +123,18 @@ def dropout(original: Function, input: Any, p: float = 0.5, *args: Any, **kwargs
         effects.note("dropout-training")
         kwargs["training"] = False
     return original(input, p, *args, **kwargs)
+
+
+def _as_batch(drop: Function, input: Any, is_drawn: Any) -> Any:
+    if not (is_drawn and isinstance(input, torch.Tensor) and 2 <= input.dim() < 5):
+        return drop(input)
+    effects.note("dropout3d-batch")
+    return drop(input[(..., *[None] * (5 - input.dim()))]).view(input.shape)
+
+
+def drop_channels(original: Function, input: Any, p: float = 0.5, training: bool = True, *args: Any, **kw: Any) -> Any:
+    return _as_batch(lambda input: original(input, p, training, *args, **kw), input, training and p)
+
+
+def drop_channels_layer(original: Function, self: Any, input: Any) -> Any:
+    return _as_batch(lambda input: original(self, input), input, self.training and self.p)

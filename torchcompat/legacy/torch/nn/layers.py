@@ -1,39 +1,52 @@
-"""Layers with their old initial values and arguments."""
+"""What all modules have: names, modes, and the order of their children."""
 
-from typing import Any
+from collections import OrderedDict
+from collections.abc import Mapping
+from typing import Any, Dict, List
 
-from torch.nn import init
-from torch.nn.modules.batchnorm import _BatchNorm
+import torch
 
 from torchcompat import effects
 from torchcompat._typing import Function
 
-_ARGUMENTS_BEFORE_PADDING_MODE = 10
+
+def update_sorted(original: Function, self: Any, modules: Any) -> None:
+    is_plain = isinstance(modules, Mapping) and not isinstance(modules, (OrderedDict, torch.nn.ModuleDict))
+    if is_plain and all(isinstance(key, str) for key in modules) and list(modules) != sorted(modules):
+        effects.note("moduledict-order")
+        modules = OrderedDict((key, modules[key]) for key in sorted(modules))
+    original(self, modules)
 
 
-def reset_batch_norm(original: Function, self: Any) -> None:
-    original(self)
-    if self.affine:
-        effects.note("batchnorm-init")
-        init.uniform_(self.weight)
-
-
-def reset_instance_norm(original: Function, self: Any) -> None:
-    if isinstance(self, _BatchNorm):  # as it is up to torch 1.3, and then `original` draws the weight
-        original(self)
+def add_module(original: Function, self: Any, name: Any, module: Any) -> None:
+    if isinstance(name, str) and "." in name and isinstance(module, torch.nn.Module):
+        effects.note("dotted-module-name")
+        self._modules[name] = module
     else:
-        reset_batch_norm(original, self)
+        original(self, name, module)
 
 
-def init_convolution(original: Function, self: Any, *args: Any, **kwargs: Any) -> None:
-    if len(args) <= _ARGUMENTS_BEFORE_PADDING_MODE and "padding_mode" not in kwargs:
-        effects.note("convnd-padding-mode")
-        kwargs["padding_mode"] = "zeros"
-    original(self, *args, **kwargs)
+def load_dotted_children(
+    original: Function,
+    self: Any,
+    state_dict: Dict[str, Any],
+    prefix: str,
+    local_metadata: Any,
+    strict: bool,
+    missing_keys: List[str],
+    unexpected_keys: List[str],
+    error_msgs: List[str],
+) -> None:
+    """torch takes a key's child to end at the first dot, and so would call these children's keys unexpected."""
+    known = len(unexpected_keys)
+    original(self, state_dict, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs)
+    dotted = tuple(f"{prefix}{name}." for name in self._modules if "." in name)
+    if dotted:
+        unexpected_keys[known:] = [key for key in unexpected_keys[known:] if not key.startswith(dotted)]
 
 
-def pack_padded_sequence(original: Function, input: Any, lengths: Any, *args: Any, **kwargs: Any) -> Any:
-    if getattr(lengths, "is_cuda", False):
-        effects.note("packed-lengths")
-        lengths = lengths.cpu()
-    return original(input, lengths, *args, **kwargs)
+def train(original: Function, self: Any, mode: Any = True) -> Any:
+    if not isinstance(mode, bool):
+        effects.note("train-mode")
+        mode = bool(mode)
+    return original(self, mode)

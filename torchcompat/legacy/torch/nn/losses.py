@@ -4,28 +4,16 @@ import math
 from typing import Any, Callable, Optional
 
 import torch
-from torch.nn import _reduction
 
 from torchcompat import effects
 from torchcompat._typing import Function
-from torchcompat.legacy.torch._inspect import is_opaque, may_matter
+from torchcompat.legacy.torch._inspect import is_opaque, is_readable, may_matter
+from torchcompat.legacy.torch.nn._layers import reduced, reduction_of
 from torchcompat.tensors.conversions import NARROW_INTEGERS, class_indices
 
 # What log(0) counts as in binary cross entropy.
 _OLD_FLOOR = math.log(1e-12)
 _FLOOR = -100.0
-
-
-def _reduction_of(size_average: Optional[bool] = None, reduce: Optional[bool] = None, reduction: str = "mean") -> str:
-    if size_average is None and reduce is None:
-        return reduction
-    return str(_reduction.legacy_get_string(size_average, reduce, emit_warning=False))
-
-
-def _reduced(losses: Any, weight: Any, reduction: str) -> Any:
-    if weight is not None:
-        losses = losses * weight
-    return losses if reduction == "none" else losses.sum() if reduction == "sum" else losses.mean()
 
 
 def _shapes_differ(input: Any, target: Any) -> bool:
@@ -52,19 +40,26 @@ def bce_layer_any_shape(original: Function, self: Any, input: Any, target: Any) 
 
 def _extrapolated(loss_for: Callable[[Any], Any], input: Any, target: Any, weight: Any, reduction: str) -> Any:
     """The loss is linear in the target, so what lies beyond 0 and 1 adds a term."""
-    if is_opaque(target) or not may_matter((target < 0) | (target > 1), "bce-target-range"):
+    if is_opaque(target):
         return loss_for(target)
+    if is_readable(target):  # a GPU would not raise, but end the process
+        try:
+            return loss_for(target)
+        except RuntimeError as error:
+            if "all elements of target should be between" not in str(error):
+                raise
+    may_matter((target < 0) | (target > 1), "bce-target-range")
     allowed = target.clamp(0, 1)
     bce = torch.nn.functional.binary_cross_entropy
     slope = bce(input, torch.ones_like(input), reduction="none") - bce(input, torch.zeros_like(input), reduction="none")
-    return loss_for(allowed) + _reduced(slope * (target - allowed), weight, reduction)
+    return loss_for(allowed) + reduced(slope * (target - allowed), weight, reduction)
 
 
 def bce_any_target(original: Function, input: Any, target: Any, weight: Any = None, *args: Any, **kwargs: Any) -> Any:
     def loss_for(target: Any) -> Any:
         return original(input, target, weight, *args, **kwargs)
 
-    return _extrapolated(loss_for, input, target, weight, _reduction_of(*args, **kwargs))
+    return _extrapolated(loss_for, input, target, weight, reduction_of(*args, **kwargs))
 
 
 def bce_layer_any_target(original: Function, self: Any, input: Any, target: Any) -> Any:
@@ -77,7 +72,7 @@ def bce_old_floor(original: Function, input: Any, target: Any, weight: Any = Non
     share = (scores == 0).type_as(input) * target + (scores == 1).type_as(input) * (1 - target)
     if not may_matter(share != 0, "bce-saturation"):
         return loss
-    return loss + _reduced(share * (_FLOOR - _OLD_FLOOR), weight, _reduction_of(*args, **kwargs)).reshape(loss.shape)
+    return loss + reduced(share * (_FLOOR - _OLD_FLOOR), weight, reduction_of(*args, **kwargs)).reshape(loss.shape)
 
 
 def bce_layer_old_floor(original: Function, self: Any, input: Any, target: Any) -> Any:
@@ -86,10 +81,13 @@ def bce_layer_old_floor(original: Function, self: Any, input: Any, target: Any) 
     )
 
 
-def _zero_if_all_ignored(loss: Any, target: Any, ignore_index: int) -> Any:
-    if not isinstance(loss, torch.Tensor) or loss.dim():
+def _zero_if_all_ignored(loss: Any, target: Any, weight: Any, ignore_index: int) -> Any:
+    if not isinstance(loss, torch.Tensor) or loss.dim() or (is_readable(loss) and not math.isnan(loss.item())):
         return loss
-    is_empty = loss.isnan() & (target == ignore_index).all()
+    is_ignored = target == ignore_index
+    if weight is not None and not target.is_floating_point():
+        is_ignored |= weight.take(target.long().masked_fill(is_ignored, 0)) == 0
+    is_empty = loss.isnan() & is_ignored.all()
     return loss.masked_fill(is_empty, 0) if may_matter(is_empty, "all-targets-ignored") else loss
 
 
@@ -104,11 +102,11 @@ def class_loss(
     **kwargs: Any,
 ) -> Any:
     loss = original(input, target, weight, size_average, ignore_index, *args, **kwargs)
-    return _zero_if_all_ignored(loss, target, ignore_index)
+    return _zero_if_all_ignored(loss, target, weight, ignore_index)
 
 
 def class_loss_layer(original: Function, self: Any, input: Any, target: Any) -> Any:
-    return _zero_if_all_ignored(original(self, input, target), target, self.ignore_index)
+    return _zero_if_all_ignored(original(self, input, target), target, self.weight, self.ignore_index)
 
 
 def margin_ranking(original: Function, input1: Any, input2: Any, target: Any, *args: Any, **kwargs: Any) -> Any:
@@ -141,3 +139,55 @@ def with_long_target(original: Callable[..., Any], *args: Any, **kwargs: Any) ->
 def forward_with_long_target(original: Callable[..., Any], self: Any, *args: Any, **kwargs: Any) -> Any:
     """The same for the `forward` of their modules."""
     return with_long_target(lambda *given, **named: original(self, *given, **named), *args, **kwargs)
+
+
+def _contiguous(scores: Any) -> Any:
+    if type(scores) is not torch.Tensor or scores.dim() != 4 or not scores.requires_grad or scores.is_contiguous():
+        return scores
+    effects.note("nll-layout")
+    return scores.contiguous()
+
+
+def with_contiguous_scores(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
+    return original(_contiguous(input), *args, **kwargs)
+
+
+def layer_with_contiguous_scores(original: Function, self: Any, input: Any, target: Any) -> Any:
+    return original(self, _contiguous(input), target)
+
+
+def _flat(weight: Any) -> Any:
+    if not isinstance(weight, torch.Tensor) or weight.dim() < 2 or weight.numel() not in weight.shape:
+        return weight
+    effects.note("class-weight-shape")
+    return weight.view(-1)
+
+
+def with_flat_weight(original: Function, input: Any, target: Any, weight: Any = None, *args: Any, **kwargs: Any) -> Any:
+    return original(input, target, _flat(weight), *args, **kwargs)
+
+
+def init_with_flat_weight(original: Function, self: Any, weight: Any = None, *args: Any, **kwargs: Any) -> None:
+    original(self, _flat(weight), *args, **kwargs)
+
+
+def _without_empty_targets(loss_for: Function, input: Any, target: Any) -> Any:
+    if not (isinstance(input, torch.Tensor) and input.is_floating_point() and target.dtype == input.dtype):
+        return loss_for(input, target)
+    is_empty = ~(target > 0)
+    is_harmless = (target == 0) & input.isfinite()
+    if not may_matter(is_empty if target.requires_grad else is_empty & ~is_harmless, "kl-div-zeros"):
+        return loss_for(input, target)
+    if torch.broadcast_shapes(input.shape, target.shape) != input.shape:  # "batchmean" goes by the input's length
+        return loss_for(input, target.masked_fill(is_empty, 0))
+    return loss_for(input.masked_fill(is_empty, 0), target.masked_fill(is_empty, 1))  # 1 * (log(1) - 0) is nothing
+
+
+def kl_div(original: Function, input: Any, target: Any, *args: Any, **kwargs: Any) -> Any:
+    if kwargs.get("log_target") or any(args[3:]):
+        return original(input, target, *args, **kwargs)
+    return _without_empty_targets(lambda *pair: original(*pair, *args, **kwargs), input, target)
+
+
+def kl_div_layer(original: Function, self: Any, input: Any, target: Any) -> Any:
+    return kl_div(lambda *pair, **_: original(self, *pair), input, target, log_target=self.log_target)

@@ -7,6 +7,7 @@ import torch
 
 from torchcompat import effects
 from torchcompat._typing import Function
+from torchcompat.legacy.torch.nn._layers import altered
 
 _LINEAR_MODES = ("linear", "bilinear", "trilinear")
 _CUBIC_OVERSHOOT = 3 / 32  # of the bicubic kernel, half a pixel before the first one
@@ -52,7 +53,7 @@ def scale_from_sizes(
 
 def layer_scale_from_sizes(original: Function, self: Any, input: Any) -> Any:
     rounded = _rounded_size(input, self.size, self.scale_factor, vars(self))
-    return original(_altered(self, size=rounded, scale_factor=None) if rounded else self, input)
+    return original(altered(self, size=rounded, scale_factor=None) if rounded else self, input)
 
 
 def aligned_upsample(
@@ -72,7 +73,7 @@ def aligned_upsample(
 def aligned_layer(original: Function, self: Any, input: Any) -> Any:
     if self.align_corners is None and self.mode in _LINEAR_MODES:
         effects.note("upsample-corners")
-        self = _altered(self, align_corners=True)
+        self = altered(self, align_corners=True)
     return original(self, input)
 
 
@@ -110,7 +111,7 @@ def first_pixel(
 def layer_first_pixel(original: Function, self: Any, input: Any) -> Any:
     def resize(input: Any, size: Any, scale_factor: Any, *_: Any) -> Any:
         same = size is self.size and scale_factor is self.scale_factor
-        return original(self if same else _altered(self, size=size, scale_factor=scale_factor), input)
+        return original(self if same else altered(self, size=size, scale_factor=scale_factor), input)
 
     return first_pixel(resize, input, self.size, self.scale_factor, self.mode, self.align_corners)
 
@@ -128,10 +129,3 @@ def _rounded_size(input: Any, size: Any, scale_factor: Any, options: Any) -> Opt
         return None
     effects.note("interpolate-scale")
     return [math.floor(length) for length in exact]
-
-
-def _altered(layer: Any, **settings: Any) -> Any:
-    """A copy for one call: the layer itself may be in use by another thread, and may be pickled."""
-    twin = object.__new__(type(layer))
-    vars(twin).update(vars(layer), **settings)
-    return twin

@@ -1,10 +1,12 @@
 """Optimizers: what `zero_grad` leaves behind, Adam's arguments and formula, and old saved states."""
 
 import math
+import weakref
 from numbers import Real
 from types import MappingProxyType
-from typing import Any, Callable, Dict, List
+from typing import Any, Callable, Dict, List, Tuple
 
+import torch
 from torch.nn import Module
 
 from torchcompat import effects
@@ -93,3 +95,44 @@ def load_adagrad_state(original: Callable[..., None], self: Any, *args: Any, **k
         if "eps" not in group:
             group["eps"] = 1e-10  # the constant in the old formula
             effects.note("adagrad-state")
+
+
+# For each optimizer: a gradient that holds its decay, and how often that had been edited by then.
+_decayed: "weakref.WeakKeyDictionary[Any, Tuple[Any, int]]" = weakref.WeakKeyDictionary()
+
+
+def step_with_decay_in_grad(original: Callable[..., Any], self: Any, closure: Any = None) -> Any:
+    """The `step` of SGD and Adam up to 1.4."""
+    groups = [(group, group["weight_decay"]) for group in self.param_groups if group.get("weight_decay")]
+    if not groups or isinstance(self, torch.optim.AdamW) or any(map(_has_later_option, self.param_groups)):
+        return original(self, closure)
+    loss = closure() if closure else None
+    gradient, version = _decayed.pop(self, (None, 0))
+    if gradient is not None and gradient._version == version + 1:  # one backward pass, and no clearing
+        effects.note("weight-decay-grad")
+    try:
+        for group, decay in groups:
+            parameters = [parameter for parameter in group["params"] if parameter.grad is not None]
+            if parameters and not any(parameter.grad.is_sparse for parameter in parameters):
+                _add_decay(parameters, decay)
+                group["weight_decay"] = 0
+                _decayed[self] = parameters[0].grad, parameters[0].grad._version
+        original(self)
+    finally:
+        for group, decay in groups:
+            group["weight_decay"] = decay
+    return loss
+
+
+def _has_later_option(group: Dict[str, Any]) -> bool:
+    return any(group.get(name) for name in ("decoupled_weight_decay", "differentiable", "fused", "maximize"))
+
+
+def _add_decay(parameters: List[Any], decay: float) -> None:
+    gradients = [parameter.grad for parameter in parameters]
+    with torch.no_grad():
+        if parameters[0].is_cuda and hasattr(torch, "_foreach_zero_"):  # one launch for all, from torch 1.8
+            torch._foreach_add_(gradients, parameters, alpha=decay)
+        else:
+            for gradient, parameter in zip(gradients, parameters):
+                gradient.add_(parameter, alpha=decay)

@@ -1,0 +1,52 @@
+"""BatchNorm and InstanceNorm with their old initial values, checkpoints and inputs."""
+
+from typing import Any, Dict
+
+import torch
+from torch.nn import init
+from torch.nn.modules.batchnorm import _BatchNorm
+
+from torchcompat import effects
+from torchcompat._typing import Function
+
+
+def reset_batch_norm(original: Function, self: Any) -> None:
+    original(self)
+    if self.affine:
+        effects.note("batchnorm-init")
+        init.uniform_(self.weight)
+
+
+def reset_instance_norm(original: Function, self: Any) -> None:
+    if isinstance(self, _BatchNorm):  # as it is up to torch 1.3, and then `original` draws the weight
+        original(self)
+    else:
+        reset_batch_norm(original, self)
+
+
+def load_without_statistics(
+    original: Function, self: Any, state_dict: Dict[str, Any], prefix: str, local_metadata: Any, *args: Any
+) -> None:
+    # A count of batches shows a later layer that did use its statistics.
+    is_early = local_metadata.get("version") is None and f"{prefix}num_batches_tracked" not in state_dict
+    if is_early and not self.track_running_stats:
+        for name in ("running_mean", "running_var"):
+            if state_dict.pop(prefix + name, None) is not None:  # torch hands over a copy of the dict
+                effects.note("instancenorm-checkpoint")
+    original(self, state_dict, prefix, local_metadata, *args)
+
+
+def _twice_if_one_pixel(normalize: Function, input: Any) -> Any:
+    """Two equal pixels have the mean and the variance of one."""
+    if not isinstance(input, torch.Tensor) or input.dim() < 3 or input.shape[2:].numel() != 1:
+        return normalize(input)
+    effects.note("instancenorm-one-pixel")
+    return normalize(torch.cat([input, input], -1))[..., :1].contiguous()
+
+
+def one_pixel(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
+    return _twice_if_one_pixel(lambda input: original(input, *args, **kwargs), input)
+
+
+def one_pixel_layer(original: Function, self: Any, input: Any) -> Any:
+    return _twice_if_one_pixel(lambda input: original(self, input), input)
