@@ -2,6 +2,7 @@
 
 import operator
 from functools import partial
+from itertools import dropwhile
 from types import ModuleType
 from typing import Any, Callable, Dict, List, Set, Tuple
 
@@ -86,7 +87,8 @@ class ChangedSyntax:
         shims = [shim for shim in self._shims[form] if any(issubclass(kind, _classes([shim])) for kind in kinds)]
         typed = tuple(self._typed)
         if not any(issubclass(kind, typed) and kind not in typed for kind in kinds):  # the key has every dtype
-            shims = [shim for shim in shims if shim.is_needed() and _concerns(shim, operands)]
+            # Only the outer ones can be left out: the first that acts may hand other dtypes to the rest.
+            shims = list(dropwhile(lambda shim: not (shim.is_needed() and _concerns(shim, operands)), shims))
         return stack(shims, plain, _ERRORS.get(form, None if form in FUNCTION_NAMES else TypeError))
 
 
