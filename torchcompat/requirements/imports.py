@@ -11,6 +11,7 @@ from typing import DefaultDict, FrozenSet, Iterator, List, NamedTuple, Tuple
 from torchcompat import distributions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.rules import MissingModule
+from torchcompat.dating.code import Code
 from torchcompat.folders import STANDARD_LIBRARY
 from torchcompat.source.project import python_files
 from torchcompat.source.reading import Source
@@ -96,12 +97,15 @@ def _gives_up(statement: ast.stmt) -> bool:
 class OwnModules:
     """Every file and folder of a project that an import can mean. Old projects add to `sys.path` freely."""
 
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, code: Code) -> None:
+        self._root = root = code.root
         self._places: DefaultDict[str, List[Path]] = defaultdict(list)
         files = [path for path in python_files([root]) if path.suffix == ".py"]
         folders = {folder for path in files for folder in path.parents if root in (folder, *folder.parents)}
         built = (path for folder in folders for pattern in ("*.so", "*.pyd") for path in folder.glob(pattern))
+        # The words of each line such as `sys.path.append("core")`.
+        lines = (line for path in files for line in re.findall(r"sys\.path.*", code.text(path)))
+        self._added = {word for line in lines for word in re.findall(r"[\w-]+", line)}
         for path in (*files, *folders, *built):
             self._places[path.name.partition(".")[0]].append(path)
 
@@ -114,6 +118,8 @@ class OwnModules:
 
     def _hides_a_library(self, place: Path, importer: Path) -> bool:
         folder = place.parent
+        if folder.name in self._added:
+            return True
         is_on_the_path = folder == self._root or not (folder / "__init__.py").exists() or _has_a_script(folder)
         if (place / "__init__.py").exists():
             return is_on_the_path

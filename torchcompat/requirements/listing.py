@@ -131,7 +131,8 @@ class _Listing:
         # A local version, such as 1.0+cu117, is on no public index; torchaudio would hold torch back.
         if not entry or entry.is_for_conda or "+" in entry.text or name in LIBRARIES or name == "torchaudio":
             return False
-        return self._is_recent or name in _PIN_IS_KEPT or not distributions.by_declared_name(name)
+        is_rare = bool(need.modules) and not distributions.by_declared_name(name)
+        return self._is_recent or name in _PIN_IS_KEPT or is_rare
 
     def _opencv(self, need: Need) -> str:
         """The build with windows does not even import without libGL, which servers seldom have."""

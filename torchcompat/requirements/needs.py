@@ -59,7 +59,7 @@ class Survey:
         self.unread: List[str] = []  # the files that could not be parsed, each with the cause
         self.extensions: Dict[str, str] = {}  # the compiled modules that the project builds, and the place of each
 
-        self._own, self._standard = OwnModules(self.root), standard_modules()
+        self._own, self._standard = OwnModules(self.code), standard_modules()
         imported: Dict[str, Need] = {}
         for path in self.files:
             for found, place in self._imports(path):
