@@ -78,13 +78,23 @@ def _output_path(flag: str, path: Optional[str]) -> Optional[str]:
 
 
 def _name_exposure(roots: Sequence[Path], undecided: FrozenSet[str]) -> None:
-    from torchcompat.findings.exposure import exposure
+    files = list(python_files(roots))
+    if not any(map(_imports_something, files)):  # then it can meet no library's change
+        return
+    from torchcompat.findings.exposure import exposure  # a quarter of a start
 
-    exposed = exposure(python_files(roots), undecided)
+    exposed = exposure(files, undecided)
     if exposed:
         lines = [f"  {shim} ({relative(place)}): {BREAKS[shim].summary}" for shim, place in exposed.items()]
         heading = "torchcompat: these silent changes may alter the results; set --written-for VERSION to undo them"
         print(heading, *lines, sep="\n", file=sys.stderr)
+
+
+def _imports_something(file: Path) -> bool:
+    try:
+        return b"import" in file.read_bytes()
+    except OSError:
+        return False
 
 
 def _name_whole_model(roots: Sequence[Path]) -> None:
