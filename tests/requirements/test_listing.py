@@ -43,6 +43,7 @@ def test_imports(listed, source, wanted):
         ({"src/main.py": "import datasets", "src/__init__.py": "", "src/datasets.py": ""}, []),
         ({"src/look.py": "import datasets", "src/datasets.py": ""}, []),
         ({"go.py": "sys.path.append('core')\nimport datasets", "core/__init__.py": "", "core/datasets.py": ""}, []),
+        ({NEEDS: "my-net", "my_net/__init__.py": ""}, []),
         ({"main.py": "import lpips", "lpips.py": ""}, []),
         ({"main.py": "import yaml", "utils/yaml.py": "import yaml"}, ["PyYAML"]),
         ({"main.py": "import lpips", "loss/__init__.py": "", "loss/lpips.py": ""}, ["lpips"]),
@@ -91,8 +92,7 @@ def test_a_frozen_environment_gives_only_what_is_imported(listed):
     ("declared", "wanted"),
     [
         ("timm==0.3.2", ["timm==0.3.2"]),
-        ("my_layers[fast]==1.0", ["my_layers[fast]==1.0"]),
-        ("some-tool==1.0", ["some-tool"]),
+        ("my_layers[fast]==1.0", ["my_layers[fast]"]),
         ("transformers==2.5.1", ["transformers"]),
         ("torch==2.6.0+cu124\nnumpy==2.1\ntransformers==4.48", ["numpy", "torch", "transformers==4.48"]),
     ],

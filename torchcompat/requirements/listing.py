@@ -117,9 +117,9 @@ class _Listing:
             versions, extras = bound.record.pins[0][len(name) :], ""
             notes = [f"{bound.record.id} at {bound.place}: {bound.record.summary}"]
         elif versions and self._keeps_its_pin(need):
-            notes.append("as declared, since `run` does not cover it; if it does not install, drop the version")
+            notes.append("as declared, since `run` does not cover it")
         else:
-            if name in _CHANGED_MUCH and need.pin:
+            if need.pin and need.modules and (name in _CHANGED_MUCH or not distributions.by_declared_name(name)):
                 notes.append(f"written for {need.pin}, which may not install; `run` does not cover what changed")
             versions = ""
         yield _line(f"{self._opencv(need) if name == 'opencv-python' else name}{extras}{versions}", "; ".join(notes))
@@ -131,8 +131,7 @@ class _Listing:
         # A local version, such as 1.0+cu117, is on no public index; torchaudio would hold torch back.
         if not entry or entry.is_for_conda or "+" in entry.text or name in LIBRARIES or name == "torchaudio":
             return False
-        is_rare = bool(need.modules) and not distributions.by_declared_name(name)
-        return self._is_recent or name in _PIN_IS_KEPT or is_rare
+        return self._is_recent or name in _PIN_IS_KEPT
 
     def _opencv(self, need: Need) -> str:
         """The build with windows does not even import without libGL, which servers seldom have."""

@@ -96,7 +96,8 @@ class Survey:
                 known = distributions.by_declared_name(requirement.name)
                 key = distributions.normalised(known or requirement.name)
                 is_python = key in _NEVER.split() or (not known and requirement.name in self._standard)
-                if not is_python and (known or not entry.is_for_conda):
+                is_own = not known and (self.root / key.replace("-", "_") / "__init__.py").exists()
+                if not (is_python or is_own) and (known or not entry.is_for_conda):
                     joined.setdefault(key, Need(known or requirement.name, (), False, entry.place, entry))
         for module, need in imported.items():
             known = distributions.BY_MODULE.get(module, "")
