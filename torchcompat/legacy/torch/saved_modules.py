@@ -75,9 +75,11 @@ def _is_before_padding_modes(saved: Dict[str, Any]) -> bool:
 
 
 def _padding_of_each_side(saved: Dict[str, Any]) -> List[int]:
-    is_shared = _is_before_padding_modes(saved) and saved.get("padding_mode") == "circular"  # between the two sides
-    pairs = (((size + 1) // 2, size // 2) if is_shared else (size, size) for size in saved["padding"][::-1])
-    return [side for pair in pairs for side in pair]
+    sizes = saved["padding"][::-1]
+    if not (_is_before_padding_modes(saved) and saved.get("padding_mode") == "circular"):
+        return [size for size in sizes for _ in range(2)]
+    # The two sides shared the padding, and a total of one padded nothing.
+    return [0 if size == 1 else side for size in sizes for side in ((size + 1) // 2, size // 2)]
 
 
 def _is_used_by(cls: Any, name: str) -> bool:
