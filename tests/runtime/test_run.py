@@ -244,6 +244,11 @@ def test_install_is_harmless_twice_and_says_what_it_missed(tmp_path):
     assert run.stderr.count("already imported: early\n") == run.stderr.count("took effect") == 1
 
 
+def test_install_under_run_says_that_its_version_comes_too_late(tmp_path):
+    write(tmp_path, {"main.py": "from torchcompat import install\ninstall(written_for='0.4')"})
+    assert "give it --written-for 0.4" in call([*RUN, "main.py"], tmp_path).stderr
+
+
 def test_importing_the_package_imports_no_library(tmp_path):
     write(tmp_path, {"main.py": "import sys\nprint({'torch', 'numpy', 'scipy', 'PIL', 'yaml'} & set(sys.modules))"})
     assert printed(call([*OLD, "main.py"], tmp_path)) == ["set()"]

@@ -22,7 +22,7 @@ def _files(place: str) -> Iterator[str]:
 
 
 def _read(file: str) -> Iterator[Break]:
-    """Every run reads every file. Importing them, with their packages, takes twice as long."""
+    """Every run reads every file. An import would also search for it, and for each of its packages."""
     path = file[len(_HOME) :].replace(os.sep, ".")
     name = f"{__name__}.{path}"
     namespace: Dict[str, Any] = {"__name__": name}

@@ -11,7 +11,7 @@ from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.plan import VARIABLE, Plan
 
 _POSITION_OF_ENV = 10
-_MAY_SET_PYTHONPATH = r"PYTHONPATH|\.(?:ba)?sh\b"
+_MAY_SET_PYTHONPATH = r"PYTHONPATH|\b(?:sh|bash|make)\b"
 
 _plan: Optional[Plan] = None
 

@@ -21,6 +21,9 @@ def install(options: Options, caller: Optional[FrameType]) -> None:
     if activation.active:  # by an earlier call, by `run`, or by the parent of this worker
         if caller and options != (_first_options or options):
             print("torchcompat: already installed; the options of the first call stay in force", file=sys.stderr)
+        elif options.written_for and not _first_options and activation.active.written_for is None:
+            hint = f"give it --written-for {options.written_for}"
+            print(f"torchcompat: `run` has already chosen the shims, knowing no version; {hint}", file=sys.stderr)
         return
     shell = running_shell()
     namespace = caller.f_globals if caller else shell.user_global_ns
