@@ -8,7 +8,9 @@ import pytest
 from tests.fixing.support import fixed, needs_python_38
 from tests.fixing.test_command import report_on
 from tests.zygote import CHECKOUT
+from torchcompat.catalog import BREAKS
 from torchcompat.cli import main
+from torchcompat.fixing.imports import ASK_FOR_THE_VERSION
 
 pytestmark = needs_python_38
 
@@ -114,3 +116,25 @@ def test_an_exported_module_and_the_importers_names_stay_as_they_are(tmp_path):
     (tmp_path / "main.py").write_text("from train import *\nlrs.OneCycleLR, StepLR\n")
     text = fixed(tmp_path, "import torch.optim.lr_scheduler as lrs\nlrs.StepLR(o, 1)\n")
     assert text.startswith("import torch.optim.lr_scheduler as lrs\n") and text.endswith("_old(lrs).StepLR(o, 1)\n")
+
+
+@pytest.mark.parametrize("written_for", ["0.3", "0.4"])
+def test_what_was_a_fraction_in_old_torch_is_not_truncated(tmp_path, zygote, written_for):
+    code = """
+        import torch
+        steps = torch.arange(0, 3)
+        column = steps.unsqueeze(1)
+        doubled = column * 2
+        doubled += 1
+        print((doubled / 4).view(-1).tolist(), float(torch.LongTensor([1, 2]).sum() / 2))
+    """
+    assert "integer-division" in fixed(tmp_path, code, written_for)
+    done = zygote.python(tmp_path / "train.py", cwd=tmp_path)
+    assert done.stdout == "[0.25, 0.75, 1.25] 1.5\n", done.stderr
+
+
+def test_every_shim_that_asks_for_the_version_is_told_it():
+    legacy = CHECKOUT / "torchcompat" / "legacy"
+    asking = [path for path in legacy.rglob("*.py") if "versions.written_for" in path.read_text("utf-8")]
+    told = {rule.use.partition(":")[0] for name in ASK_FOR_THE_VERSION for rule in BREAKS[name].rules}
+    assert {".".join(path.relative_to(CHECKOUT).with_suffix("").parts) for path in asking} <= told

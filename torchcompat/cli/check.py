@@ -134,7 +134,8 @@ def _row(path: str, source: Source, finding: Finding, scope: Scope) -> _Row:
     place = path, line, finding.column + len(source.margin(finding.line))
     remedies = finding.run_handles and not is_needed, finding.fix_can, finding.obstacle
     flag = f"--{flag}" if flag and finding.run_handles else ""
-    return _Row(*place, record.id, record.summary, record.kind is Kind.SILENT, *remedies, cell, flag)
+    is_silent = record.kind is Kind.SILENT or (record.kind is Kind.EXPLAINED and not record.errors)
+    return _Row(*place, record.id, record.summary, is_silent, *remedies, cell, flag)
 
 
 def _place(entry: Dict[str, Any]) -> str:

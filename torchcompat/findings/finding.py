@@ -89,6 +89,8 @@ class Finding(NamedTuple):
     @property
     def obstacle(self) -> str:
         """Why neither `run` nor `torchcompat.old` can help here, or ""."""
+        if self.record.pins:
+            return f"install {self.record.pins[0]}; see `torchcompat requirements`"
         if self.record.kind is Kind.EXPLAINED:
             return f"see `torchcompat explain {self.record.id}`"
         compiler = "" if self.is_process_wide else self.site.compiler

@@ -155,7 +155,9 @@ class _Round:
             if finding.obstacle:
                 self.left.append(Left(finding.line, finding.record.id, finding.obstacle))
                 continue
-            self.imports.keep(finding.record.id, finding.line)
+            guards = (name for name in self.job.ids if finding.record.id in BREAKS[name].guards)
+            for name in (finding.record.id, *guards):
+                self.imports.keep(name, finding.line)
             self.done.append(finding.record.id)
             form = finding.rule.target if isinstance(finding.rule, Syntax) else ""
             if not (finding.is_process_wide or form in marked or self.search.is_wrapped(finding)):

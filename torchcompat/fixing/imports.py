@@ -13,7 +13,7 @@ from torchcompat.source.reading import Notebook
 from torchcompat.source.scopes import literal
 
 _WIDTH = 100
-_ASK_FOR_THE_VERSION = {"version-tests"}
+ASK_FOR_THE_VERSION = {"reduction-number", "version-tests"}
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _COMMENT = r"#[^\r\n]*"
 _NAME = r"[\w.]+(?:[\s\\#]+as[\s\\#]+\w+)?"
@@ -81,7 +81,7 @@ class Imports:
         made = self._search.old_call
         ids = [f'"{name}"' for name in sorted(self._kept | self._search.kept)]
         ids += [f"{word.arg}={self._editor.spelling(word.value)}" for word in made.keywords] if made else []
-        if self._written_for and self._kept & _ASK_FOR_THE_VERSION and not (made and made.keywords):
+        if self._written_for and self._kept & ASK_FOR_THE_VERSION and not (made and made.keywords):
             ids.append(f'written_for="{self._written_for}"')
         if len(", ".join(ids)) + len(f"{self.old} = Old()") > _WIDTH:
             arguments = ["(", *(f"    {name}," for name in ids), ")"]

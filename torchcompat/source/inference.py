@@ -1,7 +1,7 @@
 """Guessing values from the source, so that an operator is reported only where its break is likely."""
 
 import ast
-from typing import Dict, List, Optional, Tuple
+from typing import Dict, Iterator, List, Optional, Tuple
 
 from torchcompat.source import value as known
 from torchcompat.source.names import Names
@@ -43,6 +43,19 @@ class Inference:
         if isinstance(node, ast.Attribute):
             return next(filter(None, map(self.names.assigned, self._assignments_to(node))), node)
         return node
+
+    def sources(self, node: ast.AST) -> Iterator[ast.AST]:
+        """The nodes of an expression, and those of each one that its variables were computed from."""
+        waiting, seen = [node], set()
+        while waiting:
+            for inner in ast.walk(waiting.pop()):
+                if inner not in seen:
+                    seen.add(inner)
+                    yield inner
+                    binding = self.scopes.binding(inner) if isinstance(inner, ast.Name) else None
+                    update = self.scopes.parents.get(binding) if binding else None
+                    earlier = update if isinstance(update, ast.AugAssign) else self.definition(inner)
+                    waiting += [earlier] if earlier and earlier not in seen else []
 
     def _infer(self, node: ast.AST) -> Value:
         if isinstance(node, ast.Name):
@@ -133,6 +146,8 @@ class Inference:
         whole, index = self.of(node.value), index_of(node)
         if not whole.tensor:
             return known.ARRAY if whole.array else self._part(node.value, literal(index))
+        if whole.rank == 0 and literal(index) == 0:  # as `loss.data[0]` was
+            return Value(builtin=True, integer=whole.integer, floating=whole.floating)
         is_slice, is_row = isinstance(index, ast.Slice), isinstance(literal(index), int)
         return whole.resized()._replace(
             strided=whole.strided and is_slice, multi_element=is_row and whole.multi_element_rows, made_by=""

@@ -27,7 +27,11 @@ def works_on_a_count(site: "Site") -> bool:
 
 
 def works_on_a_range(site: "Site") -> bool:
-    return any(site.mentions(site.inference.definition(node), "arange") for node in site.operand_nodes if node)
+    """Every step from the range on must be found, or `fix` would lose its mark and then truncate it."""
+    ranges = {node for node in site.names.spelled("arange") if site.names.of(node) == "torch.arange"}
+    values = ((node, site.inference.of(node)) for node in (site.operand_nodes if ranges else ()))
+    operands = (node for node, value in values if not (value.builtin or value.floating or value.array))
+    return any(not ranges.isdisjoint(site.inference.sources(node)) for node in operands)
 
 
 RECORDS = (
