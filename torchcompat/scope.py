@@ -25,10 +25,11 @@ class Scope(NamedTuple):
     origin: str  # which torch the project was written for, and how that is known
     ids: FrozenSet[str]  # the breaks to look for
     unsure: FrozenSet[str]  # those of them that matter only if the project is old enough, which nothing says
+    outgrown: FrozenSet[str]  # the loud breaks whose shims are off, since the project is later than their errors
 
     def search(self, source: Source) -> Search:
         """What `check` and `fix` have to say of a file."""
-        return Search(source, self.ids | VISIBLE_FLAGS, self.written_for, _LOUD - self.ids)
+        return Search(source, self.ids | VISIBLE_FLAGS, self.written_for, self.outgrown)
 
 
 def files_in_scope(paths: Sequence[str], written_for: Optional[str]) -> Iterator[Tuple[Path, Scope]]:
@@ -65,4 +66,4 @@ def files_in_scope(paths: Sequence[str], written_for: Optional[str]) -> Iterator
 def _scope(found: settings.Settings) -> Scope:
     explained = {record.id for record in BREAKS.values() if record.kind is Kind.EXPLAINED and not record.pins}
     ids = found.shims | explained | found.bounds | found.undecided
-    return Scope(found.root, found.written_for, found.origin, ids, found.undecided)
+    return Scope(found.root, found.written_for, found.origin, ids, found.undecided, _LOUD - ids - found.unwanted)

@@ -29,6 +29,7 @@ class Settings(NamedTuple):
     shims: FrozenSet[str]  # the ids that are on, whatever is installed
     undecided: FrozenSet[str]  # the silent shims that are off only because the span has both sides of their change
     bounds: FrozenSet[str]  # the breaks that an older release cures, except those that the project is too young for
+    unwanted: FrozenSet[str] = frozenset()  # the shims that were turned off by name
 
     @property
     def written_for(self) -> Optional[str]:
@@ -66,7 +67,7 @@ def resolve(
     shims = (((chosen | file_wanted) - file_unwanted) | wanted) - unwanted
     bounds = {record.id for record in BREAKS.values() if record.pins and _may_predate(record, span, pins)}
     off = unwanted | file_unwanted
-    return Settings(root, span, origin, frozenset(shims), frozenset(undecided - shims - off), frozenset(bounds - off))
+    return Settings(root, span, origin, *map(frozenset, (shims, undecided - shims - off, bounds - off, off)))
 
 
 def _choose(span: Span, pins: List[Claim]) -> Tuple[Set[str], Set[str]]:

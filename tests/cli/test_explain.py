@@ -67,7 +67,7 @@ def test_every_record_is_listed_and_explained(capsys):
         "SyntaxError: invalid syntax",
         "ValueError: too many values to unpack (expected 2)",
         "RuntimeError: CUDA out of memory. Tried to allocate 2.00 GiB",
-        "ModuleNotFoundError: No module named 'cv2'",
+        "ModuleNotFoundError: No module named 'my_models'",
         "AttributeError: module 'torch' has no attribute 'tensro'",
         "AttributeError: module 'numpy' has no attribute 'arrray'",
         "ImportError: cannot import name 'Model' from 'model'",

@@ -54,6 +54,7 @@ def test_repeats_are_folded_unless_all_are_asked_for(project, capsys):
         ("np.int", [], "run handles it, fix can", True),
         ("o.zero_grad()", [], "run needs --written-for VERSION, fix can", False),
         ("o.zero_grad()", ["--written-for", "1.0"], "run --written-for 1.0 handles it, fix can", True),
+        ("loss.backward()\nloss.data[0]", ["--written-for", "1.4"], "run needs --with scalar-index", False),
         ("torch.load(path)['epoch']", [], "run may need --trust-pickles, fix can", True),
         ("net = torch.load(path)\nnet.eval()", [], "run needs --trust-pickles", False),
         ("g = torch.load(path)['generator'](noise)", [], "run needs --trust-pickles", False),

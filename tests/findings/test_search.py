@@ -169,7 +169,7 @@ def test_truth_tests_are_found_exactly_where_torch_refuses_them(code):
 
 
 def test_membership_in_a_tensor_is_no_truth_test():
-    assert found(MATRICES + "c = 1 in v") == []
+    assert "ambiguous-truth" not in found(MATRICES + "c = 1 in v")
 
 
 def test_exposure_gives_the_first_place_of_each_silent_change(tmp_path):
@@ -191,6 +191,8 @@ def test_every_condition_copes_with_every_case_and_with_real_code():
 
 
 def test_every_pattern_has_a_target_that_can_match():
-    for record in BREAKS.values():
-        for rule in record.rules:
-            assert type(rule).__name__ != "Pattern" or "." in rule.target or hasattr(ast, rule.target), rule
+    """A misspelt class of `ast` would be taken for a module."""
+    targets = [rule.target for record in BREAKS.values() for rule in record.rules if type(rule).__name__ == "Pattern"]
+    assert [
+        target for target in targets if target[0].isupper() and "." not in target and not hasattr(ast, target)
+    ] == []

@@ -12,14 +12,6 @@ pytestmark = needs_python_38
 MODERN = [
     ("x.cuda(0, async=True)\n", "x.cuda(0, non_blocking=True)\n"),
     ("def f(x, async):\n    x.cuda(async = async)\n", "def f(x, async_):\n    x.cuda(non_blocking = async_)\n"),
-    (
-        "import torch\nloss.backward()\nt += loss.data[0]  # sum\n",
-        "import torch\nloss.backward()\nt += loss.item()  # sum\n",
-    ),
-    (
-        "import torch\nloss = torch.nn.L1Loss()(x, y)\nloss.data[0]\n",
-        "import torch\nloss = torch.nn.L1Loss()(x, y)\nloss.item()\n",
-    ),
     ("class A:\n def cuda(self, async): f(async)\n", "class A:\n def cuda(self, non_blocking): f(non_blocking)\n"),
     ("it = iter(loader)\nx = (it).next()[0]\n", "it = iter(loader)\nx = next((it))[0]\n"),
     ("import numpy as np\nx.astype(np.int), np.Inf\n", "import numpy as np\nx.astype(int), np.inf\n"),
@@ -74,6 +66,12 @@ MARKED = [
 @pytest.mark.parametrize(("before", "after"), MODERN)
 def test_modern_code_where_that_is_exact(tmp_path, before, after):
     assert fixed(tmp_path, before) == after
+
+
+@pytest.mark.parametrize("line", ["loss.backward()", "loss = torch.nn.L1Loss()(x, y)"])
+def test_a_loss_that_is_surely_one_number_gets_item(tmp_path, line):
+    before = f"import torch\n{line}\nt += loss.data[0]  # sum\n"
+    assert fixed(tmp_path, before, "0.3") == before.replace("data[0]", "item()")
 
 
 def test_an_argument_is_added_after_the_last_one(tmp_path):

@@ -52,7 +52,7 @@ def test_a_builtin_is_not_written_where_it_may_mean_something_else(tmp_path, hid
     ],
 )
 def test_a_loss_that_may_be_unreduced_keeps_its_index(tmp_path, code):
-    assert ".item()" not in fixed(tmp_path, f"{TORCH}{code}\nfirst = loss.data[0]\n")
+    assert ".item()" not in fixed(tmp_path, f"{TORCH}{code}\nfirst = loss.data[0]\n", "0.3")
 
 
 @pytest.mark.parametrize(
@@ -118,8 +118,8 @@ def test_an_exported_module_and_the_importers_names_stay_as_they_are(tmp_path):
     assert text.startswith("import torch.optim.lr_scheduler as lrs\n") and text.endswith("_old(lrs).StepLR(o, 1)\n")
 
 
-@pytest.mark.parametrize("written_for", ["0.3", "0.4"])
-def test_what_was_a_fraction_in_old_torch_is_not_truncated(tmp_path, zygote, written_for):
+@pytest.mark.parametrize(("written_for", "share"), [("0.3", 1.5), ("0.4", 1.0)])
+def test_what_was_a_fraction_in_old_torch_is_not_truncated(tmp_path, zygote, written_for, share):
     code = """
         import torch
         steps = torch.arange(0, 3)
@@ -130,7 +130,7 @@ def test_what_was_a_fraction_in_old_torch_is_not_truncated(tmp_path, zygote, wri
     """
     assert "integer-division" in fixed(tmp_path, code, written_for)
     done = zygote.python(tmp_path / "train.py", cwd=tmp_path)
-    assert done.stdout == "[0.25, 0.75, 1.25] 1.5\n", done.stderr
+    assert done.stdout == f"[0.25, 0.75, 1.25] {share}\n", done.stderr
 
 
 def test_every_shim_that_asks_for_the_version_is_told_it():

@@ -12,7 +12,7 @@ from torchcompat.cli import unseen
 from torchcompat.cli.output import count, say
 from torchcompat.cli.usage import Parser
 from torchcompat.findings import cpp
-from torchcompat.findings.finding import Finding
+from torchcompat.findings.finding import VISIBLE_FLAGS, Finding
 from torchcompat.scope import Scope, files_in_scope
 from torchcompat.source.reading import Place, Source, Unreadable, parts, read
 
@@ -80,7 +80,7 @@ class _Results:
             name, node = finding.record.id, finding.site.node
             # Several changes to one name are alternatives until the version is known: the oldest stands for them.
             if (
-                name in scope.ids
+                name not in VISIBLE_FLAGS
                 and (finding.line, name) not in lines
                 and not (name in scope.unsure and node in doubted)
             ):
@@ -128,11 +128,13 @@ def _row(path: str, source: Source, finding: Finding, scope: Scope) -> _Row:
     flag, is_needed = finding.flag
     if record.id in scope.unsure:
         flag, is_needed = "written-for VERSION", True
+    elif record.id in scope.outgrown:
+        flag, is_needed = f"with {record.id}", True
     elif flag in scope.ids:
         flag, is_needed = "", False
     cell, line = source.place(finding.line)
     place = path, line, finding.column + len(source.margin(finding.line))
-    remedies = finding.run_handles and not is_needed, finding.fix_can, finding.obstacle
+    remedies = finding.run_handles and not is_needed, finding.fix_can and record.id in scope.ids, finding.obstacle
     flag = f"--{flag}" if flag and finding.run_handles else ""
     is_silent = record.kind is Kind.SILENT or (record.kind is Kind.EXPLAINED and not record.errors)
     return _Row(*place, record.id, record.summary, is_silent, *remedies, cell, flag)
@@ -188,7 +190,12 @@ def _next_command(rows: List[_Row], paths: List[str], written_for: Optional[str]
     if any(row.fix for row in rows):
         words = ["fix", *paths, *version, "--diff"]
     elif not all(row.obstacle for row in rows):
-        words = ["run", *version, *sorted({row.flag for row in rows if not (row.run or row.silent)} - {""}), "SCRIPT"]
+        words = [
+            "run",
+            *version,
+            *" ".join(sorted({row.flag for row in rows if not (row.run or row.silent)})).split(),
+            "SCRIPT",
+        ]
     else:
         words = ["explain", rows[0].id] if rows else ["run", *version, "SCRIPT"]
     return " ".join(map(shlex.quote, ["torchcompat", *words]))

@@ -124,9 +124,12 @@ class _Session:
         self._ids.update(fixed.ids, search.kept)
         self.left += [(f"{path}:{fault.place}", f"unreadable {fault.cause}") for fault in fixed.source.faults]
         self.left += [(f"{path}:{place(left.line)}", f"{left.id} {left.reason}") for left in fixed.left]
-        doubts = {(found.line, found.record.id) for found in search.findings() if found.record.id in scope.unsure}
-        for line, name in sorted(doubts):
-            self.left.append((f"{path}:{place(line)}", f"{name} depends on the torch version; give --written-for"))
+        for line, name in sorted({(found.line, found.record.id) for found in search.findings()}):
+            if name in scope.unsure:
+                self.left.append((f"{path}:{place(line)}", f"{name} depends on the torch version; give --written-for"))
+            elif name in scope.outgrown:
+                advice = f"give an earlier --written-for, or set `with = {name}`"
+                self.left.append((f"{path}:{place(line)}", f"{name} is older than the project's torch; {advice}"))
         self._unseen += [(found.record.id, found.name, f"{path}:{place(found.line)}") for found in search.unseen()]
 
     @property

@@ -41,7 +41,7 @@ class Search:
         written_for: Optional[str] = None,
         off: AbstractSet[str] = frozenset(),
     ) -> None:
-        """`off` are more breaks, whose shims are off: they give no findings, but a name that is gone is `unseen`."""
+        """`off` are loud breaks that the code is too late for. Only a sure place of one is a finding."""
         self.written_for = written_for
         self.off = off
         self.source = source
@@ -96,7 +96,8 @@ class Search:
         """As under `run`, code that may be later than an error is left to catch it."""
         is_gone = isinstance(rule, (Missing, MissingModule, MissingAttribute))
         if record.id not in self.ids:
-            answer = MAYBE if answer and is_gone else False
+            is_sure = answer and not is_gone and self._finding(record, rule, site).edit
+            answer = bool(is_sure) or (MAYBE if answer else False)
         if record.kind is not Kind.LOUD or (self.written_for and record.came_after(self.written_for)):
             return answer
         if self._expected is None:

@@ -51,7 +51,7 @@ class Names:
     def may_be_aliases(self) -> Set[str]:
         """The variables that can stand for a library's name other than their own."""
         found = {*map(bound_name, self.scopes.nodes(ast.alias)), *(_CUSTOMARY if self.starred else ())}
-        for statement in (*self.scopes.nodes(ast.Assign), *self.scopes.nodes(ast.AnnAssign)):
+        for statement in (*self.scopes.by_type[ast.Assign], *self.scopes.by_type[ast.AnnAssign]):
             value = statement.value
             if isinstance(value, (ast.Name, ast.Attribute)) or (self._imports_old and self.inside_old(value)):
                 targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
