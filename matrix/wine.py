@@ -1,18 +1,22 @@
 """Run the tests on a Windows Python with torch 1.13.1, under Wine.
 
-    python matrix/wine.py [PYTEST ARGUMENTS...]
+    python matrix/wine.py [--record] [PYTEST ARGUMENTS...]
 
 Needs wine (Debian's wine and wine64), micromamba and uv on PATH. The first call makes the environment, in
-$TORCHCOMPAT_WINE_DIR or ~/.cache/torchcompat/wine.
+$TORCHCOMPAT_WINE_DIR or ~/.cache/torchcompat/wine. `--record` keeps the result for docs/releases.md.
 """
 
+import json
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
+RESULTS = CHECKOUT / "matrix" / "windows.json"
 HOME = Path(os.environ.get("TORCHCOMPAT_WINE_DIR") or Path.home() / ".cache/torchcompat/wine").resolve()
 PREFIX = HOME / "python"
 PACKAGES = PREFIX / "Lib/site-packages"
@@ -39,7 +43,21 @@ def on_drive_z(path):
     return "Z:" + str(path).replace("/", "\\")
 
 
+def record(arguments, output):
+    """A run replaces the earlier one with the same arguments."""
+    last_line = output.decode(errors="replace").strip().splitlines()[-1]
+    counts = {kind: int(count) for count, kind in re.findall(r"(\d+) (passed|failed|skipped|error)", last_line)}
+    counts["failed"] = counts.get("failed", 0) + counts.pop("error", 0)
+    commit = subprocess.check_output(["git", "rev-parse", "--short", "HEAD"], text=True).strip()
+    results = json.loads(RESULTS.read_text())
+    result = {"torch": TORCH, "python": PYTHON, "commit": commit, "passed": 0, "skipped": 0, **counts}
+    results[" ".join(map(shlex.quote, arguments))] = result
+    RESULTS.write_text(json.dumps(results, indent=2) + "\n")
+
+
 def main(arguments):
+    is_recorded = arguments[:1] == ["--record"]
+    arguments = arguments[is_recorded:]
     for program in ("wine", "micromamba", "uv"):
         if not shutil.which(program):
             sys.exit(f"{program} is not on PATH")
@@ -57,10 +75,25 @@ def main(arguments):
     )
     # Through pipes, since Python cannot start under Wine on every kind of standard stream.
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    command = ["wine", PREFIX / "python.exe", "-u", "-m", "pytest", *arguments]
+    command = [
+        "wine",
+        PREFIX / "python.exe",
+        "-u",
+        "-m",
+        "pytest",
+        "-q",
+        "--tb=short",
+        "-p",
+        "no:cacheprovider",
+        *arguments,
+    ]
+    printed = b""
     with subprocess.Popen(command, env=environment, **pipes) as tests:
         for output in iter(tests.stdout.read1, b""):
             os.write(sys.stdout.fileno(), output)
+            printed += output
+    if is_recorded:
+        record(arguments, printed)
     return tests.returncode
 
 

@@ -10,6 +10,7 @@ from torchcompat.explaining import when
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 NOTICE = "<!-- Written by `python -m scripts.make_tables`. Edit {} instead. -->"
+OUTCOME = "{passed} passed, {failed} failed, {skipped} skipped"
 HEADINGS = {
     Kind.SILENT: ("Silent", "Another result and no error. Emulated for code that was written before the change."),
     Kind.LOUD: ("Loud", "An error, and the old result can be given back. Always emulated."),
@@ -36,12 +37,17 @@ def breaks():
     return "\n\n".join(parts) + "\n"
 
 
+def under_wine():
+    for arguments, result in json.loads((CHECKOUT / "matrix" / "windows.json").read_text()).items():
+        yield result["torch"], result["python"], result["commit"], f"`{arguments}`", OUTCOME.format(**result)
+
+
 def releases():
     results = json.loads((CHECKOUT / "matrix" / "results.json").read_text())
     rows = []
     for release, pinned in re.findall(r"torch(\S+): torch==(\S+)", (CHECKOUT / "tox.ini").read_text()):
         result = results.get(release, {"problem": "not run"})
-        outcome = result.get("problem") or "{passed} passed, {failed} failed, {skipped} skipped".format(**result)
+        outcome = result.get("problem") or OUTCOME.format(**result)
         rows.append((pinned, result.get("python", ""), result.get("tests", ""), outcome))
     parts = [
         NOTICE.format("nothing, and run matrix/sweep.py"),
@@ -50,6 +56,9 @@ def releases():
         "suite; *cases* is every record's cases and the check of removed names. A test is skipped where it needs a\n"
         "GPU, or a later torch or Python.",
         table(("torch", "Python", "Tests", "Result"), *rows),
+        "## Windows",
+        "From [`matrix/wine.py`](windows.md#what-was-run), under Wine 8. Only these parts of the suite were run.",
+        table(("torch", "Python", "Commit", "Arguments of pytest", "Result"), *under_wine()),
     ]
     return "\n\n".join(parts) + "\n"
 

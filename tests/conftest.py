@@ -14,6 +14,11 @@ else:
     collect_ignore = ["legacy/loader/test_faults.py"]  # they are made with POSIX's signals and limits
 
 
+def pytest_itemcollected(item):
+    if "zygote" in item.fixturenames:
+        item.extra_keyword_matches.add("zygote")  # for `-k "not zygote"`, where each would import torch anew
+
+
 def pytest_collection_modifyitems(items):
     if os.name != "nt":
         return
