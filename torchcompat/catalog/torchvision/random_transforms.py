@@ -34,6 +34,10 @@ def asks_for_a_jitter(site: "Site") -> bool:
     return is_of_jitter and not any(isinstance(target, (ast.Tuple, ast.List)) for target in targets)
 
 
+def is_a_probe(site: "Site") -> bool:
+    return site.call is not None and isinstance(site.scopes.parents[site.call], ast.Expr) and asks_for_a_jitter(site)
+
+
 def _is_torch_seeded(site: "Site") -> object:
     return site.file_has("manual_seed") or _conditions.MAYBE
 
@@ -46,9 +50,9 @@ def _patched(method: str, use: str, when: When = is_seeded) -> PatchedMethod:
     return PatchedMethod(f"{_TRANSFORMS}.{method}", use, when=when)
 
 
-def _jitter_params(use: str) -> Tuple[Rule, ...]:
+def _jitter_params(use: str, when: When = asks_for_a_jitter) -> Tuple[Rule, ...]:
     target = f"{_TRANSFORMS}.ColorJitter.get_params"
-    return PatchedMethod(target, use, direct=True, when=asks_for_a_jitter), Pattern(target, when=asks_for_a_jitter)
+    return PatchedMethod(target, use, direct=True, when=when), Pattern(target, when=when)
 
 
 RECORDS = (
@@ -136,6 +140,19 @@ RECORDS = (
             _patched("ColorJitter.forward", ":jitter_by_torch", _is_torch_seeded),
         ),
         depth=1,
+    ),
+    Break(
+        id="torchvision-jitter-probe",
+        kind=Kind.SILENT,
+        library="torchvision",
+        since="0.2.2",
+        summary="trying whether `ColorJitter.get_params` takes ranges now draws random numbers",
+        explanation="Code that allowed for both kinds of argument called it once with ranges, and dropped the result. "
+        "That failed before it had drawn anything. Now it moves on all that a seed gives afterwards.",
+        before="try:\n    ColorJitter.get_params(*ranges)\nexcept TypeError:\n    ranges = amounts",
+        after="jitter = ColorJitter(*ranges)",
+        rules=_jitter_params(":skip_probe", is_a_probe),
+        depth=-2,
     ),
     Break(
         id="torchvision-random-choice",

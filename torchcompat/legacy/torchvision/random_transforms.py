@@ -13,6 +13,7 @@ from torchvision.transforms import functional
 
 from torchcompat import effects, versions
 from torchcompat._typing import Function
+from torchcompat.legacy.torchvision._caller import drops_result
 
 Box = Tuple[int, int, int, int]  # top, left, height, width
 
@@ -229,6 +230,13 @@ def jitter_by_torch(original: Function, self: Any, img: Any) -> Any:
 def choose_jitter(original: Function, *args: Any, **kwargs: Any) -> Any:
     effects.note("torchvision-jitter-draws")
     return _draw_jitter(*args, **kwargs)
+
+
+def skip_probe(original: Function, *args: Any, **kwargs: Any) -> Any:
+    if any(isinstance(value, (list, tuple)) for value in (*args, *kwargs.values())) and drops_result():
+        effects.note("torchvision-jitter-probe")
+        return None
+    return original(*args, **kwargs)
 
 
 def choose_callable_jitter(original: Function, brightness: Any, contrast: Any, saturation: Any, hue: Any) -> Any:

@@ -1,17 +1,13 @@
 """torchvision's old keywords and its old `Normalize`."""
 
-import dis
-import functools
 import numbers
-import sys
-from types import CodeType
 from typing import Any
 
 import torch
 
 from torchcompat import effects, versions
 from torchcompat._typing import Function
-from torchcompat.folders import OWN_PACKAGE, below
+from torchcompat.legacy.torchvision._caller import drops_result
 
 _RENAMED = {"range": "value_range", "fillcolor": "fill", "resample": "interpolation"}
 _CROP = {"i": "top", "j": "left", "h": "height", "w": "width"}
@@ -70,20 +66,10 @@ def call_in_place(original: Function, self: Any, tensor: Any) -> Any:
 
 
 def _copied_back(tensor: Any, result: Any) -> Any:
-    frame = sys._getframe()
-    while frame.f_back and below(frame.f_code.co_filename, OWN_PACKAGE):
-        frame = frame.f_back
-    if result is tensor or not _drops_result(frame.f_code, frame.f_lasti):
+    if result is tensor or not drops_result():
         return result
     effects.note("torchvision-normalize-in-place")
     return tensor.copy_(result)
-
-
-@functools.lru_cache(maxsize=256)
-def _drops_result(code: CodeType, offset: int) -> bool:
-    """Whether the call at `offset` is a statement of its own."""
-    following = (instruction.opname for instruction in dis.get_instructions(code) if instruction.offset > offset)
-    return next(following, "") == "POP_TOP"
 
 
 def init_whitening(original: Function, self: Any, transformation_matrix: Any, *args: Any, **kwargs: Any) -> None:

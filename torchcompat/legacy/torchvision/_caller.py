@@ -1,0 +1,21 @@
+"""What the code that called a shim does with its result."""
+
+import dis
+import functools
+import sys
+from types import CodeType
+
+from torchcompat.folders import OWN_PACKAGE, below
+
+
+def drops_result() -> bool:
+    """Whether the call is a statement of its own."""
+    frame = sys._getframe()
+    while frame.f_back and below(frame.f_code.co_filename, OWN_PACKAGE):
+        frame = frame.f_back
+    return _next_instruction(frame.f_code, frame.f_lasti) == "POP_TOP"
+
+
+@functools.lru_cache(maxsize=256)
+def _next_instruction(code: CodeType, offset: int) -> str:
+    return next((instruction.opname for instruction in dis.get_instructions(code) if instruction.offset > offset), "")
