@@ -12,6 +12,8 @@ setup(
     description="Run old PyTorch code on any torch from 1.0 on, and get the numbers it gave then",
     long_description=(HERE / "README.md").read_text("utf-8"),
     long_description_content_type="text/markdown",
+    license="MIT",
+    license_files=["LICENSE"],
     packages=find_packages(include=["torchcompat", "torchcompat.*"]),
     package_data={"torchcompat": ["py.typed"]},
     python_requires=">=3.7",
