@@ -16,7 +16,9 @@ from pathlib import Path
 
 PYTHON = [sys.executable]
 RUN = [sys.executable, "-m", "torchcompat", "run", "--quiet", "--written-for", "1.0"]
-ARITHMETIC = "provable variables items attributes calls edit_distance text ten_times_the_text lists byte_strings"
+ARITHMETIC = """
+    provable variables items attributes calls edit_distance text ten_times_the_text lists list_methods byte_strings
+"""
 WORK = [*(f"arithmetic.{name}" for name in ARITHMETIC.split()), "tensors.rnn_cell", "tensors.beam_search"]
 TIMED = "import time{}\nbegan = time.process_time()\nimport {}\nprint(time.process_time() - began)"
 

@@ -25,7 +25,7 @@ def main():
     compiled = failed = 0
     for path in standard + torch:
         try:
-            compiler.compile_file(str(path))
+            compiler.compile_tree(compiler.parse(path.read_bytes(), str(path)), str(path))
             list(Search(read(path), frozenset(BREAKS)).findings())
             compiled += 1
         except Exception as error:

@@ -63,6 +63,15 @@ def lists():
         _append([], [[1]] * 80_000)
 
 
+def list_methods():
+    box = Box()
+    for _ in range(20):
+        rows, box.rows = [], []
+        for row in range(40_000):
+            rows.append(row)
+            box.rows.append(row)
+
+
 def byte_strings():
     for _ in range(20):
         _append(b"", [b"word "] * 8_000)

@@ -174,3 +174,12 @@ def test_it_skips_environments_and_what_git_ignores_and_imports_no_torch(project
         [sys.executable, "-X", "utf8", "-c", code], check=True, capture_output=True
     ).stdout.decode()
     assert {line.partition(":")[0] for line in printed.splitlines() if ".py:" in line} == {"my 训练/more.py"}
+
+
+def test_a_form_that_run_cannot_reach_is_not_said_to_be_handled(project, capsys):
+    packing = "pack_padded_sequence(batch, lengths)"
+    lines = ["from torch.nn.utils.rnn import pack_padded_sequence", f"a, b = {packing}", f"a, b = packed = {packing}"]
+    (project / "train.py").write_text("\n".join(lines))
+    main(["check", "--written-for", "1.0"])
+    said = [line for line in capsys.readouterr().out.splitlines() if "packed-sequence-fields" in line]
+    assert [(line.split(":")[1], "run handles it" in line) for line in said] == [("2", True), ("3", False)]

@@ -38,6 +38,7 @@ class Helpers:
         self.unwrapped = wrapped.unwrapped
         self.restored = wrapped.restored
         self.receiver = local.methods.receiver
+        self.holder = local.holder
         self.getattr = local.getattr
         self.operand = local.syntax.operand
         self.Target = Target

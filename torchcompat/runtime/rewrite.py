@@ -5,17 +5,18 @@ written               runs as
 ====================  ===================================
 ``F.grid_sample``     ``H.swap("grid_sample", F.grid_sample)``
 ``x.view``            ``H.receiver("view", x).view``
+``x.grid_sample``     ``H.holder("grid_sample", x).grid_sample``, where ``x`` was not imported
 ``x.view = f``        ``x.view = H.restored(f, x, "view")``
 ``a / b``             ``H.truediv(a, b)()``
 ``x[0]``              ``H.operand("data[0]", x)[0]``, and so for each of `source.forms`
 ====================  ===================================
 
-Each operand is evaluated once and in Python's order. The last two stand behind the tests of `shortcut`.
+Each operand is evaluated once and in Python's order. Python's own values go around the helpers: see `shortcut`.
 """
 
 import ast
 import contextlib
-from typing import Any, Dict, FrozenSet, Iterator, List, NamedTuple, Optional
+from typing import Any, Dict, FrozenSet, Iterator, List, NamedTuple
 
 from torchcompat.runtime import nodes, shortcut
 from torchcompat.runtime.jit import is_compiler
@@ -126,12 +127,23 @@ class Rewriter(ast.NodeTransformer):
     # Names and methods
 
     def _Attribute(self, node: ast.Attribute) -> ast.AST:
+        name, is_imported = node.attr, self._is_imported(node.value)
         node.value = self.visit(node.value)
-        if not isinstance(node.ctx, ast.Load):
+        if name not in self._changed or not isinstance(node.ctx, ast.Load):
             return node
-        if node.attr in self._targets.methods:
-            node.value = shortcut.unless_plain(node.value, call("receiver", node.value, node.attr, node.value))
-        return call("swap", node, node.attr, node) if node.attr in self._targets.names else node
+        if not is_imported:
+            helper = "holder" if name in self._targets.names else "receiver"
+            node.value = shortcut.form(node.value, None, lambda value: call(helper, value, name, value), self._temps)
+            return node
+        if name in self._targets.methods:
+            node.value = call("receiver", node.value, name, node.value)
+        return call("swap", node, name, node) if name in self._targets.names else node
+
+    def _is_imported(self, node: ast.AST) -> bool:
+        """Whether `node` is an imported name, or a dotted name that begins with one."""
+        while isinstance(node, ast.Attribute):
+            node = node.value
+        return isinstance(node, ast.Name) and node.id in self._file.imported
 
     def _Name(self, node: ast.Name) -> ast.AST:
         is_imported = self._sees_any_name or node.id in self._file.imported
@@ -142,18 +154,12 @@ class Rewriter(ast.NodeTransformer):
     def _Assign(self, node: ast.Assign) -> ast.AST:
         """What the project saved from a library and puts back there must not bring the shims along."""
         target: Any = node.targets[0]
-        holder = self._repeatable(target.value) if getattr(target, "attr", None) in self._changed else None
+        holder = target.value if getattr(target, "attr", None) in self._changed and len(node.targets) == 1 else None
+        can_repeat = isinstance(holder, ast.Name) or (holder is not None and self._is_imported(holder))
         self.generic_visit(node)
-        if holder and len(node.targets) == 1:
-            node.value = call("restored", node.value, node.value, holder, _last_name(target))
+        if can_repeat:
+            node.value = call("restored", node.value, node.value, target.value, target.attr)
         return node
-
-    def _repeatable(self, node: ast.AST, is_whole: bool = True) -> Optional[ast.expr]:
-        """A copy of a variable or of a dotted name in an imported module, which can be read twice."""
-        if isinstance(node, ast.Name):
-            return nodes.load(node.id, node) if is_whole or node.id in self._file.imported else None
-        inner = self._repeatable(node.value, is_whole=False) if isinstance(node, ast.Attribute) else None
-        return inner and at(node, ast.Attribute(inner, _last_name(node), ast.Load()))
 
     def _ImportFrom(self, node: ast.ImportFrom) -> List[ast.AST]:
         statements: List[ast.AST] = [node]

@@ -176,11 +176,6 @@ def form(operand: ast.expr, key: Optional[ast.expr], wrap: Callable[[ast.expr], 
     return at(operand, ast.IfExp(_is_in("plain", nodes.assign_inline(name, operand, operand)), taken, wrap(taken)))
 
 
-def unless_plain(value: ast.expr, rewritten: ast.expr) -> ast.expr:
-    is_variable = isinstance(value, ast.Name)
-    return at(value, ast.IfExp(_is_in("plain", value), value, rewritten)) if is_variable else rewritten
-
-
 def _can_repeat(node: ast.AST, most: int = 60) -> bool:
     """Whether `node` is small enough to stand in both branches, and defines no function."""
     for count, part in enumerate(ast.walk(node)):

@@ -1,5 +1,6 @@
 """A set of shims, put to work. `run` and `old` both do it through these two classes."""
 
+from types import ModuleType, SimpleNamespace
 from typing import Any, Dict, Iterable
 
 from torchcompat.catalog import rules
@@ -41,6 +42,14 @@ class LocalShims:
         self.syntax.install()
         when_imported("torch._dynamo", dynamo.on_import)
         when_imported("torch.jit._builtins", wrapped.show_to_torchscript)
+
+    def holder(self, name: str, value: Any) -> Any:
+        """What to look `name` up on, where `value` is most likely no module."""
+        if not issubclass(type(value), ModuleType):
+            return self.methods.receiver(name, value) if name in self.methods.names else value
+        found = getattr(value, name, None)
+        swapped = found if found is None else self.names.swap(name, found)
+        return value if swapped is found else SimpleNamespace(**{name: swapped})
 
     def getattr(self, *arguments: Any) -> Any:
         """The builtin, with the old methods and functions."""
