@@ -27,7 +27,7 @@ def met(code: Code, files: List[Path], ids: AbstractSet[str]) -> Iterator[Bound]
     for record in (BREAKS[name] for name in sorted(ids)):
         # The module that the rules name, or for methods the library's own.
         module = record.rules[0].target.partition(".")[0] or LIBRARIES[record.library].module
-        imports = rf"(?m)^\s*(?:from|import) (?:[\w. ]+, *)*{module}\b"
+        imports = rf"(?m)^[ \t]*(?:from +|import +(?:.*, *)?){module}\b"
         if any(module in code.text(path) and re.search(imports, code.bare(path)) for path in files):
             words = {rule.target.rpartition(".")[2] for rule in record.rules}
             likely = (path for path in files if any(word in code.text(path) for word in words))

@@ -82,6 +82,7 @@ def test_files_for_tools(tmp_path, name, text, expected):
         ("## Requirements\n- PyTorch 1.1 together with all the usual packages", "==1.1"),
         ("## Setup\n| Name | No. |\n|---|---|\n| PyTorch | 1.2 |", "==1.2"),
         ("| Package | Version |\n|---|---|\n| PyTorch | 1.2 |", "==1.2"),
+        ("It relies on Python 3.5 and PyTorch 0.4.1 (for sparse tensors).", "==0.4.1"),
         ("Thanks to a detector in PyTorch 1.0.", ""),
         ("Our code is based on a detector in PyTorch 1.0.", ""),
         ("We build on [Mask R-CNN in PyTorch 1.0](https://example.org), so install that first.", ""),

@@ -63,6 +63,7 @@ def test_own_modules(listed, files, wanted):
         (NEEDS, "\ufeffscipy >= 1.*\r\nscikit_learn==0.19 \\\r\n  --hash=sha256:00\r\n"),
         (NEEDS, "scipy==1.1.0\r\nscikit-learn\r\n".encode("utf-16")),
         (NEEDS, "scipy\nsklearn\nargparse\ntyping==3.6\npkg-resources==0.0.0\npywin32; sys_platform == 'none'"),
+        (NEEDS, "scipy; python_version ~= 'x'\nsklearn"),
         (NEEDS, "scipy=1.1.0=py36_0\nscikit-learn   0.19.1   py36_0\nmkl=2018.0=0\n_libgcc_mutex=0.1=main"),
         (NEEDS, "scipy @ file:///build/scipy/work\nsklearn\nmkl-fft @ file:///build/mkl"),
         ("env.yml", "channels:\n- six\ndependencies:\n- python=3.6\n- cuda90\n- pip:\n  - sklearn\n- scipy=1.1"),

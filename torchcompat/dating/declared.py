@@ -20,7 +20,7 @@ _KINDS = (
 )
 _README = len(_KINDS) - 1
 _SUBFOLDERS = ("requirements", "docker")
-_MOST_BYTES = 1 << 20
+_MOST_BYTES, _LONGEST_LINE = 1 << 20, 4000
 _LONGEST_QUOTE, _MARGIN = 70, 25  # characters; a longer line is cut to a margin around the version
 
 
@@ -72,7 +72,7 @@ def read_lines(path: Path) -> List[str]:
     except OSError:
         return []
     text = data.decode(json.detect_encoding(data), "replace")  # PowerShell's `pip freeze >` writes UTF-16
-    return re.split(r"\r\n|\r|\n", text)
+    return [line[:_LONGEST_LINE] for line in re.split(r"\r\n|\r|\n", text)]
 
 
 def included_by(path: Path, lines: Sequence[str], root: Path, options: Sequence[str]) -> Iterator[Path]:

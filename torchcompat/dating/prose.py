@@ -7,7 +7,8 @@ from torchcompat.dating.spellings import Mention, normalised, versions_of
 
 _NAME = r"(?<![a-z0-9_.])(?:py-?)?torch"
 _NEEDS = (
-    r"\b(?:requir|depend|pre-?requisit|environment|install|tested|verified|need(?:s|ed)?\b|recommend|compatible)"
+    r"\b(?:requir|depend|pre-?requisit|environment|install|tested|verified|need(?:s|ed)?\b|recommend|compatible"
+    r"|supported)"
     r"|\u73af\u5883|\u4f9d\u8d56|\u8981\u6c42|\u5b89\u88c5|\u7248\u672c"  # the same in Chinese
 )
 _HEADING_OF_NEEDS = rf"{_NEEDS}|\bset ?up\b|\b(?:packages?|librar(?:y|ies)|software|versions?|getting started)\b"
@@ -17,11 +18,11 @@ _HEADING_OF_OTHERS = (
 )
 # What may stand right before the name: "implemented in Python 3.6 and", "we use", "this is a".
 _SAYS_SO = (
-    r"(?:\b(?:implement\w*|written|developed|built|based|runs?|ran|works?|trained|conducted|performed|done|code|experiments)"
+    r"(?:\b(?:implement\w*|written|developed|built|based|runs?|ran|works?|rel(?:y|ies)|trained|conducted|performed|done|code|experiments)"
     r"\s+(?:(?:it|this|all|fine|well|\w+ly|(?:the|our|this) \w+)\s+){0,2}(?:in|on|upon|with|for|under|using)"
     r"|\b(?:uses?|used|using|supports?)"
     r"|\bthis (?:\w+ )?(?:is|contains|provides) (?:an?|the|my|our)(?: \w+)?)"
-    r"[\s:(]+(?:(?:[a-z]+[ =>-]*v?\d[\d.]*\+?|python|and|with|the)[\s,&/+]+)*$"
+    r"[\s:(]+(?:(?:[a-z]+(?:[ =>-]+v?)?\d[\d.]*|python|and|with|the)[\s,&/+]+)*$"
 )
 # A clause about someone else's code, or about a version which this code is not for.
 _ELSEWHERE = (
@@ -93,6 +94,6 @@ def _without_markup(line: str) -> str:
         return f" {last}" if "/badge/" in match.group() or ".whl" in last else ""
 
     # A link's text of several words is the title of something else.
-    text = re.sub(r"\[[^\[\]]*?[a-z]+ (?:in|for|with|on) (?:py)?torch[^\[\]]*\](?=\()", "[]", normalised(line[:2000]))
+    text = re.sub(r"\[[^\[\]]*?[a-z]+ (?:in|for|with|on) (?:py)?torch[^\[\]]*\](?=\()", "[]", normalised(line))
     text = re.sub(r"\]\([^)\s]*\)|<?https?://[^\s)]*|</?[a-z]+(?:\s[^>]*)?>", address, text)
     return re.sub(r"(?<!\.)\*+|[\[\]]|(?<![a-z0-9])_+", "", text)

@@ -97,7 +97,7 @@ _HABITS = (
     *_GIVEN_UP,
     _Mark("0.3", ".data[0]", ".data[0]", r"(?i)loss\w*\.data\[0\]", False),
     _Mark("0.3", "Variable", "Variable(", r"(?:(?<![\w.])|autograd\.)Variable\(", False),
-    _Mark("0.3", "size_average=", "size_average", r"(?:nn|F)\.\w+\(.*\bsize_average *=", False),
+    _Mark("0.3", "size_average=", "size_average", r"(?:nn|F)\.\w+\(.{0,200}\bsize_average *=", False),
     _Mark("0.3", "F.upsample", "F.upsample", r"\bF\.upsample", False),
 )
 # What people, and `fix`, put into old code to get it running again.

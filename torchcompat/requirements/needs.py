@@ -92,11 +92,11 @@ class Survey:
         joined: Dict[str, Need] = {}
         for entry in self.entries:
             requirement = entry.requirement
-            if requirement and (not requirement.marker or requirement.marker.evaluate({"extra": ""})):
+            if requirement and _is_for_this_machine(requirement):
                 known = distributions.by_declared_name(requirement.name)
                 key = distributions.normalised(known or requirement.name)
                 is_python = key in _NEVER.split() or (not known and requirement.name in self._standard)
-                is_own = not known and (self.root / key.replace("-", "_") / "__init__.py").exists()
+                is_own = not known and os.path.exists(self.root / key.replace("-", "_") / "__init__.py")
                 if not (is_python or is_own) and (known or not entry.is_for_conda):
                     joined.setdefault(key, Need(known or requirement.name, (), False, entry.place, entry))
         for module, need in imported.items():
@@ -106,6 +106,13 @@ class Survey:
             first = before if before.modules and before.optional <= need.optional else need
             joined[key] = before._replace(modules=(*before.modules, module), optional=first.optional, place=first.place)
         return [need for _, need in sorted(joined.items())]
+
+
+def _is_for_this_machine(requirement: Requirement) -> bool:
+    try:
+        return not requirement.marker or requirement.marker.evaluate({"extra": ""})
+    except (KeyError, ValueError):  # a marker that compares what cannot be compared
+        return True
 
 
 def _extensions(source: Source) -> Iterator[Tuple[str, int]]:
