@@ -1,5 +1,7 @@
 """`diff` on real runs: what it must not pass, and what it must not take for a fault."""
 
+import json
+import random
 from textwrap import dedent
 
 import pytest
@@ -9,6 +11,7 @@ from torchcompat.cli import main
 PROGRAM = """
 import random, sys, torch
 from torch import nn
+from torch.utils.data import DataLoader
 OTHER = sys.argv[1] == "b"
 class Net(nn.Module):
     def __init__(self):
@@ -69,3 +72,22 @@ def test_what_is_not_the_same(diff, source, expected):
 def test_what_is_only_rounding(diff, source):
     code, printed = diff(source)
     assert code == 0, printed
+
+
+def test_no_damage_makes_diff_crash(diff, tmp_path, capsys):
+    diff("optimizer = torch.optim.SGD(net.head.parameters(), 1); next(iter(DataLoader(x))); train(1)")
+    records = [json.loads(line) for line in (tmp_path / "a").read_text().splitlines()]
+
+    def places(value):
+        for key in list(value) if isinstance(value, dict) else range(len(value))[:4]:
+            yield value, key
+            if isinstance(value[key], (dict, list)):
+                yield from places(value[key])
+
+    chance = random.Random(0)
+    for container, key in chance.sample(list(places(records)), 120):
+        sound, container[key] = container[key], chance.choice([None, "x", [], {}, [[]], -1, 1e308, 10**400, "nan"])
+        (tmp_path / "b").write_text("".join(json.dumps(record) + "\n" for record in records))
+        container[key] = sound
+        code = main(["diff", str(tmp_path / "b"), str(tmp_path / "a")])
+        assert capsys.readouterr().err.count("\n") == (code == 2)

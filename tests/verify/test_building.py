@@ -100,5 +100,5 @@ def test_the_reference_has_silent_shims_only_for_what_changed_before_it():
         return {name for name in shims_for(written_for, frozenset(BREAKS)) if BREAKS[name].kind is Kind.SILENT}
 
     assert silent("1.0") == silent("1.7") == silent(None) == set()
-    assert "dropout-training" in silent("0.4")
+    assert "dropout-training" in silent("0.4") & shims_for("0.4", frozenset(), ["dropout-training"])
     assert not {"upsample-corners", "scheduler-numbering"} & silent("0.4")

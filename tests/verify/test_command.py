@@ -77,7 +77,7 @@ def test_endless_inference_is_stopped(verify):
     code, printed = verify("net.eval()\nwhile True: net(torch.rand(2, 3))", "--steps", "3")
     assert code == 0, printed
     assert "over 3 forward passes" in printed
-    assert "the rest of the run" in printed
+    assert "where it was stopped" in printed
 
 
 def slow(*values):

@@ -14,7 +14,7 @@ from torchcompat.trace import reader
 from torchcompat.trace.causes import differences
 from torchcompat.trace.locating import GENERATORS, locate, place_of, strayed_generators
 from torchcompat.verify.blame import Blame
-from torchcompat.verify.judging import Finding, Reason
+from torchcompat.verify.judging import FLOOR, Finding, Reason
 from torchcompat.verify.runs import Run
 from torchcompat.verify.session import Outcome
 from torchcompat.verify.stacks import OLDEST
@@ -98,11 +98,13 @@ def _evidence(finding: Finding, reference: Run, today: Optional[Run]) -> Iterato
         return
     a, b = (run.traces.get(finding.file, run.trace) for run in (reference, today))
     if len(reference.traces) > 1 and finding.file:
-        yield f"Of {len(reference.traces)} processes, this is about the one that wrote {finding.file}."
+        which = "".join(finding.file.split(".")[1:-1]) or "the first"
+        yield f"{len(reference.traces)} processes were compared; these figures are of {which}."
     if reason is Reason.SAME and largest:
         yield f"Outputs and losses differ by {largest.size:.1e} at most."
-        if not gap:
-            yield f"With its weights nudged in the last place, the reference itself moves by {finding.drift:.1e} there."
+        yield f"With its weights nudged in the last place, the reference itself moves by {finding.drift:.1e} there."
+        if largest.size > FLOOR and finding.close_steps:
+            yield f"This model magnifies rounding. Up to step {finding.close_steps} they differ by under {FLOOR:.0e}."
     elif reason is not Reason.SAME and gap:
         yield f"Reference against today: {gap.detail}"
         if math.isfinite(gap.size):
@@ -153,10 +155,10 @@ def _compared(finding: Finding, trace: reader.Trace) -> List[str]:
 def _not_compared(finding: Finding, reference: Run, today: Run) -> Iterator[str]:
     trace = reference.trace
     if finding.gap:
-        yield f"the run from step {finding.gap.step} on, where rounding alone changes the {finding.gap.part.value} much"
+        yield f"the model from step {finding.gap.step} on, where a nudge changes the {finding.gap.part.value} much"
         yield "any but a gross difference in the printed numbers"
     if trace.ending == "stopped":
-        yield "the rest of the run, since it was stopped there; --steps N goes further"
+        yield f"the run after {extent(trace)}, where it was stopped; --steps N goes further"
         rates = {(step.update.optimizer, *step.update.rates) for step in trace.steps if step.update}
         if not trace.steps:
             yield "training, if the script does any, since it had taken no step yet"
@@ -176,7 +178,7 @@ def _not_compared(finding: Finding, reference: Run, today: Run) -> Iterator[str]
     if unrecorded:
         yield f"what could not be recorded: {_some(unrecorded)}"
     if finding.lines.unmatched:
-        yield f"{count(finding.lines.unmatched, 'printed line')} that the runs word differently"
+        yield f"{count(finding.lines.unmatched, 'printed line')} that the runs do not print alike or equally often"
     yield "the files that the script writes, but for its logs; and what it does on a GPU"
 
 

@@ -96,7 +96,8 @@ def _verify(start: Path, command: List[str], options: argparse.Namespace) -> int
     tell(f"each run gets a fresh copy of {workspace.root}; paths outside it, and those of --link, are written as usual")
 
     shims = frozenset(plan.shims)
-    old, new = Side(python, reference.shims_for(plan.written_for, shims)), Side(sys.executable, shims)
+    turned_off = " ".join(options.without).replace(",", " ").split()
+    old, new = Side(python, reference.shims_for(plan.written_for, shims, turned_off)), Side(sys.executable, shims)
     with workspace.open():
         outcome = session.verify(Runner(workspace, plan, command, tell), old, new, options.steps)
         for line in verdict.describe(outcome, plan.written_for, shims):

@@ -35,10 +35,12 @@ class Comparison(NamedTuple):
 def compare(a: Trace, b: Trace, rtol: float) -> Comparison:
     largest: Optional[Gap] = None
     split: Optional[Comparison] = None
+    before = 0.0  # the largest gap until now, also in one tensor
     for every in Gaps(a, b):
         gaps = [gap for gap in every if not (gap.is_of_one_tensor and gap.size < _LEEWAY[gap.part] * rtol)]
         beyond = next((gap for gap in gaps if not gap.size <= rtol), None)
-        jump = _jump(gaps, largest.size if largest else 0)
+        jump = _jump(gaps, before)
+        before = max([before, *(gap.size for gap in every)])
         if jump and not split:
             split = Comparison(Verdict.SPLIT, jump, largest)
         if beyond:

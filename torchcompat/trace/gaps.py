@@ -114,7 +114,7 @@ class Gaps:
         most = math.inf if self._is_rich else _LOSSES_OF_FORMAT_1
         for part, what, one, other in (
             (Part.DATA, "batches", a.batch_count, b.batch_count),
-            (Part.OUTPUT, "forward passes", *(len(each.of(Kind.PASS)) * self._is_rich for each in (a, b))),
+            (Part.OUTPUT, "forward passes", len(a.of(Kind.PASS)) * self._is_rich, len(b.of(Kind.PASS)) * self._is_rich),
             (Part.LOSS, "losses", min(len(a.losses), most), min(len(b.losses), most)),
         ):
             if is_whole and one != other:

@@ -15,6 +15,7 @@ class Log:
         self.is_on = path is not None
         self.before_end: Callable[[], None] = lambda: None
         self._path, self._header = path or "", header
+        self._error: Optional[BaseException] = None
         self._reset(is_first)
         effects.listeners.append(lambda break_id: self._shims.add(break_id))
         if hasattr(os, "register_at_fork"):
@@ -33,7 +34,7 @@ class Log:
         self._is_first = is_first
         self._awaits_exit = is_first
         self._writer: Optional[Writer] = None
-        self._error: Optional[BaseException] = None
+        self._error = None
         self._shims: Set[str] = set()
         self._failures: Set[str] = set()
         self._written: Set[str] = set()

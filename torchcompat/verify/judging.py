@@ -18,6 +18,7 @@ MARGIN = 10  # times the measured drift
 FLOOR = 1e-4  # releases sum in different orders, which a nudge does not imitate
 _BLURRED = 5e-2  # a gap of this size proves no sameness, even if rounding can explain it
 _LEAST_STEPS = 3  # that must be clear before such a gap
+_SMALL_NUDGE, _LARGE_NUDGE = 4, 32  # units in the last place
 _OF_INPUTS = (Part.DATA, Part.RATE)
 _OF_RESULTS = (Part.WEIGHTS, Part.INPUT, Part.OUTPUT, Part.LOSS, *_OF_INPUTS)
 
@@ -41,21 +42,27 @@ class Finding(NamedTuple):
     reason: Reason
     file: str = ""  # the trace that it is about
     gap: Optional[Gap] = None  # with SAME: where rounding begins to blur the comparison, if it does
-    drift: float = 0.0  # of the nudged runs, in what `gap` or else `largest` is about
+    drift: float = 0.0  # of the nudged runs, in what `largest` is about if the runs are the same, else `gap`
     largest: Optional[Gap] = None  # among the outputs and losses before `gap`
+    close_steps: int = 0  # the first ones, in which those stay below the floor
     lines: printed.Printed = printed.Printed(0, 0, None)
     generators: Tuple[str, ...] = ()
     noisy: FrozenSet[str] = frozenset()
     unmatched: FrozenSet[str] = frozenset()
 
     @property
-    def may_be_rounding(self) -> bool:
-        """Whether a nudge in another direction might tip the same ReLU, maximum or prediction."""
-        if self.reason is Reason.GAP and self.gap:
-            is_at_start = self.gap.part is Part.WEIGHTS and self.gap.step == 1
-            is_small = self.gap.size < 0.3 or self.gap.detail.endswith("other integers")
-            return is_small and not is_at_start and self.gap.part not in _OF_INPUTS
-        return self.reason is Reason.PRINTED
+    def further_nudge(self) -> int:
+        """The units of a nudge that would tip the same ReLU, maximum or prediction, if rounding may have done so."""
+        gap = self.gap
+        if self.reason is not Reason.GAP or not gap:
+            return _SMALL_NUDGE if self.reason is Reason.PRINTED else 0
+        if gap.part in _OF_INPUTS and _size(self.largest) > FLOOR:  # a schedule may follow the loss
+            return _LARGE_NUDGE
+        is_small = gap.size < 0.3 or gap.detail.endswith("other integers")
+        if not is_small or gap.part in _OF_INPUTS or (gap.part is Part.WEIGHTS and gap.step == 1):
+            return 0
+        # It must exceed all the rounding in a deep network, but would hide a small fault in a first output.
+        return _SMALL_NUDGE if gap.step == 1 and gap.part in _OF_RESULTS else _LARGE_NUDGE
 
 
 def judge_reference(reference: Run) -> Optional[Finding]:
@@ -114,20 +121,27 @@ def _judge_traces(reference: Trace, today: Trace, nudged: List[Trace]) -> Findin
 
 
 def _first_excess(steps: Gaps, drifts: "_Drifts") -> Finding:
-    largest: Optional[Gap] = None
+    same = Finding(Reason.SAME)
     for gaps in steps:
         for gap in gaps:
+            if same.gap and gap.part not in _OF_INPUTS:  # only data and rates can still be compared
+                continue
             drift = drifts.of(gap)
             if math.isnan(gap.size):
-                return Finding(Reason.NOT_FINITE, gap=gap, largest=largest)
+                return same._replace(reason=Reason.NOT_FINITE, gap=gap)
             if gap.size > max(ROUNDING if gap.part in _OF_INPUTS else FLOOR, MARGIN * drift):
-                return Finding(Reason.GAP, gap=gap, drift=drift, largest=largest)
+                return same._replace(reason=Reason.GAP, gap=gap, drift=drift)
+            if same.gap:
+                continue
             if gap.size == math.inf or (gap.size > _BLURRED and (gap.part in _OF_RESULTS or gap.step == 1)):
-                is_late = gap.step > _LEAST_STEPS and gap.part not in _OF_INPUTS
-                return Finding(Reason.SAME if is_late else Reason.UNSTABLE, gap=gap, drift=drift, largest=largest)
-            if gap.part in (Part.OUTPUT, Part.LOSS) and gap.size >= _size(largest):
-                largest = gap
-    return Finding(Reason.SAME, drift=drifts.of(largest) if largest else 0.0, largest=largest)
+                if gap.step <= _LEAST_STEPS:
+                    return same._replace(reason=Reason.UNSTABLE, gap=gap, drift=drift)
+                same = same._replace(gap=gap)
+            elif gap.part in (Part.OUTPUT, Part.LOSS) and gap.size >= _size(same.largest):
+                same = same._replace(largest=gap, drift=drift)
+        if _size(same.largest) <= FLOOR and not same.gap:
+            same = same._replace(close_steps=same.close_steps + 1)
+    return same
 
 
 class _Drifts:

@@ -3,7 +3,7 @@
 import os
 import shutil
 import subprocess
-from typing import FrozenSet, Optional
+from typing import FrozenSet, Iterable, Optional
 
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Break, Kind
@@ -40,14 +40,16 @@ def checked_interpreter(name: str) -> str:
     return os.path.abspath(found)
 
 
-def shims_for(written_for: Optional[str], todays: FrozenSet[str]) -> FrozenSet[str]:
-    """Loud shims stay on: they act only where the reference would crash, and the verdict names those that did."""
+def shims_for(written_for: Optional[str], todays: FrozenSet[str], turned_off: Iterable[str] = ()) -> FrozenSet[str]:
+    """Loud shims stay on: they act only where the reference would crash, and the verdict names those that did.
+
+    To turn a shim off changes today's side alone.
+    """
+    usual = todays.union(name for name in turned_off if BREAKS[name].kind in (Kind.SILENT, Kind.LOUD))
     return frozenset(
         name
-        for name, record in BREAKS.items()
-        if record.kind is Kind.LOUD
-        or (record.kind is Kind.OPTIONAL and name in todays)
-        or (record.kind is Kind.SILENT and written_for and _changed_before_oldest(record, written_for))
+        for name in usual
+        if BREAKS[name].kind is not Kind.SILENT or (written_for and _changed_before_oldest(BREAKS[name], written_for))
     )
 
 

@@ -1,7 +1,6 @@
 """One seeded, traced run of the user's command in a fresh copy of the project."""
 
 import json
-import math
 import os
 import time
 from pathlib import Path
@@ -45,7 +44,7 @@ class Run(NamedTuple):
         """What went wrong, as the rest of a sentence that begins with the run."""
         endings = {trace.ending: trace for trace in self.traces.values()}
         if self.code is None and "stopped" not in endings:
-            return f"hung: it was ended after {self.seconds:.0f} s"
+            return f"did not end, and was stopped after {self.seconds:.0f} s"
         if "crashed" in endings and not endings["crashed"].error.startswith("SystemExit"):
             return f"crashed with {endings['crashed'].error}"
         if self.code and self.code < 0:
@@ -64,7 +63,7 @@ class Runner:
         self._command = [workspace.translate(word) for word in command]
         self._count = 0
 
-    def run(self, label: str, side: Side, steps: int, probe: Probe, most_seconds: float = math.inf) -> Run:
+    def run(self, label: str, side: Side, steps: int, probe: Probe, most_seconds: float) -> Run:
         self._tell(f"running {label}")
         self._count += 1
         folder = self._workspace.scratch / f"run{self._count}"
@@ -75,8 +74,7 @@ class Runner:
             shims=sorted(side.shims), steps=steps, trace=str(folder / _TRACE), report=str(report), journal=str(noted)
         )
         cwd = self._workspace.renew()
-        environment = {**self._environment(cwd), **probe.environment(), VARIABLE: json.dumps(plan._asdict())}
-        environment["PYTHONHASHSEED"] = str(side.hash_seed)
+        environment = {**self._environment(side, cwd), **probe.environment(), VARIABLE: json.dumps(plan._asdict())}
         began = time.monotonic()
         with open(output, "ab") as file:
             command, watch = [side.python, child.__file__, *self._command], _Watch(folder, most_seconds, self._tell)
@@ -93,13 +91,13 @@ class Runner:
             effects += [effect.id for effect in Journal(str(noted), Project([])).read().effects if effect.id in BREAKS]
         return Run(traces, code, text, self._workspace.new_text(), frozenset(effects), seconds, summary)
 
-    def _environment(self, cwd: Path) -> Dict[str, str]:
+    def _environment(self, side: Side, cwd: Path) -> Dict[str, str]:
         translate = self._workspace.translate
         entries = [*os.environ.get("PYTHONPATH", "").split(os.pathsep), *self._workspace.installed_folders]
         return {
-            **{name: translate(value) for name, value in os.environ.items()},
-            # Not the copy's, should a cache or an environment lie in the project.
-            **{name: os.environ[name] for name in ("PATH", "TMPDIR") if name in os.environ},
+            **{name: value if name == "TMPDIR" else translate(value) for name, value in os.environ.items()},
+            "PATH": os.pathsep.join([os.path.dirname(side.python), *os.get_exec_path()]),  # for a script's `python`
+            "PYTHONHASHSEED": str(side.hash_seed),
             "PYTHONPATH": os.pathsep.join(map(translate, filter(None, entries))),
             "PWD": str(cwd),
             "PYTHONUNBUFFERED": "1",

@@ -1,5 +1,6 @@
 """The runs that one verdict takes."""
 
+import math
 from typing import FrozenSet, List, NamedTuple, Optional, Tuple
 
 from torchcompat.trace.probe import Probe
@@ -10,7 +11,7 @@ from torchcompat.versions import release
 
 STEPS = 128
 SECONDS = 20  # of work, after which a slow run stops sooner
-_FURTHER_NUDGES = (-4, 4)  # what one of them leaves untipped, the other tips
+_MOST_SECONDS = 1800  # for a reference that never comes to a stop
 _WITHOUT_CAUSE = (Reason.SAME, Reason.UNSTABLE)
 
 
@@ -25,7 +26,7 @@ class Outcome(NamedTuple):
 def verify(runner: Runner, old: Side, new: Side, steps: Optional[int]) -> Outcome:
     """The reference goes first, and decides how far the others go."""
     first = Probe(counts_passes=True) if steps else Probe(seconds=SECONDS)
-    reference = runner.run("the reference", old, steps or STEPS, first)
+    reference = runner.run("the reference", old, steps or STEPS, first, math.inf if steps else _MOST_SECONDS)
     refusal = judge_reference(reference)
     if refusal:
         return Outcome(refusal, reference)
@@ -49,9 +50,9 @@ def verify(runner: Runner, old: Side, new: Side, steps: Optional[int]) -> Outcom
     today = runner.run("today's torch", new, limit, probe, most_seconds)
     nudge(1)
     finding = judge(reference, today, nudged)
-    for units in _FURTHER_NUDGES:
-        if finding.may_be_rounding:
-            nudge(units)
+    for direction in (-1, 1):  # what one of them leaves untipped, the other tips
+        if finding.further_nudge:
+            nudge(direction * finding.further_nudge)
             finding = judge(reference, today, nudged)
     if finding.reason in _WITHOUT_CAUSE:
         return Outcome(finding, reference, today)
