@@ -27,7 +27,8 @@ def read_section(start: Path, root: Path) -> Dict[str, Entry]:
 
 def _own_lines(lines: List[str]) -> List[str]:
     """The file without its comments and with other tools' sections blanked, so that errors in them don't stop us."""
-    own, inside = [], False
+    own: List[str] = []
+    inside = False
     for line in lines:
         text = line.partition("#")[0].partition(";")[0].rstrip()
         if text.lstrip().startswith("["):

@@ -30,29 +30,40 @@ _GAINED = {
     "init.xavier_uniform_ init.xavier_normal_ init.kaiming_normal_ init.constant_ clip_grad_norm_",
     "0.4.1": "F.interpolate functional.interpolate nn.ModuleDict",
     "1.0": "torch.jit.script torch.hub",
-    "1.1": "torch.utils.tensorboard lr_scheduler.CyclicLR CosineAnnealingWarmRestarts nn.MultiheadAttention F.one_hot "
-    "torch.bool nn.Identity nn.SyncBatchNorm",
+    "1.1": "torch.utils.tensorboard lr_scheduler.CyclicLR CosineAnnealingWarmRestarts nn.MultiheadAttention "
+    "F.one_hot torch.bool nn.Identity nn.SyncBatchNorm torch.cdist torch.repeat_interleave "
+    "torch.triu_indices",
     "1.2": ".bool() optim.AdamW nn.TransformerEncoder IterableDataset get_worker_info F.gelu nn.Flatten "
-    "torch.quantization",
-    "1.3": "OneCycleLR",
+    "torch.quantization torch.bfloat16 torch.channels_last torch.std_mean torch.var_mean",
+    "1.3": "OneCycleLR torch.logical_not torch.logical_xor",
     "1.4": ".get_last_lr( nn.GELU",
-    "1.5": "torch.cuda.amp torch.true_divide recompute_scale_factor= torch.autograd.functional",
-    "1.6": "amp.autocast swa_utils nn.Hardswish torch.view_as_complex torch.searchsorted",
-    "1.7": "torch.linalg torch.fft.fft torch.fft.rfft nn.SiLU F.silu set_to_none= persistent_workers= torch.maximum "
-    "torch.fft.fftn torch.fft.rfftn torch.minimum torch.amax torch.quantile torch.clip(",
-    "1.8": "rounding_mode= torch.fx torch.nan_to_num use_deterministic_algorithms torch.profiler InterpolationMode",
-    "1.9": "torch.inference_mode torch.special nn.Mish",
-    "1.10": "torch.autocast torch.concat( SequentialLR lr_scheduler.LinearLR",
-    "1.11": "torch.distributed.fsdp use_reentrant=",
+    "1.5": "torch.cuda.amp torch.true_divide recompute_scale_factor= torch.autograd.functional torch.square "
+    "torch.logical_and torch.logical_or torch.floor_divide torch.cummax",
+    "1.6": "amp.autocast swa_utils nn.Hardswish torch.view_as_complex torch.searchsorted torch.view_as_real "
+    "torch.bucketize torch.deg2rad torch.logaddexp",
+    "1.7": "torch.linalg torch.fft.fft torch.fft.rfft nn.SiLU F.silu set_to_none= persistent_workers= "
+    "torch.maximum torch.fft.fftn torch.fft.rfftn torch.minimum torch.amax torch.quantile torch.clip( "
+    "torch.outer torch.hstack torch.vstack torch.count_nonzero torch.nansum torch.movedim torch.polar",
+    "1.8": "rounding_mode= torch.fx torch.nan_to_num use_deterministic_algorithms torch.profiler InterpolationMode "
+    "torch.tile torch.diff torch.moveaxis torch.tensor_split torch.broadcast_to torch.swapaxes",
+    "1.9": "torch.inference_mode torch.special nn.Mish torch.permute torch.take_along_dim",
+    "1.10": "torch.autocast torch.concat( SequentialLR lr_scheduler.LinearLR torch.isin torch.cov torch.corrcoef "
+    "torch.nanmean optim.RAdam",
+    "1.11": "torch.distributed.fsdp use_reentrant= torch.argwhere",
     "1.12": "torch.amp torch.backends.mps set_float32_matmul_precision _Weights.DEFAULT _Weights.IMAGENET1K",
-    "1.13": "weights_only= torch._dynamo",
+    "1.13": "weights_only= torch._dynamo torch.concatenate",
     "2.0": "torch.compile torch.func F.scaled_dot_product_attention functional.scaled_dot_product_attention "
     "torch.set_default_device transforms.v2 lr_scheduler.LRScheduler",
     "2.1": "torch.export",
     "2.3": "torch.nn.attention",
-    "2.4": "nn.RMSNorm add_safe_globals",
+    "2.4": "nn.RMSNorm add_safe_globals F.rms_norm",
+    "2.5": "nn.Buffer",
     "2.6": "torch.accelerator",
 }
+# `x.T` a few lines below `x = torch.matmul(...)`. An array always had it.
+_TRANSPOSED = _Mark(
+    "1.2", ".T", ".T", r"\b(\w+) = torch\.(?!load)\w+\([^()\n]*\)\n(?:(?!.*\b\1\b.*= ).*\n){0,8}?.*\b\1\.T\b"
+)
 # Packages, by the torch of the time when they appeared.
 _PACKAGES = {
     "1.1": "pytorch_lightning",
@@ -141,6 +152,7 @@ def _gained_marks() -> Iterator[_Mark]:
     for version, packages in _PACKAGES.items():
         for package in packages.split():
             yield _Mark(version, f"import {package}", package, rf"(?m)^[ \t]*(?:import|from) {package}\b", False)
+    yield _TRANSPOSED
     yield from (_Mark(*row, False) for row in _OF_THEIR_TIME)
 
 
@@ -191,7 +203,7 @@ def _is_own(spelling: str, code: Code) -> bool:
     name = spelling.rpartition(" ")[2].strip(".()=")
     if spelling.startswith("import "):
         return any(name in (path.stem, *path.relative_to(code.root).parent.parts[-1:]) for path in code.files)
-    if spelling.partition(".")[0] in _OWNERS or not name.isidentifier():
+    if spelling.partition(".")[0] in _OWNERS or spelling == ".T" or not name.isidentifier():
         return False
     definition = rf"\bdef \w+\([^)]*\b{name}\b" if spelling.endswith("=") else rf"\b(?:def|class) {name}\b"
     return any(name in code.text(path) and re.search(definition, code.bare(path)) for path in code.files)
