@@ -208,7 +208,7 @@ def test_to_numpy_follows_nesting_and_copies():
     sparse = torch.sparse_coo_tensor(torch.tensor([[1]]), torch.tensor([5.0]), (2,))
     result = to_numpy({"heads": Heads(tensor, [sparse, "name"]), "count": torch.tensor(3)})
     expected = Heads(np.array([[0, 1]], np.float32), [np.array([0, 5], np.float32), "name"])
-    assert repr(result) == repr({"heads": expected, "count": np.array(3)})
+    assert repr(result) == repr({"heads": expected, "count": np.array(3, np.int64)})
     result["heads"].scores[:] = 9
     assert tensor.tolist() == [[0, 1]]
 

@@ -17,7 +17,7 @@ import tempfile
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
-SECONDS_BEFORE_A_HANG = 240
+SECONDS_BEFORE_A_HANG = 240 if hasattr(os, "fork") else 1200  # or else each worker imports torch anew
 
 
 class Fresh:
