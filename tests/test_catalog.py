@@ -1,6 +1,7 @@
 """What every record must satisfy. tests/test_cases.py holds them to the old releases."""
 
 import ast
+import json
 import re
 from collections import Counter
 from importlib.util import find_spec
@@ -9,7 +10,8 @@ from pathlib import Path
 import pytest
 
 import torchcompat
-from torchcompat import dataloader, lr_scheduler, tensors
+from tests.runtime.projects import printed
+from torchcompat import dataloader, lr_scheduler, tensors, versions
 from torchcompat.catalog import BREAKS, RECORDS
 from torchcompat.catalog.record import Kind
 from torchcompat.libraries import LIBRARIES
@@ -71,3 +73,11 @@ def test_public_classes_pickle_under_their_public_module(module):
     classes = [value for value in map(vars(module).get, module.__all__) if isinstance(value, type)]
     private = [cls for cls in classes if cls.__module__.startswith(("torchcompat.legacy", "torchcompat.tensors."))]
     assert private == []
+
+
+@pytest.mark.skipif(not versions.at_least("torch", versions.NEWEST_TORCH), reason="the snippets are for today's torch")
+def test_the_advice_of_each_record_runs(zygote, tmp_path):
+    """But for those that are part of a class, or need a GPU or a value that has no sample."""
+    outcomes = json.loads(printed(zygote.python(Path(__file__).with_name("snippets.py"), cwd=tmp_path))[-1])
+    assert {name: outcome for name, outcome in outcomes.items() if outcome.startswith("failed")} == {}
+    assert list(outcomes.values()).count("ran") > len(RECORDS) / 2
