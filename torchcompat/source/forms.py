@@ -8,6 +8,9 @@ a `Syntax` target   written              the operand
 "x[i]"              ``x[i]``             ``x``, read or assigned, where ``i`` may be a list or an array
 "x[i, j]"           ``x[i, j]``          ``x``, read or assigned, for any other index that may hold a tensor
 "x[mask]="          ``x[mask] = a``      ``x``, where the index is no literal, slice or tuple
+"x[i]=a"            ``x[i] = a``         ``x``, also of ``x[i] += a``, where ``a`` may be no Python number
+"x==[]"             ``x == []``          ``x``, also of ``x != []``
+"number"            ``float(x)``         ``x``, also of ``int(x)``, ``math.sqrt(x)`` and ``"%d" % x``
 "data.resize_"      ``x.data.resize_``   ``x``, also for the other methods that reshape in place
 "grad.data"         ``x.grad.data``      ``x.grad``, where ``data`` is read
 "for"               ``for row in x``     ``x``, also inside ``enumerate`` and ``zip``
@@ -17,6 +20,7 @@ a `Syntax` target   written              the operand
 """
 
 import ast
+import re
 from typing import Any, Callable, Dict, Iterator, List, NamedTuple, Optional
 
 from torchcompat.source.scopes import index_of, literal
@@ -51,19 +55,22 @@ FUNCTION_NAMES = {
 }
 
 OPERATIONS = (ast.BinOp, ast.UnaryOp, ast.AugAssign, ast.Compare)
-HOLDERS = (ast.Attribute, ast.Subscript, ast.For, ast.comprehension, ast.Assign)  # the nodes that can hold a form
+# The nodes that can hold a form.
+HOLDERS = (ast.Attribute, ast.Subscript, ast.For, ast.comprehension, ast.Assign, ast.AugAssign, ast.Call, ast.BinOp, ast.Compare)
 
 _RESHAPING = ("resize_", "resize_as_", "set_", "squeeze_", "unsqueeze_", "t_", "transpose_")
 _MAY_BE_MASKS = (ast.Name, ast.Attribute, ast.Compare, ast.Call, ast.BinOp, ast.UnaryOp)
 _MAY_BE_SEQUENCES = (ast.Name, ast.Attribute, ast.Call, ast.List, ast.ListComp)
 _MAY_BE_TENSORS = (ast.Name, ast.Attribute, ast.Call, ast.Compare, ast.Subscript)
 _OF_MASKS = (ast.Invert, ast.BitAnd, ast.BitOr)
+_NUMBER_TYPES = ("int", "float", "complex")
+_FIELD = re.compile(r"%[-+ #0]*(\*|\d*)(?:\.(\*|\d*))?[hlL]?(.)", re.DOTALL)
 
 
 class Form(NamedTuple):
     name: str
     operand: ast.expr
-    key: Optional[ast.expr] = None  # the index of an item
+    key: Optional[ast.expr] = None  # an item's index, or what is assigned; a Python number there means no effect
     target: Optional[ast.expr] = None  # of a loop or an unpacking
     obstacle: str = ""  # why nothing can take the operand's place
 
@@ -98,6 +105,45 @@ def forms_in(node: ast.AST, builtin_name: Callable[[ast.AST], str]) -> Iterator[
         if unpacked:
             obstacle = "the value has several targets; give each an assignment of its own" if node.targets[1:] else ""
             yield Form("unpack", node.value, target=unpacked, obstacle=obstacle)
+        for target in node.targets:
+            yield from _forms_of_assignment(target, node.value)
+    elif isinstance(node, ast.AugAssign):
+        yield from _forms_of_assignment(node.target, node.value)
+    elif isinstance(node, ast.Compare):
+        other = node.comparators[0]
+        if sign_of(node) in ("==", "!=") and isinstance(other, ast.List) and not other.elts:
+            yield Form("x==[]", node.left)
+    elif isinstance(node, (ast.Call, ast.BinOp)):
+        numbers = _converted(node, builtin_name) if isinstance(node, ast.Call) else _formatted_as_numbers(node)
+        yield from (Form("number", each) for each in numbers if not isinstance(each, ast.Starred))
+
+
+def _forms_of_assignment(target: ast.expr, value: Optional[ast.expr]) -> Iterator[Form]:
+    if isinstance(target, (ast.Tuple, ast.List)):
+        parts: Any = getattr(value, "elts", ())
+        for inner, part in zip(target.elts, parts if len(parts) == len(target.elts) else [None] * len(target.elts)):
+            yield from _forms_of_assignment(inner, part)
+    elif isinstance(target, ast.Subscript):
+        is_negative = isinstance(value, ast.UnaryOp) and type(literal(value.operand)) is int  # no byte holds it
+        yield Form("x[i]=a", target.value, None if is_negative or isinstance(value, (ast.List, ast.Tuple)) else value)
+
+
+def _converted(call: ast.Call, builtin_name: Callable[[ast.AST], str]) -> List[ast.expr]:
+    """The arguments that a call turns into Python numbers."""
+    module, name = getattr(getattr(call.func, "value", None), "id", ""), getattr(call.func, "attr", "")
+    if module == "math" and name not in ("dist", "fsum", "prod", "sumprod"):
+        return call.args
+    converts = (name if module in ("np", "numpy") else builtin_name(call.func)) in _NUMBER_TYPES
+    return call.args if converts and len(call.args) == 1 else []
+
+
+def _formatted_as_numbers(node: ast.BinOp) -> List[ast.expr]:
+    text = literal(node.left) if isinstance(node.op, ast.Mod) else None
+    if not isinstance(text, str):
+        return []
+    kinds = [kind for field in _FIELD.findall(text) for kind in field if kind == "*" or kind.isalpha()]
+    values = node.right.elts if isinstance(node.right, ast.Tuple) else [node.right]
+    return [value for kind, value in zip(kinds, values) if kind in "diueEfFgG"] if len(kinds) == len(values) else []
 
 
 def _forms_of_item(item: ast.Subscript) -> Iterator[Form]:

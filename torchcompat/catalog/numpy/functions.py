@@ -45,6 +45,8 @@ _EXCEPTIONS = "AxisError ComplexWarning ModuleDeprecationWarning RankWarning Too
 _REWRITTEN_FOR_2 = "NINF NZERO PZERO asfarray cast issubsctype math msort obj2sctype sctypes"
 _PRIVATE_MODULES = "arraypad arraysetops function_base histograms index_tricks nanfunctions polynomial shape_base"
 _PRIVATE_MODULES += " twodim_base type_check ufunclike utils"
+_FROM_NPYIO = "fromregex genfromtxt load loadtxt packbits save savetxt savez savez_compressed unpackbits"
+_FROM_STRIDE_TRICKS = "broadcast_arrays broadcast_shapes broadcast_to"
 
 
 def means_the_builtin(site: "Site") -> bool:
@@ -117,11 +119,18 @@ RECORDS = (
             *(Missing(f"numpy.{name}", f"numpy.exceptions:{name}") for name in _EXCEPTIONS.split()),
             *(Missing(f"numpy.{name}", f":{name}") for name in _REWRITTEN_FOR_2.split()),
             *(MissingModule(f"numpy.lib.{name}", f"numpy.lib._{name}_impl") for name in _PRIVATE_MODULES.split()),
+            *(Missing(f"numpy.lib.npyio.{name}", f"numpy:{name}") for name in _FROM_NPYIO.split()),
+            *(Missing(f"numpy.lib.stride_tricks.{name}", f"numpy:{name}") for name in _FROM_STRIDE_TRICKS.split()),
+            *(Missing(f"numpy.core.numeric.{name}", "numpy:inf") for name in ("Inf", "Infinity", "infty")),
+            Missing("numpy.core.numeric.NaN", "numpy:nan"),
+            Missing("numpy.core.defchararray", "numpy.char:"),
+            MissingModule("numpy.core.umath_tests", "torchcompat.legacy.numpy._umath_tests"),
         ),
         errors=(
             *_gone(*" ".join((*_RENAMED_IN_2.values(), _EXCEPTIONS, _REWRITTEN_FOR_2)).split()),
             r"module 'numpy\.lib' has no attribute 'pad'",
-            r"No module named 'numpy\.lib\.\w+'",
+            r"No module named 'numpy\.(lib\.\w+|core\.umath_tests)'",
+            r"cannot import name '\w+' from 'numpy\.(lib\.npyio|lib\.stride_tricks|core\.numeric)'",
         ),
     ),
     Break(
@@ -139,6 +148,7 @@ RECORDS = (
             Missing("numpy.loads", "pickle:loads"),
             Missing("numpy.trapz", "numpy:trapezoid"),
             Missing("numpy.row_stack", "numpy:vstack", edit=Rename("numpy.vstack")),
+            MissingModule("numpy.linalg.linalg", "numpy.linalg._linalg"),
             Missing("numpy.chararray", "numpy.char:chararray"),
             *(Missing(f"numpy.{name}", f":{name}") for name in ("alen", "asscalar", "in1d")),
         ),
@@ -160,7 +170,8 @@ RECORDS = (
                 when=lambda site: site.call and (site.receiver.array or site.spelling != "newbyteorder"),
             )
             for name in ("ptp", "itemset", "newbyteorder")
-        ),
+        )
+        + tuple(RewrittenMethod(f"numpy.generic.{name}", f":{name}") for name in ("ptp", "newbyteorder")),
         errors=(
             r"`(ptp|itemset|newbyteorder)` was removed from the ndarray class",
             r"'numpy\.ndarray' object has no attribute '(ptp|itemset|newbyteorder)'",
@@ -243,30 +254,18 @@ RECORDS = (
         since="1.24",
         summary="numpy's keywords `normed`, `newshape` and `interpolation` are gone",
         explanation="The histograms' `normed` is `density` from 1.24. From 2.4 `reshape`'s `newshape` is `shape`, and "
-        "the quantiles' `interpolation` is `method`.",
+        "the quantiles' `interpolation` is `method`, and `corrcoef` lacks `bias` and `ddof`, which did nothing.",
         before="heights, edges = np.histogram(errors, normed=True)",
         after="heights, edges = np.histogram(errors, density=True)",
         rules=(
             *wrapped("numpy", "histogram", ":histogram", when=_OLD_KEYWORD),
+            *wrapped("numpy", "corrcoef", ":corrcoef", when=_conditions.passing("bias", "ddof")),
             *wrapped("numpy", "histogram2d histogramdd reshape", ":with_old_keywords", when=_OLD_KEYWORD),
             *wrapped("numpy", "percentile quantile nanpercentile nanquantile", ":with_old_keywords", when=_OLD_KEYWORD),
         ),
         errors=(
             r"(histogram\w*|reshape|\w+tile)\(\) got an unexpected keyword argument '(normed|newshape|interpolation)'",
+            r"corrcoef\(\) (got an unexpected keyword argument|takes from 1 to 3)",
         ),
-    ),
-    Break(
-        id="numpy-scalar-overflow",
-        kind=Kind.EXPLAINED,
-        library="numpy",
-        since="2.0",
-        summary="a Python integer that does not fit an array's type is an error",
-        explanation=(
-            "numpy widened the array to fit the number. Now the array's type wins, and only the author knows which "
-            "type the result should have."
-        ),
-        before="ids = pixels[..., 0] + pixels[..., 1] * 256",
-        after="ids = pixels[..., 0] + pixels[..., 1].astype(np.uint16) * 256",
-        errors=(r"Python integer -?\d+ out of bounds for u?int\d+",),
     ),
 )

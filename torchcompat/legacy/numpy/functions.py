@@ -42,11 +42,14 @@ def msort(a: Any) -> Any:
     return np.sort(a, axis=0)
 
 
-def in1d(ar1: Any, ar2: Any, assume_unique: bool = False, invert: bool = False) -> Any:
-    return np.isin(ar1, ar2, assume_unique, invert).ravel()
+def in1d(ar1: Any, ar2: Any, assume_unique: bool = False, invert: bool = False, *, kind: Any = None) -> Any:
+    # With repeats, `assume_unique` makes the answer depend on the method, and the lookup table came later.
+    return np.isin(ar1, ar2, assume_unique, invert, kind=kind or ("sort" if assume_unique else None)).ravel()
 
 
 def obj2sctype(rep: Any, default: Any = None) -> Any:
+    if isinstance(rep, type) and issubclass(rep, np.generic):
+        return rep
     try:
         return (rep.dtype if isinstance(rep, np.ndarray) else np.dtype(rep)).type
     except TypeError:
@@ -54,8 +57,7 @@ def obj2sctype(rep: Any, default: Any = None) -> Any:
 
 
 def issubsctype(arg1: Any, arg2: Any) -> bool:
-    abstract = isinstance(arg2, type) and issubclass(arg2, np.generic)
-    return issubclass(obj2sctype(arg1), arg2 if abstract else obj2sctype(arg2))
+    return issubclass(obj2sctype(arg1), obj2sctype(arg2))
 
 
 class _Casts:
@@ -85,13 +87,15 @@ def ptp(_: Optional[Function], self: Any, *args: Any, **kwargs: Any) -> Any:
 
 def newbyteorder(_: Optional[Function], self: Any, order: str = "S") -> Any:
     effects.note("numpy-methods")
-    return self.view(self.dtype.newbyteorder(order))
+    return self.byteswap() if np.isscalar(self) else self.view(self.dtype.newbyteorder(order))
 
 
 def itemset(_: Optional[Function], self: Any, *args: Any) -> None:
     effects.note("numpy-methods")
     *place, value = args
     index = place[0] if len(place) == 1 else tuple(place)
+    if isinstance(index, tuple) and len(index) == 1:
+        index = index[0]
     if not place and self.size != 1:
         raise ValueError("itemset needs an index for an array of more than one item")
     if place and isinstance(index, tuple):
@@ -130,6 +134,7 @@ def copy_if_needed(original: Function, *args: Any, **kwargs: Any) -> Any:
 
 def stack_iterable(original: Function, *args: Any, **kwargs: Any) -> Any:
     """`stack` and its kin took generators, `map` objects and a dictionary's values."""
+    args += tuple(kwargs.pop(name) for name in ("arrays", "tup") if name in kwargs)
     if args and not hasattr(args[0], "__getitem__") and hasattr(args[0], "__iter__"):
         effects.note("numpy-stack-iterable")
         args = (list(args[0]), *args[1:])
@@ -153,6 +158,8 @@ def with_old_keywords(original: Function, *args: Any, **kwargs: Any) -> Any:
 
 def histogram(original: Function, *args: Any, **kwargs: Any) -> Any:
     """In one dimension `normed` divided every count by the same sum, which is no density if the bins are uneven."""
+    if len(args) > 5:  # `normed` stood where `density` does; the two agree on even bins
+        args, kwargs = args[:3], {**kwargs, **dict(zip(("normed", "weights", "density"), args[3:]))}
     if "normed" not in kwargs:
         return original(*args, **kwargs)
     effects.note("numpy-keywords")
@@ -161,3 +168,10 @@ def histogram(original: Function, *args: Any, **kwargs: Any) -> Any:
     if normed and kwargs.get("density") is None:
         counts = counts / (counts * np.diff(edges).astype(float)).sum()
     return counts, edges
+
+
+def corrcoef(original: Function, *args: Any, **kwargs: Any) -> Any:
+    kept = {name: value for name, value in kwargs.items() if name not in ("bias", "ddof")}
+    if args[3:] or len(kept) < len(kwargs):
+        effects.note("numpy-keywords")
+    return original(*args[:3], **kept)
