@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
+
 FOLDER = Path(__file__).resolve().parent.parent / "matrix" / "cases"
 TOLERANCE = 2e-4  # cases print four decimals, and releases round differently in the last
 
@@ -42,6 +44,11 @@ class Case(NamedTuple):
         return self.id == "worker-numpy-seed" or (bool(is_unguarded) and self.id != "main-guard")
 
     @property
+    def libraries(self):
+        """Those that only tox installs, or that are slow to import."""
+        return re.findall(r"^# needs: (\S+)$", self.script.read_text("utf-8"), re.MULTILINE)
+
+    @property
     def expected(self):
         return self.script.with_suffix(".out").read_text("utf-8")
 
@@ -51,6 +58,11 @@ class Case(NamedTuple):
 
 def cases_of(break_id):
     return [Case(script) for script in sorted((FOLDER / break_id).glob("*.py"))]
+
+
+def parameter(value, cases):
+    """A test's parameter, marked slow if one of its cases names libraries."""
+    return pytest.param(value, marks=[pytest.mark.slow] * any(case.libraries for case in cases), id=str(value))
 
 
 def differences(printed, expected):

@@ -7,7 +7,7 @@ import re
 import pytest
 import torch
 
-from tests.cases import FOLDER, cases_of, differences
+from tests.cases import FOLDER, cases_of, differences, parameter
 from torchcompat import versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
@@ -49,7 +49,7 @@ def test_every_case_has_a_record():
     assert {script.parent.name for script in FOLDER.glob("*/*.py")} <= set(BREAKS)
 
 
-@pytest.mark.parametrize("shim", EMULATED)
+@pytest.mark.parametrize("shim", [parameter(shim, cases_of(shim)) for shim in EMULATED])
 def test_shim_gives_back_what_the_old_release_printed(shim, zygote, tmp_path_factory):
     record = BREAKS[shim]
     broken, reported = [], set()
@@ -74,7 +74,7 @@ def test_shim_gives_back_what_the_old_release_printed(shim, zygote, tmp_path_fac
         assert not broken, f"the break came before {record.since}"
 
 
-@pytest.mark.parametrize("shim", EXPLAINED)
+@pytest.mark.parametrize("shim", [parameter(shim, cases_of(shim)) for shim in EXPLAINED])
 def test_explained_break_is_not_hidden(shim, zygote, tmp_path):
     record = BREAKS[shim]
     broken = []

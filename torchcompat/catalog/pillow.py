@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Missing, Rename, RewrittenMethod, Wrapped
+from torchcompat.catalog.rules import Missing, PatchedMethod, Pattern, Rename, RewrittenMethod, Wrapped
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
@@ -37,6 +37,71 @@ RECORDS = (
             Wrapped("PIL.ImageOps.pad", ":fit", when=_conditions.lacking("method", 2)),
             Wrapped("PIL.ImageOps.scale", ":scale", when=_conditions.lacking("resample", 2)),
         ),
+    ),
+    Break(
+        id="pillow-grey-rounding",
+        kind=Kind.SILENT,
+        library="Pillow",
+        since="7.0",
+        summary='`convert("L")` rounds, and used to cut off',
+        explanation="Half of all grey pixels are one level brighter. `ImageEnhance`, and torchvision's `Grayscale` and "
+        "`ColorJitter`, go through it.",
+        before='grey = np.asarray(image.convert("L"))',
+        after='grey = (np.asarray(image.convert("RGB")) @ [19595, 38470, 7471] >> 16).astype(np.uint8)',
+        rules=(
+            PatchedMethod("PIL.Image.Image.convert", ":convert", when=_conditions.only_in_a_run),
+            Pattern(".convert", when=lambda site: site.constant("mode", 0) in ("L", "LA")),
+        ),
+    ),
+    Break(
+        id="pillow-resize-order",
+        kind=Kind.SILENT,
+        library="Pillow",
+        since="13.0",
+        summary="`Image.resize` may scale the height first",
+        explanation="It always scaled the width first. Each pass rounds to bytes, so the order changes some pixels by "
+        "one level, and by more where a filter overshoots. torchvision's `Resize` goes through it.",
+        before="small = image.resize((width, height), Image.BICUBIC)",
+        after="small = image.resize((width, image.height), Image.BICUBIC).resize((width, height), Image.BICUBIC)",
+        rules=(PatchedMethod("PIL.Image.Image.resize", ":width_first", when=_conditions.only_in_a_run),),
+    ),
+    Break(
+        id="pillow-png-depth",
+        kind=Kind.SILENT,
+        library="Pillow",
+        since="10.3",
+        summary="a 16-bit grey PNG opens with 16 bits, and had 32",
+        explanation="Maps of depth and disparity are stored so. Their arrays were int32 and are now uint16, in which "
+        "differences wrap round; torchvision's `ToTensor` reads values above 32767 as negative.",
+        before="depth = Image.open(path)",
+        after='depth = Image.open(path).convert("I")',
+        rules=(Wrapped("PIL.Image.open", ":open_with_32_bits", when=_conditions.only_in_a_run),),
+    ),
+    Break(
+        id="pillow-png-integers",
+        kind=Kind.LOUD,
+        library="Pillow",
+        since="13.0",
+        summary="an image of 32-bit integers cannot be saved as PNG",
+        explanation="It was saved with 16 bits, and values beyond those were clipped.",
+        before="Image.fromarray(depth.astype(np.int32)).save(path)",
+        after="Image.fromarray(depth.clip(0, 65535).astype(np.uint16)).save(path)",
+        rules=(PatchedMethod("PIL.Image.Image.save", ":save", direct=True, when=_conditions.only_in_a_run),),
+        errors=(r"cannot write mode I as PNG",),
+    ),
+    Break(
+        id="pillow-rectangle-corners",
+        kind=Kind.LOUD,
+        library="Pillow",
+        since="9.5",
+        summary="`draw.rectangle` needs the top left corner first",
+        explanation="It took any two opposite corners.",
+        before="draw.rectangle([x1, y1, x2, y2])",
+        after="draw.rectangle([min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)])",
+        rules=(
+            PatchedMethod("PIL.ImageDraw.ImageDraw.rectangle", ":rectangle", direct=True, when=_conditions.only_in_a_run),
+        ),
+        errors=(r"[xy]1 must be greater than or equal to [xy]0",),
     ),
     Break(
         id="pillow-names",

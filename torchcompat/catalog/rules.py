@@ -39,11 +39,20 @@ class Template(Edit):
 
 
 class Rule:
-    def __init__(self, target: str, use: str = "", *, when: Optional[When] = None, edit: Optional[Edit] = None) -> None:
+    def __init__(
+        self,
+        target: str,
+        use: str = "",
+        *,
+        when: Optional[When] = None,
+        edit: Optional[Edit] = None,
+        given: Tuple[Any, ...] = (),
+    ) -> None:
         self.target = target
         self.use = use
         self.when = when
         self.edit = edit
+        self.given = given  # if there are any, `use` names a function that makes the implementation from these
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.target!r})"

@@ -18,8 +18,8 @@ _MOVED = {
     "lapack": "legacy.torch.lapack",
     "linalg": "legacy.torch.linalg",
     "refusals": "legacy._safe_pickle.errors",
-    "scikit_image": "legacy.skimage",
-    "scipy_images": "legacy.scipy",
+    "scikit_image": "legacy.skimage.metrics",
+    "scipy_images": "legacy.scipy.misc",
     "six": "legacy.torch.six",
     "stdlib": "legacy.python.stdlib",
 }

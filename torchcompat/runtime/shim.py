@@ -39,7 +39,8 @@ class Shim(NamedTuple):
 
     def implementation(self) -> Any:
         module, _, attribute = self.rule.use.partition(":")
-        return functools.reduce(getattr, attribute.split(".") if attribute else (), import_module(module))
+        found: Any = functools.reduce(getattr, attribute.split(".") if attribute else (), import_module(module))
+        return found(*self.rule.given) if self.rule.given else found
 
 
 def install_settings(ids: Iterable[str]) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from torchcompat import effects
 from torchcompat._typing import Function
+from torchcompat.legacy._lists import NotingList
 
 _DOUBLE = {"e": np.float64, "f": np.float64, "F": np.complex128}
 
@@ -54,28 +55,9 @@ def unique(original: Function, ar: Any, return_index: Any = False, *args: Any, *
     return (*result[:place], result[place].ravel(), *result[place + 1 :])
 
 
-class _Arrays(list):  # type: ignore[type-arg]
-    """A list that says when it is used as only a list can be, since most callers merely unpack it."""
-
-    def __reduce__(self) -> Any:
-        return list, (list(self),)
-
-
-def _noting(name: str) -> Function:
-    def method(self: Any, *args: Any) -> Any:
-        effects.note("numpy-2-results")
-        return getattr(list, name)(self, *args)
-
-    return method
-
-
-for _name in ["__add__", "__iadd__", "__setitem__", "append", "extend", "insert", "pop", "reverse"]:
-    setattr(_Arrays, _name, _noting(_name))
-
-
 def as_list(original: Function, *args: Any, **kwargs: Any) -> Any:
     result = original(*args, **kwargs)
-    return _Arrays(result) if isinstance(result, tuple) else result
+    return NotingList(result, "numpy-2-results") if isinstance(result, tuple) else result
 
 
 def reading_bytes(original: Function, *args: Any, **kwargs: Any) -> Any:

@@ -1,8 +1,8 @@
-"""scikit-image's old metrics and keywords."""
+"""scikit-image's old metrics, and its keyword `multichannel`."""
 
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Missing, Wrapped
+from torchcompat.catalog.rules import Missing, MissingModule, Wrapped
 
 _WITH_CHANNELS = {
     "metrics": "structural_similarity",
@@ -28,13 +28,15 @@ RECORDS = (
         "`compare_ssim` assumed a range of 2, so giving `data_range=1` now yields a lower score than was published.",
         before="score = compare_ssim(a, b, multichannel=True)",
         after="score = structural_similarity(a, b, channel_axis=-1, data_range=2)  # 255 for bytes",
-        rules=tuple(
-            Missing(f"skimage.measure.compare_{name}", f":compare_{name}") for name in ("mse", "nrmse", "psnr", "ssim")
+        rules=(
+            *(Missing(f"skimage.measure.compare_{name}", f":compare_{name}") for name in ("mse", "nrmse", "psnr", "ssim")),
+            MissingModule("skimage.measure.simple_metrics", ":"),
         ),
         errors=(
             r"cannot import name 'compare_\w+' from 'skimage\.measure'",
             r"module 'skimage\.measure' has no attribute 'compare_\w+'",
             r"No skimage\.measure attribute compare_\w+",
+            r"No module named 'skimage\.measure\.simple_metrics'",
         ),
     ),
     Break(

@@ -1,4 +1,4 @@
-"""scikit-image's old metrics and keywords."""
+"""scikit-image's old metrics, and its keyword `multichannel`."""
 
 from typing import Any
 

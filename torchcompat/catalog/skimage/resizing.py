@@ -1,0 +1,57 @@
+"""scikit-image's `resize` and its kin, whose defaults changed in 0.15 and whose method changed in 0.19."""
+
+from typing import TYPE_CHECKING
+
+from torchcompat.catalog import _conditions
+from torchcompat.catalog._shorthand import wrapped
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import Wrapped
+
+if TYPE_CHECKING:
+    from torchcompat.source.site import Site
+
+
+def leaves_a_default(site: "Site") -> bool:
+    return site.lacks("mode", 3) or site.lacks("anti_aliasing", 7)
+
+
+def names_an_order(site: "Site") -> bool:
+    return site.constant("order", 2) in (0, 3)
+
+
+RECORDS = (
+    Break(
+        id="skimage-resize-defaults",
+        kind=Kind.SILENT,
+        library="scikit-image",
+        since="0.15",
+        summary="`resize` blurs before it shrinks, and mirrors the border",
+        explanation="`resize` and `rescale` did not blur, and took the image to be surrounded by zeros. `rescale` took "
+        "the last of three axes for channels, and now scales that too.",
+        before="small = resize(image, shape)",
+        after='small = resize(image, shape, mode="constant", anti_aliasing=False)',
+        rules=(
+            Wrapped("skimage.transform.resize", ":resize_defaults", when=leaves_a_default),
+            Wrapped("skimage.transform.rescale", ":rescale_defaults", when=leaves_a_default),
+        ),
+        depth=-10,
+    ),
+    Break(
+        id="skimage-resize-method",
+        kind=Kind.SILENT,
+        library="scikit-image",
+        since="0.19",
+        summary="`resize` keeps bytes for `order=0`, and has another cubic filter",
+        explanation="With `order=0`, `resize`, `rescale`, `rotate` and `warp` turned bytes into floats from 0 to 1, as "
+        "with any other order; now they stay 0 to 255. `order=3` was a Catmull-Rom filter, and is a spline. Bytes were "
+        "blurred as bytes.",
+        before="mask = resize(mask, shape, order=0)",
+        after="mask = resize(img_as_float(mask), shape, order=0, anti_aliasing=True)",
+        rules=(
+            Wrapped("skimage.transform.resize", ":resize", when=names_an_order),
+            Wrapped("skimage.transform.rescale", ":rescale", when=names_an_order),
+            *wrapped("skimage.transform", "rotate warp", ":in_floats", when=_conditions.only_in_a_run),
+        ),
+        depth=10,
+    ),
+)

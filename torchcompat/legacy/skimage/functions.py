@@ -1,0 +1,88 @@
+"""scikit-image's functions that moved, or whose parameters or defaults changed."""
+
+from typing import Any
+
+import numpy as np
+
+from torchcompat import effects
+from torchcompat._typing import Function
+from torchcompat.legacy._signatures import parameters
+
+
+def marching_cubes_lewiner(volume: Any, level: Any = None, *args: Any, **kwargs: Any) -> Any:
+    from skimage.measure import marching_cubes
+
+    kwargs.update(zip(("spacing", "gradient_direction", "step_size", "allow_degenerate", "use_classic", "mask"), args))
+    method = "lorensen" if kwargs.pop("use_classic", False) else "lewiner"
+    return marching_cubes(volume, level, method=method, **kwargs)
+
+
+def label(original: Function, *args: Any, **kwargs: Any) -> Any:
+    if "input" in kwargs:
+        args = (kwargs.pop("input"),)
+    neighbors = kwargs.pop("neighbors", None)
+    if neighbors is not None:
+        effects.note("skimage-signatures")
+        kwargs["connectivity"] = 1 if neighbors == 4 else None
+    return original(*args, **kwargs)
+
+
+def peak_local_max(original: Function, image: Any, *args: Any, **kwargs: Any) -> Any:
+    if "indices" not in kwargs or "indices" in parameters(original):
+        return original(image, *args, **kwargs)
+    effects.note("skimage-signatures")
+    wants_indices = kwargs.pop("indices")
+    peaks = original(image, *args, **kwargs)
+    if wants_indices:
+        return peaks
+    mask = np.zeros(image.shape, bool)
+    mask[tuple(peaks.T)] = True
+    return mask
+
+
+def in_place(original: Function, ar: Any, *args: Any, **kwargs: Any) -> Any:
+    if "in_place" in kwargs:
+        effects.note("skimage-signatures")
+        if kwargs.pop("in_place"):
+            kwargs["out"] = ar
+    return original(ar, *args, **kwargs)
+
+
+def rgb2gray(original: Function, rgb: Any, **kwargs: Any) -> Any:
+    shape = np.shape(rgb)
+    if kwargs or shape[-1:] == (3,) or not (len(shape) == 2 or shape[-1:] == (4,)):
+        return original(rgb, **kwargs)
+    effects.note("skimage-signatures")
+    return np.ascontiguousarray(rgb) if len(shape) == 2 else original(rgb[..., :3])
+
+
+def gray2rgb(original: Function, image: Any, **kwargs: Any) -> Any:
+    if kwargs or np.ndim(image) != 3 or image.shape[2] not in (3, 4):
+        return original(image, **kwargs)
+    effects.note("skimage-defaults")
+    return image
+
+
+class _GlobalGenerator(np.random.Generator):
+    """What `random_noise` asks of a generator, drawn from numpy's global one."""
+
+    normal = staticmethod(np.random.normal)
+    poisson = staticmethod(np.random.poisson)
+    random = staticmethod(np.random.random_sample)
+
+
+def random_noise(original: Function, image: Any, mode: str = "gaussian", seed: Any = None, *args: Any, **rest: Any) -> Any:
+    if "rng" in rest:
+        return original(image, mode, **rest)
+    effects.note("skimage-defaults")
+    if seed is not None:
+        np.random.seed(seed)
+    return original(image, mode, _GlobalGenerator(np.random.PCG64(0)), *args, **rest)
+
+
+def gaussian(original: Function, image: Any, *args: Any, **kwargs: Any) -> Any:
+    is_unsaid = kwargs.get("multichannel") is None and "channel_axis" not in kwargs and len(args) < 5
+    if is_unsaid and np.ndim(image) == 3 and image.shape[2] == 3:
+        effects.note("skimage-gaussian-channels")
+        kwargs["channel_axis"] = -1
+    return original(image, *args, **kwargs)
