@@ -15,7 +15,7 @@ _HOME = "torchcompat.legacy._signatures"
 
 
 def old_signatures(break_id: str, rows: Mapping[str, str]) -> Tuple[Rule, ...]:
-    """Rules for targets that took more than they do. A row gives the old parameters, as in "y * sr n_fft old=new gone=".
+    """Rules for targets that took more than they do. A row gives the old parameters: "y * sr old=new gone=".
 
     First come those that were positional, without `self`; after the star are those that now need their keyword. Then
     "old=new" is a keyword that was renamed, and "gone=" one that has no effect on the result and is dropped.
@@ -32,7 +32,9 @@ def old_signatures(break_id: str, rows: Mapping[str, str]) -> Tuple[Rule, ...]:
 def signature_errors(rows: Mapping[str, str]) -> Tuple[str, ...]:
     """What Python says to the old calls."""
     parsed = {targets: _parsed(row) for targets, row in rows.items()}
-    names = {target.split(".__init__")[0].rpartition(".")[2] for key in rows if parsed[key][1] for target, _ in _each(key)}
+    names = {
+        target.split(".__init__")[0].rpartition(".")[2] for key in rows if parsed[key][1] for target, _ in _each(key)
+    }
     keywords = {re.escape(old) for _, _, renamed in parsed.values() for old in renamed}
     too_many = rf"\b({'|'.join(sorted(names))})(\.__init__)?\(\) takes [\w ]+ positional argument"
     unexpected = rf"unexpected keyword argument '({'|'.join(sorted(keywords))})'"

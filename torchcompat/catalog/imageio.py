@@ -60,9 +60,9 @@ RECORDS = (
         kind=Kind.SILENT,
         library="imageio",
         since="2.28",
-        summary="`imread` no longer turns photographs upright, and a GIF's `duration` is in milliseconds",
-        explanation="`imread` turned a JPEG as its EXIF data said, gave one channel for a palette of greys, and 0 and 255 "
-        "for an image of one bit. A GIF's `duration` was in seconds, and it looped.",
+        summary="`imread` no longer turns photographs upright, and a GIF's `duration` is in ms",
+        explanation="`imread` turned a JPEG as its EXIF data said, gave one channel for a palette of greys, and 0 and "
+        "255 for an image of one bit. A GIF's `duration` was in seconds, and it looped.",
         before="imageio.mimsave(path, frames, duration=0.5)",
         after="imageio.mimsave(path, frames, duration=500, loop=0)",
         rules=(

@@ -99,7 +99,9 @@ RECORDS = (
         before="draw.rectangle([x1, y1, x2, y2])",
         after="draw.rectangle([min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)])",
         rules=(
-            PatchedMethod("PIL.ImageDraw.ImageDraw.rectangle", ":rectangle", direct=True, when=_conditions.only_in_a_run),
+            PatchedMethod(
+                "PIL.ImageDraw.ImageDraw.rectangle", ":rectangle", direct=True, when=_conditions.only_in_a_run
+            ),
         ),
         errors=(r"[xy]1 must be greater than or equal to [xy]0",),
     ),

@@ -66,7 +66,12 @@ def read(original: Function, uri: Any, format: Any = None, **kwargs: Any) -> Any
     from PIL import Image
 
     is_of_old_call = set(kwargs) <= {"pilmode", "as_gray", "exifrotate", "ignoregamma"}
-    if is_of_old_call and _extension(uri, format) in _PLUGINS and isinstance(uri, (str, os.PathLike)) and os.path.isfile(uri):
+    if (
+        is_of_old_call
+        and _extension(uri, format) in _PLUGINS
+        and isinstance(uri, (str, os.PathLike))
+        and os.path.isfile(uri)
+    ):
         with Image.open(uri) as image:
             is_turned = image.format == "JPEG" and image.getexif().get(_ORIENTATION, 1) != 1
             if is_turned or image.mode in ("1", "P"):

@@ -56,7 +56,17 @@ FUNCTION_NAMES = {
 
 OPERATIONS = (ast.BinOp, ast.UnaryOp, ast.AugAssign, ast.Compare)
 # The nodes that can hold a form.
-HOLDERS = (ast.Attribute, ast.Subscript, ast.For, ast.comprehension, ast.Assign, ast.AugAssign, ast.Call, ast.BinOp, ast.Compare)
+HOLDERS = (
+    ast.Attribute,
+    ast.Subscript,
+    ast.For,
+    ast.comprehension,
+    ast.Assign,
+    ast.AugAssign,
+    ast.Call,
+    ast.BinOp,
+    ast.Compare,
+)
 
 _RESHAPING = ("resize_", "resize_as_", "set_", "squeeze_", "unsqueeze_", "t_", "transpose_")
 _MAY_BE_MASKS = (ast.Name, ast.Attribute, ast.Compare, ast.Call, ast.BinOp, ast.UnaryOp)

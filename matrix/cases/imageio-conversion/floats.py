@@ -5,7 +5,14 @@ from PIL import Image
 
 ramp = np.linspace(0, 1, 12).reshape(2, 2, 3)
 grey = ramp[..., 1]
-for picture in (ramp, ramp.astype("f") * 2 - 1, grey * 900, ramp[..., :1], (grey * 9).astype(int), (ramp * 6e4).astype("H")):
+for picture in (
+    ramp,
+    ramp.astype("f") * 2 - 1,
+    grey * 900,
+    ramp[..., :1],
+    (grey * 9).astype(int),
+    (ramp * 6e4).astype("H"),
+):
     imageio.imwrite("out.png", picture)
     print(np.array(Image.open("out.png")).ravel().tolist())
 imageio.mimsave("out.gif", [ramp, 1 - ramp])

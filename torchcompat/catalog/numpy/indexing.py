@@ -26,7 +26,11 @@ def lists_slices(site: "Site") -> bool:
 
 
 def lists_sequences(site: "Site") -> bool:
-    return not site.operand.builtin and site.file_imports("numpy") and any(isinstance(item, (ast.List, ast.ListComp)) for item in _listed(site))
+    return (
+        not site.operand.builtin
+        and site.file_imports("numpy")
+        and any(isinstance(item, (ast.List, ast.ListComp)) for item in _listed(site))
+    )
 
 
 RECORDS = (

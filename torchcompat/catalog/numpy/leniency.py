@@ -56,6 +56,7 @@ RECORDS = (
         kind=Kind.LOUD,
         library="numpy",
         since="1.18",
+        until="1.19",
         summary="`expand_dims` and `delete` refuse places that do not exist",
         explanation="`expand_dims` took an axis beyond the last for the last. Up to 1.18 `delete` cut floats to "
         "integers, as it had to for an array made from an empty list, and ignored indices beyond the end.",

@@ -4,7 +4,6 @@ import ast
 from typing import TYPE_CHECKING, Optional
 
 from torchcompat.catalog import _conditions
-from torchcompat.catalog._shorthand import wrapped
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import RewrittenMethod, Syntax, Wrapped
 

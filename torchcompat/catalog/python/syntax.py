@@ -24,8 +24,9 @@ RECORDS = (
         since="3.0",
         summary="Python 2 source does not parse",
         explanation=(
-            "It needs converting, and then reading: division, strings and iterators changed their meaning along with "
-            "the syntax."
+            "Commit your work, and then convert it with `python -m pip install fissix` and `python -m fissix --write "
+            "--nobackups .`, which is Python's own 2to3. Then read it: `/` between integers, strings and iterators "
+            "changed their meaning along with the syntax."
         ),
         before='print "epoch", epoch',
         after='print("epoch", epoch)',

@@ -2,7 +2,7 @@
 
 from torchcompat.catalog import _conditions
 from torchcompat.catalog._shorthand import wrapped
-from torchcompat.catalog._signatures import old_default, old_signatures, signature_errors
+from torchcompat.catalog._signatures import old_signatures, signature_errors
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Missing, Replaced
 
@@ -36,6 +36,7 @@ RECORDS = (
         kind=Kind.LOUD,
         library="scipy",
         since="1.14",
+        until="1.18",
         summary="`eigh` has no `eigvals`, and the iterative solvers no `tol`",
         explanation="They are `subset_by_index` and `rtol`. The options of `comb` need their keywords.",
         before="values = eigh(laplacian, eigvals=(0, k))",
@@ -82,7 +83,8 @@ RECORDS = (
         library="scipy",
         since="1.11",
         summary="`scipy.stats.mode` drops the axis that it reduces",
-        explanation="It kept that axis, with a length of 1, so `mode(votes)[0][0]` is now an error or one column's mode.",
+        explanation="It kept that axis, with a length of 1, so `mode(votes)[0][0]` is now an error or one column's "
+        "mode.",
         before="label = stats.mode(votes)[0][0]",
         after="label = stats.mode(votes, keepdims=True)[0][0]",
         rules=wrapped("scipy.stats", "mode", ":mode", when=_conditions.lacking("keepdims", 3)),

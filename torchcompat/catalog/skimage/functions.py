@@ -60,6 +60,7 @@ RECORDS = (
         kind=Kind.LOUD,
         library="scikit-image",
         since="0.19",
+        until="0.26",
         summary="scikit-image's `selem`, `neighbors`, `indices` and other parameters are gone",
         explanation="`selem` is `footprint`, and counts of iterations have longer names. `label`'s 4 or 8 `neighbors` "
         "are a `connectivity` of 1 or of all axes. `peak_local_max` no longer makes a mask, `in_place` is `out`, and "
@@ -104,12 +105,30 @@ RECORDS = (
         errors=(r"seed keyword not in allowed keywords",),
     ),
     Break(
+        id="skimage-small-objects",
+        kind=Kind.SILENT,
+        library="scikit-image",
+        since="0.26",
+        summary="`remove_small_objects` also removes those of exactly the given size",
+        explanation="It and `remove_small_holes` removed what was smaller than the size. That argument is now taken "
+        "for the new `max_size`.",
+        before="mask = remove_small_objects(mask, 10)",
+        after="mask = remove_small_objects(mask, max_size=9)",
+        rules=wrapped(
+            "skimage.morphology",
+            "remove_small_objects remove_small_holes",
+            ":smaller_than",
+            when=lambda site: site.lacks("max_size"),
+        ),
+    ),
+    Break(
         id="skimage-gaussian-channels",
         kind=Kind.SILENT,
         library="scikit-image",
         since="0.21",
         summary="`filters.gaussian` blurs the colours into each other",
-        explanation="It took an image of shape (height, width, 3) for one with channels, and now takes it for a volume.",
+        explanation="It took an image of shape (height, width, 3) for one with channels, and now takes it for a "
+        "volume.",
         before="blurred = gaussian(image, 2)",
         after="blurred = gaussian(image, 2, channel_axis=-1)",
         rules=(

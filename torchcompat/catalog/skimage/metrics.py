@@ -29,7 +29,10 @@ RECORDS = (
         before="score = compare_ssim(a, b, multichannel=True)",
         after="score = structural_similarity(a, b, channel_axis=-1, data_range=2)  # 255 for bytes",
         rules=(
-            *(Missing(f"skimage.measure.compare_{name}", f":compare_{name}") for name in ("mse", "nrmse", "psnr", "ssim")),
+            *(
+                Missing(f"skimage.measure.compare_{name}", f":compare_{name}")
+                for name in ("mse", "nrmse", "psnr", "ssim")
+            ),
             MissingModule("skimage.measure.simple_metrics", ":"),
         ),
         errors=(

@@ -62,7 +62,8 @@ class interp2d:
     ) -> None:
         from scipy.interpolate import RectBivariateSpline, bisplrep
 
-        x, y, z, degree = np.ravel(x), np.ravel(y), np.asarray(z), _DEGREES[kind]
+        x, y, z = np.asarray(x, float).ravel(), np.asarray(y, float).ravel(), np.asarray(z, float)
+        degree = _DEGREES[kind]
         if z.size == len(x) * len(y):
             if z.ndim == 2 and z.shape != (len(y), len(x)):
                 raise ValueError(f"z needs a row for each y and a column for each x, but has shape {z.shape}")
@@ -95,11 +96,8 @@ def mode(original: Function, a: Any, axis: Any = 0, *args: Any, **kwargs: Any) -
 
 
 def of_vectors(original: Function, u: Any, v: Any, *args: Any, **kwargs: Any) -> Any:
-    try:
-        return original(u, v, *args, **kwargs)
-    except ValueError as error:
-        if "should be 1-D" not in str(error):
-            raise
-    distance = original(*(np.atleast_1d(np.asarray(each).squeeze()) for each in (u, v)), *args, **kwargs)
-    effects.note("scipy-distance-rows")
-    return distance
+    vectors = [np.atleast_1d(np.asarray(each).squeeze()) for each in (u, v)]
+    if max(np.ndim(u), np.ndim(v)) > 1 and all(each.ndim == 1 for each in vectors):
+        effects.note("scipy-distance-rows")
+        u, v = vectors
+    return original(u, v, *args, **kwargs)

@@ -1,5 +1,6 @@
 """scikit-image's functions that moved, or whose parameters or defaults changed."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,15 @@ def in_place(original: Function, ar: Any, *args: Any, **kwargs: Any) -> Any:
     return original(ar, *args, **kwargs)
 
 
+def smaller_than(original: Function, ar: Any, size: Any = 64, *args: Any, **kwargs: Any) -> Any:
+    size = kwargs.pop("min_size", kwargs.pop("area_threshold", size))
+    kwargs.update(zip(("connectivity", "in_place"), args))
+    if "max_size" not in kwargs:
+        effects.note("skimage-small-objects")
+        kwargs["max_size"] = math.ceil(size) - 1
+    return original(ar, **kwargs)
+
+
 def rgb2gray(original: Function, rgb: Any, **kwargs: Any) -> Any:
     shape = np.shape(rgb)
     if kwargs or shape[-1:] == (3,) or not (len(shape) == 2 or shape[-1:] == (4,)):
@@ -71,7 +81,9 @@ class _GlobalGenerator(np.random.Generator):
     random = staticmethod(np.random.random_sample)
 
 
-def random_noise(original: Function, image: Any, mode: str = "gaussian", seed: Any = None, *args: Any, **rest: Any) -> Any:
+def random_noise(
+    original: Function, image: Any, mode: str = "gaussian", seed: Any = None, *args: Any, **rest: Any
+) -> Any:
     if "rng" in rest:
         return original(image, mode, **rest)
     effects.note("skimage-defaults")

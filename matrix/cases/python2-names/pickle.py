@@ -1,0 +1,4 @@
+# written for torch 0.3
+import cPickle
+
+print(cPickle.__name__)

@@ -1,0 +1,169 @@
+"""Source that still runs, and means something else. No shim can tell what was meant."""
+
+import ast
+from typing import TYPE_CHECKING, Optional
+
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import Pattern
+from torchcompat.source.scopes import FUNCTIONS
+
+if TYPE_CHECKING:
+    from torchcompat.source.site import Site
+
+_PYTHON_2_MODULES = [
+    "__builtin__",
+    "BaseHTTPServer",
+    "commands",
+    "ConfigParser",
+    "Cookie",
+    "copy_reg",
+    "cPickle",
+    "cStringIO",
+    "HTMLParser",
+    "httplib",
+    "Queue",
+    "SocketServer",
+    "StringIO",
+    "Tkinter",
+    "urllib2",
+    "urlparse",
+    "UserDict",
+]
+_PYTHON_2_BUILTINS = "basestring execfile raw_input unichr unicode xrange"
+_PYTHON_2_ITERTOOLS = "ifilter imap izip izip_longest"
+_CONVERTER = "`python -m pip install fissix` and `python -m fissix --write --nobackups .`"
+
+
+def _calls(site: "Site", node: Optional[ast.AST], *builtins: str) -> bool:
+    return isinstance(node, ast.Call) and site.names.of(node.func) in [f"builtins.{name}" for name in builtins]
+
+
+def reads_what_exec_assigned(site: "Site") -> bool:
+    """``exec("x = ...")`` in a function that also calls `locals` or `eval`."""
+    call, function = site.node, site.scopes.enclosing(site.node, FUNCTIONS)
+    if not (function and isinstance(call, ast.Call) and _calls(site, call, "exec") and len(call.args) == 1):
+        return False
+    return any(_calls(site, node, "locals", "eval", "vars") for node in ast.walk(function))
+
+
+def imports_python_2(site: "Site") -> bool:
+    aliases = getattr(site.node, "names", ())
+    names = [site.node.module] if isinstance(site.node, ast.ImportFrom) and not site.node.level else []
+    names += [alias.name for alias in aliases if isinstance(site.node, ast.Import)]
+    is_tried = any(isinstance(outer, (ast.Try, ast.If)) for outer in site.scopes.ancestors(site.node))
+    return not is_tried and any(name in _PYTHON_2_MODULES and name != "commands" for name in names)
+
+
+def _is_set(site: "Site", node: Optional[ast.AST], depth: int = 0) -> bool:
+    """Whether `node` is a set that may hold text, or a list in the order of one."""
+    made = site.inference.definition(node)
+    if isinstance(made, ast.Call) and made.args and depth < 3 and _calls(site, made, "list", "tuple"):
+        return not _is_sorted_later(site, node) and _is_set(site, made.args[0], depth + 1)
+    if isinstance(made, ast.Call) and _calls(site, made, "set", "frozenset"):
+        source = site.inference.definition(made.args[0]) if made.args else None
+        return not (_is_number(site, getattr(source, "elt", None)) or _calls(site, source, "range"))
+    return isinstance(made, ast.SetComp) and not _is_number(site, made.elt)
+
+
+def _is_number(site: "Site", node: Optional[ast.AST]) -> bool:
+    return _calls(site, node, "int", "len", "float") or site.inference.of(node).integer
+
+
+def _is_sorted_later(site: "Site", node: Optional[ast.AST]) -> bool:
+    lists = (call.node.value for call in site.calls_of("sort") if isinstance(call.node, ast.Attribute))
+    return node is not None and any(ast.dump(each) == ast.dump(node) for each in lists)
+
+
+def numbers_a_set(site: "Site") -> bool:
+    """``enumerate(labels)`` or ``zip(labels, range(n))`` that fills a mapping, or ``labels.index(label)``."""
+    call = site.node
+    if not isinstance(call, ast.Call) or not call.args:
+        return False
+    if isinstance(call.func, ast.Attribute):
+        return call.func.attr == "index" and _is_set(site, call.func.value)
+    is_zipped = _calls(site, call, "zip") and any(site.mentions(each, "range", "count") for each in call.args)
+    if not (is_zipped or _calls(site, call, "enumerate")) or not any(_is_set(site, each) for each in call.args):
+        return False
+    if not isinstance(site.parent, ast.For):
+        return True
+    return any(isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store) for node in ast.walk(site.parent))
+
+
+RECORDS = (
+    Break(
+        id="exec-locals",
+        kind=Kind.EXPLAINED,
+        library="Python",
+        since="3.13",
+        summary="what `exec` assigns in a function no longer shows in `locals()`",
+        explanation="In a function, `exec`, `eval` and `locals()` shared one dictionary. Each now gets a copy of its "
+        "own, so a name that `exec` assigns is lost at once. Give `exec` a dictionary, and read that.",
+        before='exec("model = " + name + "()")\nmodel = locals()["model"]',
+        after='scope = dict(locals())\nexec("model = " + name + "()", globals(), scope)\nmodel = scope["model"]',
+        rules=(Pattern("Call", when=reads_what_exec_assigned),),
+        errors=(
+            r"locals\(\)\[[^\]]*\][\s\S]{0,300}KeyError",
+            r"\beval\([\s\S]{0,400}NameError: name '\w+' is not defined",
+        ),
+        signs=("exec",),
+    ),
+    Break(
+        id="python2-division",
+        kind=Kind.EXPLAINED,
+        library="Python",
+        since="3.0",
+        summary="`/` between integers rounded down in Python 2",
+        explanation="It now gives a float, which is refused as a size or an index, and elsewhere changes the result "
+        "without a word. No converter can tell which `/` had integers on both sides, so read each one. A file that "
+        "starts with `from __future__ import division` is not affected.",
+        before="conv = nn.Conv2d(channels, channels / 2, size, padding=size / 2)",
+        after="conv = nn.Conv2d(channels, channels // 2, size, padding=size // 2)",
+        errors=(
+            r"\s/\s*\w[\s\S]{0,300}'float' object cannot be interpreted as an integer",
+            r"slice indices must be integers or None or have an __index__ method",
+            r"(list|tuple) indices must be integers or slices, not float",
+            r"can't multiply sequence by non-int of type 'float'",
+            r"must be tuple of ints,? but (found element of type|got) float",
+            r"must be tuple of ints,\s*but got float",
+        ),
+        measured=False,
+    ),
+    Break(
+        id="python2-names",
+        kind=Kind.EXPLAINED,
+        library="Python",
+        since="3.0",
+        summary="`cPickle`, `xrange`, `iteritems` and other names are Python 2's",
+        explanation=f"Commit your work, and then convert it with {_CONVERTER}. That is Python's own 2to3, which left "
+        "Python in 3.13. It does not convert `/`: see python2-division. Do not install a package that has the missing "
+        "module's name.",
+        before="import cPickle",
+        after="import pickle as cPickle",
+        rules=(
+            *(Pattern(f"itertools.{name}") for name in _PYTHON_2_ITERTOOLS.split()),
+            Pattern("Import", when=imports_python_2),
+            Pattern("ImportFrom", when=imports_python_2),
+        ),
+        errors=(
+            rf"No module named '({'|'.join(_PYTHON_2_MODULES)})'",
+            rf"NameError: name '({'|'.join(_PYTHON_2_BUILTINS.split())})' is not defined",
+            rf"(cannot import name|module 'itertools' has no attribute) '({'|'.join(_PYTHON_2_ITERTOOLS.split())})'",
+            r"'\w*[dD]ict' object has no attribute '(has_key|iteritems|iterkeys|itervalues)'",
+            r"'(dict_keys|dict_values|map|zip|filter)' object (is not subscriptable|does not support indexing)",
+        ),
+        measured=False,
+    ),
+    Break(
+        id="set-order",
+        kind=Kind.EXPLAINED,
+        library="Python",
+        since="0",
+        summary="labels are numbered in the order of a set, which for strings changes with each run",
+        explanation="Two runs then give a class or a word different numbers, so they cannot be compared, and saved "
+        "weights no longer fit the labels. `PYTHONHASHSEED` fixes the order only among Pythons that hash alike, and "
+        "the hash of a string changed in 3.11. Sort the set, in the old run too.",
+        before="ids = {name: i for i, name in enumerate(set(labels))}",
+        after="ids = {name: i for i, name in enumerate(sorted(set(labels)))}",
+        rules=(Pattern("Call", when=numbers_a_set),),
+    ),
+)
