@@ -13,7 +13,10 @@ from torchcompat.runtime.shim import Shim, find_class, stack
 from torchcompat.source.forms import FUNCTION_NAMES
 
 # A form's wrapper only prepares the operand; these are the errors that would follow without it.
-_ERRORS = {**dict.fromkeys(("data[0]", "numpy()[0]", "x[i]", "x[i, j]", "x[mask]="), IndexError), "unpack": ValueError}
+_ERRORS = {
+    **dict.fromkeys(("data[0]", "numpy()[0]", "x[i]", "x[i, j]", "x[mask]="), IndexError),
+    **dict.fromkeys(("unpack", "x[i]=a", "x==[]"), ValueError),
+}
 
 
 class ChangedSyntax:

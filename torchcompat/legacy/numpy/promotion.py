@@ -72,6 +72,21 @@ def _is_refused(left: Any, right: Any) -> bool:
     return not limits.min <= number <= limits.max
 
 
+def _may_differ(left: Any, right: Any) -> bool:
+    """By classes and dtypes alone. An array may have no dimensions, and is then a scalar."""
+    dtypes = [each.dtype if isinstance(each, _NUMPY) else _PYTHON.get(type(each)) for each in (left, right)]
+    if any(dtype is None or dtype.kind not in _KINDS for dtype in dtypes):
+        return False
+    return bool(dtypes[0] != dtypes[1] and any(dtype not in _PYTHON.values() for dtype in dtypes))
+
+
+def _may_overflow(left: Any, right: Any) -> bool:
+    return any(
+        type(a) is int and isinstance(b, _NUMPY) and b.dtype.kind in "iu" for a, b in ((left, right), (right, left))
+    )
+
+
+@effects.only_if(_may_differ)
 def operate(original: Function, *args: Any, **kwargs: Any) -> Any:
     if len(args) != 2 or kwargs or _is_unchanged(*args) or _is_unchanged(args[1], args[0]):
         return original(*args, **kwargs)
@@ -82,6 +97,7 @@ def operate(original: Function, *args: Any, **kwargs: Any) -> Any:
     return original(*operands)
 
 
+@effects.only_if(_may_differ)
 def compare(original: Function, left: Any, right: Any) -> Any:
     """Only rounding to a narrower float can change the answer, and it seldom does."""
     today = original(left, right)
@@ -117,6 +133,7 @@ def clip(original: Function, *args: Any, **kwargs: Any) -> Any:
     return original(*args, **{**kwargs, **dict(zip(named, cast))})
 
 
+@effects.only_if(_may_overflow)
 def widening(original: Function, *args: Any, **kwargs: Any) -> Any:
     """An operator, a function of two operands, or `where`."""
     try:
