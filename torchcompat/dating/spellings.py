@@ -58,11 +58,12 @@ def in_requirement(lines: Sequence[str], libraries: Sequence[str]) -> Iterator[M
 
 
 def _pip_versions(library: str, text: str) -> List[Tuple[str, str]]:
-    """The versions in a line that pip would take. Other tools' lines are left to the patterns."""
+    """The versions in a line that pip would take. Plain lines and other tools' are left to the patterns."""
     name = LIBRARIES[library].spelling or library.lower().replace("-", "[-_.]")
-    if not re.match(rf"\s*{name}\s*[\[(=<>~!]", text):
+    is_plain = re.fullmatch(r"[\w-]+[=>]=[\d.]+\s*", text)  # most are, and the import would slow every start
+    if is_plain or not re.match(rf"\s*{name}\s*[\[(=<>~!]", text):
         return []
-    from packaging.requirements import Requirement  # slow to import
+    from packaging.requirements import Requirement
 
     try:
         specifiers = sorted(Requirement(text.strip()).specifier, key=str, reverse=True)
