@@ -8,7 +8,7 @@ from torch.optim import lr_scheduler as torch_schedulers
 
 from tests.cases import cases_of, differences
 from torchcompat import lr_scheduler
-from torchcompat.legacy import plateau
+from torchcompat.legacy.torch.optim import plateau
 
 RESTORED = ("scheduler-numbering", "plateau-numbering", "plateau-verbose-position", "plateau-is-better")
 RECORDED = [case for break_id in RESTORED for case in cases_of(break_id)]
