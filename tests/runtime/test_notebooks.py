@@ -1,6 +1,7 @@
 """Notebooks, each in a real kernel."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -16,6 +17,7 @@ notebook = nbclient.execute(nbformat.read(sys.argv[1], 4), kernel_name="python3"
 for output in (output for cell in notebook.cells for output in cell.get("outputs", ())):
     print(output.get("text", ""), end="", file=getattr(sys, output.get("name", "stdout")))
 """
+OWN_PATH = "PYTHONPATH=." if os.name == "posix" else ""
 
 pytestmark = pytest.mark.usefixtures("own_settings")
 
@@ -104,7 +106,7 @@ def test_unreadable_notebook_is_named_with_the_cause(text, cause, tmp_path):
 
 
 def test_extension_reaches_later_cells_scripts_and_children(three, tmp_path):
-    cells = [f"import helper\nprint({three}, helper.three)", "%run main.py", f'!"{sys.executable}" main.py']
+    cells = [f"import helper\nprint({three}, helper.three)", "%run main.py", f'!{OWN_PATH} "{sys.executable}" main.py']
     save(tmp_path / "x.ipynb", "%load_ext torchcompat", *cells, "%torchcompat")
     run = call([sys.executable, "-c", JUPYTER, "x.ipynb"], tmp_path)
     assert results(run) == ["3 3"] * 3

@@ -17,3 +17,4 @@ def test_spawned_workers_are_not_said_to_inherit_numpys_state(zygote, tmp_path):
     run = zygote.run("--written-for", "1.4", "main.py", cwd=tmp_path)
     assert printed(run) == ["2"]
     assert "worker-numpy-seed" not in run.stderr
+    assert "without the shims" not in run.stderr  # though the worker is a `python -c`

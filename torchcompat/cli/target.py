@@ -42,7 +42,7 @@ def find(words: List[str], may_be_command: bool = False) -> Target:
             raise UsageError(f"{name} is a folder without a __main__.py")
         hint = "" if os.path.splitext(name)[1] else f"; for a command, write `torchcompat run -- {name} ...`"
         raise UsageError(f"no such script: {name}{hint}")
-    if path.suffix == ".ipynb":
+    if path.suffix.lower() == ".ipynb":
         _check_notebook(words)
         return Target(Kind.NOTEBOOK, words, path)
     if path.suffix in _PYTHON or not path.is_file():  # a pipe can be read only once
@@ -69,7 +69,8 @@ def _by_contents(words: List[str], may_be_command: bool) -> Target:
     if head.startswith(b"\xef\xbb\xbf"):
         raise UsageError(f"{name} begins with a byte order mark, which a shell takes for a command; save it without")
     program, *options = interpreter or ["bash" if path.suffix == ".bash" else "sh"]
-    if os.name == "posix" and f" {program} {' '.join(options)} ".count("sh ") and re.search(rb"(?m)^(?!#).*\r$", head):
+    is_shell = any(word.endswith("sh") for word in (program, *options))
+    if is_shell and os.name == "posix" and re.search(rb"(?m)^(?!#).*\r$", head):
         raise UsageError(f"{name} has Windows line ends, which a shell takes for part of each command; save it with LF")
     if not os.path.exists(program):  # it was written on another system
         program = options.pop(0) if program.endswith("/env") and options else os.path.basename(program)

@@ -8,6 +8,7 @@ import sys
 from types import ModuleType
 from typing import Any, Callable, List, Tuple
 
+from torchcompat.runtime import children
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.crash import own_traceback
 from torchcompat.runtime.importing import when_imported
@@ -59,7 +60,7 @@ class Cells:
 
         def showtraceback(exc_tuple: Any = None, *args: Any, **kwargs: Any) -> Any:
             kind, error, _ = exc_tuple or sys.exc_info()
-            return plain_showtraceback(kind and (kind, error, own_traceback(error)), *args, **kwargs)
+            return plain_showtraceback(None if error is None else (kind, error, own_traceback(error)), *args, **kwargs)
 
         plain_showtraceback, shell.showtraceback = shell.showtraceback, showtraceback
         self._shell = shell
@@ -73,6 +74,7 @@ class Cells:
         def cache(compiler: Any, code: str, number: int = 0, raw_code: Any = None) -> Any:
             name = plain_cache(compiler, code, number, raw_code)
             self._begin_cell(name, number, raw_code or code)
+            children.prepare_for(code)
             return name
 
         def ast_parse(compiler: Any, source: str, filename: str = "<unknown>", symbol: str = "exec") -> Any:

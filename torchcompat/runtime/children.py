@@ -11,7 +11,7 @@ from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.plan import VARIABLE, Plan
 
 _POSITION_OF_ENV = 10
-_MAY_SET_PYTHONPATH = r"PYTHONPATH|\b(?:sh|bash|make)\b"
+_MAY_SET_PYTHONPATH = r"PYTHONPATH|\b(?:sh|bash|make)\b|get_ipython\(\)\.(?:system|getoutput)"
 
 _plan: Optional[Plan] = None
 
@@ -30,13 +30,19 @@ def stop_following() -> None:
     os.environ.pop(VARIABLE, None)
 
 
+def prepare_for(command: Any) -> None:
+    """`command` is about to run: a program's arguments, a shell's line, or a notebook's cell."""
+    if _plan and re.search(_MAY_SET_PYTHONPATH, str(command)):
+        anchor.drop(_plan)
+
+
 def _follow_popen(subprocess: ModuleType) -> None:
     plain_init = subprocess.Popen.__init__
 
     @functools.wraps(plain_init)
     def __init__(popen: Any, *args: Any, **kwargs: Any) -> None:
         if _plan:
-            _prepare_for(_plan, args[0] if args else kwargs.get("args"))
+            prepare_for(args[0] if args else kwargs.get("args"))
             given = kwargs.get("env")
             environment = os.environ if given is None else {os.fsdecode(k): os.fsdecode(v) for k, v in given.items()}
             wanted = _plan.variables(environment)
@@ -65,15 +71,10 @@ def _follow_system() -> None:
 
     def system(command: Any) -> int:
         if _plan:
-            _prepare_for(_plan, command)
+            prepare_for(command)
             _plan.export()
         return plain_system(command)
 
     # Named as in `os`, where pickle then finds it.
     os.system = functools.update_wrapper(system, plain_system, ("__name__", "__qualname__", "__doc__"))
     system.__module__ = "os"
-
-
-def _prepare_for(plan: Plan, command: Any) -> None:
-    if re.search(_MAY_SET_PYTHONPATH, repr(command)):
-        anchor.drop(plan)

@@ -6,7 +6,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Optional
 
-from torchcompat.runtime import activation, anchor
+from torchcompat.runtime import activation
 from torchcompat.runtime.importing import modules_from
 from torchcompat.runtime.planning import Options, make_plan
 from torchcompat.source.ipython import running_shell
@@ -35,8 +35,6 @@ def install(options: Options, caller: Optional[FrameType]) -> None:
     missed = sorted(name for name, module in imported.items() if vars(module) is not namespace)
     plan.export()
     activation.activate(plan)
-    if shell:
-        anchor.drop(plan)  # for `!PYTHONPATH=. python train.py`
 
     if not plan.quiet:
         place = f"the calling file ({file.name})" if is_file else "the calling cell or prompt"

@@ -15,7 +15,7 @@ from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.importing import when_imported
 from torchcompat.source.project import Project
 
-_FUTURE_FLAGS = __future__.annotations.compiler_flag | __future__.barry_as_FLUFL.compiler_flag  # type: ignore[attr-defined]
+_FUTURE_FLAGS = __future__.annotations.compiler_flag | __future__.barry_as_FLUFL.compiler_flag
 # The import system stores what it compiles, and rewritten code must enter no `.pyc`.
 _LEFT_ALONE = ("importlib", "_frozen_importlib", "zipimport", "torchcompat")
 

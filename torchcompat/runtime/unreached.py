@@ -31,7 +31,8 @@ def watch(project: Project, compiler: Compiler, journal: Journal) -> None:
         first = frames[-1].f_code
         script = first.co_filename
         if script in _NOT_FILES:
-            if not any(name.startswith("multiprocessing.") for name in first.co_names):
+            # Workers are started in these ways too, and only call a library's function.
+            if any(name.partition(".")[0] == "torch" for name in first.co_names) or all(map(_is_importing, frames)):
                 journal.add(UNREACHED, _NOT_FILES[script], 0)
         elif script.endswith(".py") and not (_is_installed(script) or project.contains(script)):
             journal.add(OUTSIDE, script, 0)
@@ -51,6 +52,11 @@ def _stack() -> Iterator[FrameType]:
     while frame:
         yield frame
         frame = frame.f_back
+
+
+def _is_importing(frame: FrameType) -> bool:
+    code = frame.f_code
+    return code.co_name == "<module>" or code.co_filename.startswith(("<frozen importlib", *OWN_PACKAGE))
 
 
 def _is_installed(file: str) -> bool:
