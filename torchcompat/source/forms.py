@@ -7,10 +7,11 @@ a `Syntax` target   written              the operand
 "numpy()[0]"        ``x.numpy()[0]``     ``x``
 "x[i]"              ``x[i]``             ``x``, read or assigned, where ``i`` may be a list or an array
 "x[i, j]"           ``x[i, j]``          ``x``, read or assigned, for any other index that may hold a tensor
-"x[mask]="          ``x[mask] = a``      ``x``, where the index is no literal, slice or tuple
+"x[mask]="          ``x[mask] = a``      ``x``, for any index but a string, also in ``x[i] += a``
 "x[i]=a"            ``x[i] = a``         ``x``, also of ``x[i] += a``, where ``a`` may be no Python number
 "x==[]"             ``x == []``          ``x``, also of ``x != []``
 "number"            ``float(x)``         ``x``, also of ``int(x)``, ``math.sqrt(x)`` and ``"%d" % x``
+"LongTensor()"      ``LongTensor(a)``    the class, of any integer type; or ``torch.tensor`` if given a dtype
 "data.resize_"      ``x.data.resize_``   ``x``, also for the other methods that reshape in place
 "grad.data"         ``x.grad.data``      ``x.grad``, where ``data`` is read
 "for"               ``for row in x``     ``x``, also inside ``enumerate`` and ``zip``
@@ -69,6 +70,7 @@ HOLDERS = (
 )
 
 _RESHAPING = ("resize_", "resize_as_", "set_", "squeeze_", "unsqueeze_", "t_", "transpose_")
+_INTEGER_CLASSES = ("LongTensor", "IntTensor", "ShortTensor", "CharTensor", "ByteTensor")
 _MAY_BE_MASKS = (ast.Name, ast.Attribute, ast.Compare, ast.Call, ast.BinOp, ast.UnaryOp)
 _MAY_BE_SEQUENCES = (ast.Name, ast.Attribute, ast.Call, ast.List, ast.ListComp)
 _MAY_BE_TENSORS = (ast.Name, ast.Attribute, ast.Call, ast.Compare, ast.Subscript)
@@ -102,15 +104,14 @@ def forms_in(node: ast.AST, builtin_name: Callable[[ast.AST], str]) -> Iterator[
             yield Form("grad.data", node.value)
     elif isinstance(node, ast.Subscript):
         yield from _forms_of_item(node)
+    elif isinstance(node, ast.Call) and _may_make_integers(node):
+        yield Form("LongTensor()", node.func)
     elif isinstance(node, (ast.For, ast.comprehension)):
         walked = [node.iter]
         if isinstance(node.iter, ast.Call) and builtin_name(node.iter.func) in ("enumerate", "zip"):
             walked = node.iter.args
         yield from (Form("for", each, target=node.target) for each in walked if not isinstance(each, ast.Starred))
     elif isinstance(node, ast.Assign):
-        for target in node.targets:
-            if isinstance(target, ast.Subscript) and isinstance(index_of(target), _MAY_BE_MASKS):
-                yield Form("x[mask]=", target.value, index_of(target))
         unpacked = next((target for target in node.targets if isinstance(target, (ast.Tuple, ast.List))), None)
         if unpacked:
             obstacle = "the value has several targets; give each an assignment of its own" if node.targets[1:] else ""
@@ -138,6 +139,11 @@ def _forms_of_assignment(target: ast.expr, value: Optional[ast.expr]) -> Iterato
         yield Form("x[i]=a", target.value, None if is_negative or isinstance(value, (ast.List, ast.Tuple)) else value)
 
 
+def _may_make_integers(call: ast.Call) -> bool:
+    called = getattr(call.func, "attr", None) or getattr(call.func, "id", None)
+    return called in _INTEGER_CLASSES or (called == "tensor" and any(word.arg == "dtype" for word in call.keywords))
+
+
 def _converted(call: ast.Call, builtin_name: Callable[[ast.AST], str]) -> List[ast.expr]:
     """The arguments that a call turns into Python numbers."""
     module, name = getattr(getattr(call.func, "value", None), "id", ""), getattr(call.func, "attr", "")
@@ -158,6 +164,8 @@ def _formatted_as_numbers(node: ast.BinOp) -> List[ast.expr]:
 
 def _forms_of_item(item: ast.Subscript) -> Iterator[Form]:
     index = index_of(item)
+    if isinstance(item.ctx, ast.Store) and not isinstance(literal(index), str):
+        yield Form("x[mask]=", item.value, index if isinstance(index, _MAY_BE_MASKS) else None)
     if isinstance(index, _MAY_BE_SEQUENCES) and not isinstance(item.ctx, ast.Del):
         yield Form("x[i]", item.value, index)
     elif not isinstance(item.ctx, ast.Del) and _tensors_in(index):

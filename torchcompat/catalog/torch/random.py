@@ -4,8 +4,10 @@ import ast
 from typing import TYPE_CHECKING
 
 from torchcompat.catalog import _conditions
+from torchcompat.catalog._shorthand import wrapped
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import PatchedMethod, RewrittenMethod, Wrapped
+from torchcompat.catalog.torch._shorthand import methods
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
@@ -20,6 +22,10 @@ def draws_from_a_wide_range(site: "Site") -> bool:
         if any(_WIDE_RANGE <= number <= 2**32 or (is_power and 28 <= number <= 32) for number in numbers):
             return True
     return False
+
+
+def is_of_a_transpose(site: "Site") -> bool:
+    return site.left.strided
 
 
 RECORDS = (
@@ -62,5 +68,35 @@ RECORDS = (
             Wrapped("torch.randint", ":randint", when=draws_from_a_wide_range),
             Wrapped("torch.randint_like", ":randint", when=draws_from_a_wide_range),
         ),
+    ),
+    Break(
+        id="draw-order",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.5",
+        summary="randn_like, normal_ and random_ put a seed's numbers in other places of a transposed tensor",
+        explanation="They filled the elements in the order of their indices, and now fill them in the order of memory.",
+        before="noise = torch.randn_like(x.t())",
+        after="noise = torch.randn_like(x.t(), memory_format=torch.contiguous_format)",
+        rules=(
+            *wrapped("torch", "randn_like randint_like", ":draw_like", when=is_of_a_transpose),
+            *methods("normal_ random_", ":draw_into", is_of_a_transpose),
+        ),
+        depth=-10,
+    ),
+    Break(
+        id="uniform-order",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.6",
+        summary="rand_like and uniform_ put a seed's numbers in other places of a transposed tensor",
+        explanation="The change of draw-order reached these two a release later.",
+        before="noise = torch.rand_like(x.t())",
+        after="noise = torch.rand_like(x.t(), memory_format=torch.contiguous_format)",
+        rules=(
+            Wrapped("torch.rand_like", ":uniform_like", when=is_of_a_transpose),
+            *methods("uniform_", ":uniform_into", is_of_a_transpose),
+        ),
+        depth=-10,
     ),
 )

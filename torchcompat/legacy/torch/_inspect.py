@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import numbers
+import sys
 from typing import Any, Dict, Iterable, Tuple
 
 import torch
@@ -10,7 +11,7 @@ import torch
 from torchcompat import effects
 
 _PLAIN = (torch.Tensor, int, float, type(None), numbers.Real)  # the last is slow to ask
-_INTEGERS = frozenset((torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64))
+INTEGERS = frozenset((torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64))
 
 
 def are_plain(operands: Iterable[Any]) -> bool:
@@ -19,7 +20,7 @@ def are_plain(operands: Iterable[Any]) -> bool:
 
 
 def is_integer_tensor(value: Any) -> bool:
-    return isinstance(value, torch.Tensor) and value.dtype in _INTEGERS
+    return isinstance(value, torch.Tensor) and value.dtype in INTEGERS
 
 
 # Older torch lacks these checks, and the features that they detect.
@@ -32,6 +33,14 @@ def is_opaque(tensor: Any) -> bool:
     if _is_compiling() or not isinstance(tensor, torch.Tensor):
         return True
     return bool(tensor.device.type == "meta" or torch._C._get_tracing_state() or _is_transformed(tensor))
+
+
+def calling_line() -> Tuple[str, int]:
+    """The file and line from which the shims were entered."""
+    frame = sys._getframe()
+    while frame.f_back and str(frame.f_globals.get("__name__")).startswith("torchcompat."):
+        frame = frame.f_back
+    return frame.f_code.co_filename, frame.f_lineno
 
 
 def is_readable(tensor: Any) -> bool:

@@ -6,7 +6,7 @@ import torch
 
 from torchcompat import effects
 from torchcompat._typing import Function
-from torchcompat.legacy.torch._inspect import is_opaque
+from torchcompat.legacy.torch._inspect import is_readable
 from torchcompat.legacy.torch._wrappers import as_wrapper
 
 _ROUNDING = 1e-4
@@ -54,7 +54,7 @@ def irfft(
     options = _options(spectrum, signal_ndim, normalized)
     sizes = _signal_sizes(list(spectrum.shape[-signal_ndim:]), onesided, list(signal_sizes or ()))
     signal = torch.fft.irfftn(spectrum, sizes, **options)
-    if signal_ndim > 1 and not is_opaque(spectrum) and not _is_of_real_signal(spectrum.detach(), sizes):
+    if signal_ndim > 1 and is_readable(spectrum) and not _is_of_real_signal(spectrum.detach(), sizes):
         effects.warn_inexact("no real signal has this spectrum, and its old irfft depended on the processor")
     if signal.requires_grad and not onesided:
         # The values came from half of the spectrum, yet the gradient was that of the whole.

@@ -6,6 +6,7 @@ import torch
 
 from torchcompat import versions
 from torchcompat.legacy.torch import linalg
+from torchcompat.legacy.torch._inspect import is_readable
 from torchcompat.legacy.torch._wrappers import as_wrapper, with_out
 
 _HAS_LINALG = versions.at_least("torch", "1.13")
@@ -42,10 +43,10 @@ def potrs(input: Any, u: Any, upper: bool = True) -> Any:
 
 
 @with_out
-def pstrf(a: Any, upper: bool = True) -> Tuple[Any, Any]:
+def pstrf(a: Any, upper: bool = True, tol: float = -1) -> Tuple[Any, Any]:
     """Cholesky factorisation that takes the largest remaining diagonal element next. Pivots count from 0."""
     rest = linalg.mirrored(a, upper)
-    negligible = len(a) * torch.finfo(a.dtype).eps / 2 * rest.diagonal().max().item()
+    negligible = tol if tol >= 0 else len(a) * torch.finfo(a.dtype).eps / 2 * rest.diagonal().max().item()
     order, rows = list(range(len(a))), []
     for step in range(len(a)):
         diagonal = rest.diagonal().tolist()
@@ -71,7 +72,7 @@ def btrifact(A: Any, info: Any = None, pivot: bool = True) -> Tuple[Any, Any]:
     factors, pivots, status = btrifact_with_info(A, pivot)
     if info is not None:
         info.resize_(status.shape).copy_(status)
-    elif (status != 0).any():
+    elif is_readable(status) and (status != 0).any():
         raise RuntimeError(f"btrifact: failed to factorize batch element {status.nonzero()[0, 0].item()}")
     return factors, pivots
 

@@ -6,6 +6,7 @@ import torch
 
 from torchcompat import effects
 from torchcompat._typing import Function
+from torchcompat.legacy.torch._inspect import is_readable
 from torchcompat.legacy.torch._wrappers import as_wrapper, with_out
 
 
@@ -46,11 +47,11 @@ def lstsq(input: Any, A: Any) -> LeastSquares:
         raise RuntimeError(f"lstsq: expected matrices with as many rows, got {list(input.shape)} and {list(A.shape)}")
     rows, columns = A.shape
     rank = min(rows, columns)
-    if not A.any():  # the one deficient matrix that LAPACK accepts
+    if is_readable(A) and not A.any():  # the one deficient matrix that LAPACK accepts
         return LeastSquares(b.new_zeros(max(rows, columns), b.size(1)), A.clone())
     factors, scales = torch.geqrf(A if rows >= columns else A.t())
     triangle = factors[:rank]
-    if (triangle.diagonal() == 0).any():
+    if is_readable(A) and (triangle.diagonal() == 0).any():
         raise RuntimeError("lstsq: A does not have full rank")
     if rows >= columns:
         rotated = torch.ormqr(factors, scales, b, transpose=True)
@@ -83,6 +84,8 @@ def eig(input: Any, eigenvectors: bool = False) -> Eigen:
 
 @with_out
 def matrix_rank(input: Any, tol: Optional[float] = None, symmetric: bool = False) -> Any:
+    if isinstance(tol, bool):  # its other form, matrix_rank(input, symmetric)
+        tol, symmetric = None, tol
     matrix = input.mH if symmetric else input  # it read the upper triangle
     return torch.linalg.matrix_rank(matrix, atol=tol, hermitian=symmetric)
 

@@ -1,6 +1,6 @@
 """Random draws on the CPU that take from the generator what they took in torch 1.0."""
 
-from typing import Any, Callable, Optional
+from typing import Any, Callable, Optional, Tuple
 
 import torch
 
@@ -84,3 +84,31 @@ def _draw_one(weights: Any, generator: Any) -> int:
     threshold = torch.empty((), dtype=torch.float64, device="cpu").uniform_(generator=generator)
     cumulative = weights.cumsum(0)
     return int((cumulative / cumulative[-1] < threshold).sum())
+
+
+def _is_out_of_order(tensor: Any) -> bool:
+    is_dense = isinstance(tensor, torch.Tensor) and tensor.layout is torch.strided
+    return is_dense and not tensor.is_contiguous() and tensor.device.type == "cpu"
+
+
+def _in_index_order(break_id: str) -> Tuple[Function, Function]:
+    """Draws went to the elements in the order of their indices. They go in the order of memory now."""
+
+    def make_like(original: Function, *args: Any, **kwargs: Any) -> Any:
+        if args and _is_out_of_order(args[0]) and "memory_format" not in kwargs:
+            effects.note(break_id)
+            kwargs["memory_format"] = torch.contiguous_format
+        return original(*args, **kwargs)
+
+    def fill(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
+        if not _is_out_of_order(tensor):
+            return original(tensor, *args, **kwargs)
+        effects.note(break_id)
+        # With gaps, since a contiguous tensor gets its normal numbers by another method.
+        return tensor.copy_(original(tensor.new_empty((*tensor.shape, 2))[..., 0], *args, **kwargs))
+
+    return make_like, fill
+
+
+draw_like, draw_into = _in_index_order("draw-order")
+uniform_like, uniform_into = _in_index_order("uniform-order")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import RewrittenMethod, Wrapped
+from torchcompat.catalog.torch._shorthand import calls
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
@@ -78,5 +79,20 @@ RECORDS = (
             *(RewrittenMethod(f"torch.Tensor.{name}", ":extreme", when=ties_with_zeros) for name in _EXTREMES),
         ),
         depth=10,
+    ),
+    Break(
+        id="extreme-gradient",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.6",
+        summary="max(), min() and median() share their gradient among equal elements",
+        explanation=(
+            "Each element that equalled the result got the whole gradient. Ties are common after a ReLU or a clamp, "
+            "as in the min() by which a feature map is normalised."
+        ),
+        before="peak = x.max()",
+        after="peak = x.max().detach() + ((x - x.detach()) * (x == x.max())).sum()",
+        rules=calls("max median min", ":reduce_to_extreme", _conditions.only_in_a_run),
+        depth=20,
     ),
 )

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import AddArgument, Wrapped
+from torchcompat.catalog.rules import AddArgument, Syntax, Wrapped
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
@@ -55,5 +55,34 @@ RECORDS = (
             r"l(in|og)space\(\) missing 1 required positional argument",
             r"l(in|og)space\(\) received an invalid combination of arguments",
         ),
+    ),
+    Break(
+        id="integer-constructor",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.5",
+        summary="LongTensor and the like refuse a list of float tensors or of numpy's floats",
+        explanation=(
+            "Each item was cut to an integer, and one that was out of range wrapped around. Float tensors are refused "
+            "from torch 1.5, numpy's floats from Python 3.10, and numbers out of range from torch 1.13."
+        ),
+        before="torch.LongTensor([box[0], box[1]])",
+        after="torch.LongTensor([int(box[0]), int(box[1])])",
+        rules=(
+            Syntax(
+                "LongTensor()",
+                ":from_any_numbers",
+                on=("builtins.type", "types.BuiltinFunctionType"),
+                when=_conditions.only_in_a_run,
+            ),
+        ),
+        errors=(
+            r"only integer tensors of a single element can be converted to an index",
+            r"'numpy\.float(16|32)' object cannot be interpreted as an integer",
+            r"value cannot be converted to type u?int\d+(_t)? without overflow",
+        ),
+        signs=("LongTensor", "IntTensor", "ShortTensor", "CharTensor", "ByteTensor", "tensor"),
+        until="1.13",
+        depth=10,
     ),
 )

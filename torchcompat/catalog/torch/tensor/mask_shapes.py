@@ -18,7 +18,7 @@ RECORDS = (
         before="losses[positive] = 0",
         after="losses[positive.view_as(losses)] = 0",
         rules=(
-            Syntax("x[mask]=", ":assignable", when=_conditions.only_in_a_run),
+            Syntax("x[mask]=", ":Regrouping", when=_conditions.only_in_a_run),
             Wrapped("torch.masked_select", ":with_fitted_mask", when=_conditions.only_in_a_run),
             *(
                 RewrittenMethod(f"torch.Tensor.masked_{name}", ":with_fitted_mask", when=_conditions.only_in_a_run)

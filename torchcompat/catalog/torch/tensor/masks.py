@@ -3,11 +3,25 @@
 import ast
 from typing import TYPE_CHECKING
 
+from torchcompat.catalog import _conditions
+from torchcompat.catalog._shorthand import wrapped
 from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import Syntax, Wrapped
 from torchcompat.catalog.torch._shorthand import calls, methods, operators
+from torchcompat.source.scopes import index_of
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
+
+# What refuses a bool tensor, or does something else with it than with numbers.
+_ON_NUMBERS = """
+    addcmul addmm bincount bmm clamp clamp_max clamp_min dot fmod index_add kthvalue matmul median mm mv pow relu
+    remainder scatter_add trace
+"""
+_ON_NUMBERS_IN_PLACE = "addcmul_ clamp_ clamp_max_ clamp_min_ fmod_ index_add_ pow_ relu_ remainder_ scatter_add_"
+# What would cut any other number to 0 or 1.
+_STORING = "index_fill masked_fill new new_full new_tensor scatter"
+_STORING_IN_PLACE = "fill_ index_copy_ index_fill_ masked_fill_ masked_scatter_ scatter_"
 
 
 def adds_masks(site: "Site") -> bool:
@@ -51,6 +65,10 @@ def has_a_byte_mask(site: "Site") -> bool:
     return site.right.byte or site.value("mask").byte
 
 
+def is_indexed_by_bytes(site: "Site") -> bool:
+    return site.inference.of(index_of(site.parent)).byte and not site.operand.array
+
+
 RECORDS = (
     Break(
         id="mask-arithmetic",
@@ -61,7 +79,8 @@ RECORDS = (
         explanation=(
             "A comparison gave a uint8 tensor of zeros and ones. It gives bool now, so a + b is never 2, and an "
             "overlap computed as (a + b) == 2 is empty. Masks that leave torch through numpy(), tolist() or item() "
-            "are bool too."
+            "are bool too, a number that is stored in one becomes 1, and functions such as median and mm refuse one. "
+            "Under the shim a mask stays bool until it is used as a number."
         ),
         before="overlap = ((guess + truth) == 2).sum()",
         after="overlap = ((guess.byte() + truth.byte()) == 2).sum()",
@@ -75,11 +94,22 @@ RECORDS = (
             *calls("mul", ":combine", adds_masks),
             *methods("mul_", ":combine_in_place", adds_masks),
             *methods("item tolist numpy", ":read_out", adds_masks),
+            *wrapped("numpy", "array asarray", "torchcompat.legacy.numpy.tensors:mask_as_bytes", when=adds_masks),
+            *operators("< <= > >= == !=", ":compare", adds_masks),
+            *calls("lt le gt ge eq ne", ":compare", adds_masks),
+            *calls(_ON_NUMBERS, ":count", is_of_a_mask),
+            *methods(_ON_NUMBERS_IN_PLACE, ":count_in_place", is_of_a_mask),
+            *methods(_STORING, ":store", adds_masks),
+            *methods(_STORING_IN_PLACE, ":store_in_place", adds_masks),
+            *methods("type_as", ":cast_like", adds_masks),
+            Wrapped("torch.full_like", ":store", when=adds_masks),
+            Syntax("x[mask]=", ":Storing", when=_conditions.only_in_a_run),
+            Syntax("LongTensor()", ":construct", on=("builtins.type",), when=_conditions.only_in_a_run),
         ),
         errors=(
             r"result type \w+ can't be cast to the desired output type [Bb]ool",
             r"Expected object of scalar type Bool but got scalar type Byte",
-            r"\"div_cpu\" not implemented for 'Bool'",
+            r"\"(div|addmm|bincount|dot|kthvalue|median|trace|pow|clamp|fmod)\w*\" not implemented for 'Bool'",
         ),
     ),
     Break(
@@ -101,6 +131,7 @@ RECORDS = (
             r"(Subtraction|Negation), the `-` operator, (with|on) (a|two) bool tensors? is not supported",
             r"\"neg_(cpu|cuda)\" not implemented for 'Bool'",
         ),
+        until="1.3",  # for Python's own True and False
     ),
     Break(
         id="mask-ranking",
@@ -133,13 +164,15 @@ RECORDS = (
         kind=Kind.LOUD,
         library="torch",
         since="2.1",
-        summary="masked_fill, masked_select and masked_scatter refuse uint8 masks",
+        summary="x[mask] = 0, masked_fill, masked_select and masked_scatter refuse uint8 masks",
         explanation="uint8 was the only type of mask. These functions now take bool alone.",
         before="scores.masked_fill(future.byte(), -1e9)",
         after="scores.masked_fill(future.bool(), -1e9)",
         rules=(
             *calls("masked_fill masked_select masked_scatter", ":select_with_bytes", has_a_byte_mask),
             *methods("masked_fill_ masked_scatter_", ":select_with_bytes", has_a_byte_mask),
+            *methods("index_put_", ":put_with_bytes", has_a_byte_mask),
+            Syntax("x[mask]=", ":ByBytes", when=is_indexed_by_bytes),
         ),
         errors=(r"masked_\w+ only supports boolean masks", r"masked_select: expected BoolTensor for mask"),
     ),

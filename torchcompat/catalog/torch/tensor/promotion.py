@@ -15,6 +15,16 @@ def mixes_integers_with_a_float(site: "Site") -> bool:
     return any(one.integer_tensor and other.builtin and other.floating for one, other in ((left, right), (right, left)))
 
 
+def compares_with_a_fraction(site: "Site") -> bool:
+    """Above zero, > and <= give the same with the fraction as without."""
+    sign = type(getattr(site.node, "ops", [None])[0]).__name__
+    is_immune = sign in ("Gt", "LtE") or site.spelling in ("gt", "le")
+    bound = site.literal(site.inference.definition(site.operand_nodes[-1])) if site.operand_nodes else None
+    return (
+        site.left.integer_tensor and isinstance(bound, float) and not (bound.is_integer() or (is_immune and bound > 0))
+    )
+
+
 def has_float_bounds(site: "Site") -> bool:
     bounds = (*map(site.inference.of, site.operand_nodes[1:]), site.value("min"), site.value("max"))
     return site.left.integer_tensor and any(bound.floating for bound in bounds)
@@ -39,6 +49,21 @@ RECORDS = (
             *methods("add_ sub_ mul_ div_ pow_", ":calculate", mixes_integers_with_a_float),
         ),
         errors=(CANNOT_CAST, r"For integral input tensors, argument alpha must not be a floating point number"),
+        depth=10,
+    ),
+    Break(
+        id="comparison-promotion",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.3",
+        summary="an integer tensor is compared with a float as it is, where the float lost its fraction",
+        explanation="The float was cut to an integer first, so labels >= 0.5 held for zeros too.",
+        before="dark = pixels < 127.5",
+        after="dark = pixels < int(127.5)",
+        rules=(
+            *operators("< <= > >= == !=", ":compare", compares_with_a_fraction),
+            *calls("lt le gt ge eq ne", ":compare", compares_with_a_fraction),
+        ),
         depth=10,
     ),
     Break(

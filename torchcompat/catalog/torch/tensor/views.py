@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Optional
 
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Pattern, Rename, RewrittenMethod, Syntax, When
+from torchcompat.catalog.rules import Rename, RewrittenMethod, Syntax
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
@@ -50,38 +50,6 @@ def written(site: "Site") -> Optional[ast.AST]:
         return node.target
     method = getattr(node, "func", None)
     return method.value if isinstance(method, ast.Attribute) and _is_in_place(method.attr) else None
-
-
-def writes_to(condition: When) -> "tuple[Pattern, Pattern]":
-    """The patterns for an edit in place of an expression for which `condition` holds."""
-
-    def holds(site: "Site") -> bool:
-        target = written(site)
-        return target is not None and bool(condition(site.at(target)))
-
-    return Pattern("AugAssign", when=holds), Pattern("Call", when=holds)
-
-
-def is_piece_with_gradient(site: "Site") -> bool:
-    function = site.operand.is_split_view and site.scopes.enclosing(site.node, ast.FunctionDef)
-    return site.operand.is_split_view and (
-        getattr(function, "name", "") == "forward"
-        or site.file_has("backward")
-        or any(word.arg == "requires_grad" for word in site.scopes.nodes(ast.keyword))
-    )
-
-
-def is_expanded(site: "Site") -> bool:
-    return site.operand.made_by in (".expand", ".expand_as")
-
-
-def is_view_of_parameter(site: "Site") -> bool:
-    node = site.node
-    parameter = node.value if isinstance(node, ast.Subscript) else None
-    if not (isinstance(parameter, ast.Attribute) and parameter.attr.partition("_")[0] in ("weight", "bias")):
-        return False
-    # `self.weight` may be a buffer.
-    return getattr(parameter.value, "id", "") != "self" and site.file_imports("torch") and not site.file_has("no_grad")
 
 
 RECORDS = (
@@ -142,51 +110,5 @@ RECORDS = (
             Syntax("unpack", ":unpack_rows", when=edits_its_rows),
         ),
         errors=(r"Output \d+ of (Unbind|Select|AsStrided)(Backward\d*)? is a view and (is being|its base)",),
-    ),
-    Break(
-        id="split-inplace",
-        kind=Kind.EXPLAINED,
-        library="torch",
-        since="1.9",
-        summary="the pieces of `split` or `chunk` can't be edited in place while they need gradients",
-        explanation=(
-            "Old torch allowed it, and gave wrong gradients once the whole tensor was used again. There is no right "
-            "old number to give back."
-        ),
-        before="gate, value = x.chunk(2)\ngate.sigmoid_()",
-        after="gate, value = x.chunk(2)\ngate = gate.sigmoid()",
-        rules=writes_to(is_piece_with_gradient),
-        errors=(r"Output \d+ of Split\w* is a view and (is being|its base .* has been) modified inplace",),
-    ),
-    Break(
-        id="expanded-write",
-        kind=Kind.EXPLAINED,
-        library="torch",
-        since="1.1",
-        summary="an expanded tensor can't be written to",
-        explanation=(
-            "Its elements share memory. Old torch only lacked the check: each write landed on the same place, so an "
-            "addition was made many times and a copy kept whichever value came last."
-        ),
-        before="rows = row.expand(4, 3)\nrows += noise",
-        after="rows = row.expand(4, 3).clone()\nrows += noise",
-        rules=writes_to(is_expanded),
-        errors=(r"more than one element of the written-to tensor refers to a single memory location",),
-    ),
-    Break(
-        id="parameter-view-inplace",
-        kind=Kind.EXPLAINED,
-        library="torch",
-        since="1.8",
-        summary="a view of a parameter can't be edited in place outside `no_grad`",
-        explanation=(
-            "Old torch made the edit. If the result was then wrapped as a new `Parameter`, as detectors do to set "
-            "their biases, it trained as it should. Otherwise the parameter had become a result of the graph, and "
-            "got no gradient or made `backward` fail."
-        ),
-        before="layer.bias[:4].fill_(1)",
-        after="with torch.no_grad():\n    layer.bias[:4].fill_(1)",
-        rules=writes_to(is_view_of_parameter),
-        errors=(r"a view of a leaf Variable that requires grad is being used in an in-place operation",),
     ),
 )

@@ -44,3 +44,15 @@ def extreme(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
         return result
     ties = input == other
     return torch.where(ties, other.to(result), result) if may_matter(ties, "maximum-gradient") else result
+
+
+def reduce_to_extreme(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
+    """`max`, `min` and `median` of all elements. Each that equals the result gets the whole gradient."""
+    result = original(input, *args, **kwargs)
+    if args or kwargs or not _is_recorded(result):
+        return result
+    ties = input == result
+    if not may_matter(ties.sum() > 1, "extreme-gradient"):
+        return result
+    picked = torch.where(ties & torch.isfinite(input), input, torch.zeros_like(input))
+    return result.detach() + (picked - picked.detach()).sum()

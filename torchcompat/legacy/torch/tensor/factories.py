@@ -7,13 +7,13 @@ import torch
 
 from torchcompat import effects
 from torchcompat._typing import Function
-from torchcompat.legacy.torch._inspect import is_integer_tensor
+from torchcompat.legacy.torch._inspect import INTEGERS, is_integer_tensor
 
 
 def with_100_steps(original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-    if len(args) < 3 and "steps" not in kwargs:
+    if (args[2] if args[2:] else kwargs.get("steps")) is None:
         effects.note("linspace-steps")
-        kwargs["steps"] = 100
+        args, kwargs = ((*args[:2], 100, *args[3:]), kwargs) if args[2:] else (args, {**kwargs, "steps": 100})
     return original(*args, **kwargs)
 
 
@@ -26,3 +26,31 @@ def full(original: Function, *args: Any, **kwargs: Any) -> Any:
         effects.note("full-dtype")
         kwargs["dtype"] = torch.get_default_dtype()
     return original(*args, **kwargs)
+
+
+_REFUSALS = ("can be converted to an index", "cannot be interpreted as an integer", "without overflow")
+
+
+def from_any_numbers(original: Function, constructor: Any) -> Any:
+    """`torch.LongTensor` and the like cut every item to an integer, and let it wrap around."""
+    construct = original(constructor)
+    if constructor is not torch.tensor and not isinstance(constructor, type(torch.LongTensor)):
+        return construct
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return construct(*args, **kwargs)
+        except (TypeError, RuntimeError) as error:
+            dtype = kwargs.get("dtype") or getattr(constructor, "dtype", None)
+            is_list = len(args) == 1 and isinstance(args[0], (list, tuple))
+            if not (is_list and dtype in INTEGERS and any(text in str(error) for text in _REFUSALS)):
+                raise
+        effects.note("integer-constructor")
+        return construct(torch.tensor(_integers(args[0]), device="cpu").to(dtype).tolist(), **kwargs)
+
+    return call
+
+
+def _integers(data: Any) -> Any:
+    is_sequence = isinstance(data, (list, tuple)) or (getattr(data, "ndim", 0) and not isinstance(data, torch.Tensor))
+    return [_integers(item) for item in data] if is_sequence else int(data)

@@ -8,24 +8,16 @@ import torch
 
 from torchcompat import effects
 from torchcompat._typing import Function
+from torchcompat.legacy.torch.tensor._items import Items
 
 _MASK_TYPES = (torch.uint8, getattr(torch, "bool", torch.uint8))
 
 
-def assignable(original: Function, tensor: Any) -> Any:
-    """For `tensor[mask] = value`."""
-    return _Assignable(tensor) if isinstance(tensor, torch.Tensor) else original(tensor)
-
-
-class _Assignable:
-    def __init__(self, tensor: Any) -> None:
-        self._tensor = tensor
-
-    def __setitem__(self, index: Any, value: Any) -> None:
-        tensor = self._tensor
-        if _is_regrouped(index, tensor) and index.shape != tensor.shape[: index.dim()]:
-            index = _fitted(index, tensor)
-        tensor[index] = value
+class Regrouping(Items):
+    def write(self, index: Any, value: Any) -> None:
+        if _is_regrouped(index, self.tensor) and index.shape != self.tensor.shape[: index.dim()]:
+            index = _fitted(index, self.tensor)
+        super().write(index, value)
 
 
 def with_fitted_mask(original: Function, *args: Any, **kwargs: Any) -> Any:

@@ -1,5 +1,7 @@
 """Masks as torch 1.1 had them: uint8 tensors of zeros and ones, with a number's arithmetic."""
 
+import functools
+import sys
 from typing import Any, Dict, Tuple
 
 import torch
@@ -7,6 +9,7 @@ import torch
 from torchcompat import effects, versions
 from torchcompat._typing import Function
 from torchcompat.legacy.torch._inspect import are_plain
+from torchcompat.legacy.torch.tensor._items import Items
 
 _BOOL = getattr(torch, "bool", None)
 
@@ -56,6 +59,12 @@ def _is_same_as_bool(args: Tuple[Any, ...], kwargs: Dict[str, Any]) -> bool:
 
 @_on_masks
 def count(original: Function, *args: Any, **kwargs: Any) -> Any:
+    for value in args:  # this wraps much that is called often, and hardly ever on a mask
+        if isinstance(value, torch.Tensor) and value.dtype is _BOOL:
+            break
+    else:
+        if not kwargs:
+            return original(*args)
     return _call_on_bytes("mask-arithmetic", original, args, kwargs)
 
 
@@ -74,6 +83,58 @@ def combine_in_place(original: Function, *args: Any, **kwargs: Any) -> Any:
     return original(*args, **kwargs) if _is_same_as_bool(args, kwargs) else count_in_place(original, *args, **kwargs)
 
 
+def _is_zero_or_one(value: Any) -> bool:
+    return _is_mask(value) or (isinstance(value, (int, float)) and value in (0, 1))
+
+
+@_on_masks
+def compare(original: Function, *args: Any, **kwargs: Any) -> Any:
+    """A mask stays one beside other masks, 0 and 1."""
+    if any(map(_is_mask, args)) and not all(map(_is_zero_or_one, args)):
+        return _call_on_bytes("mask-arithmetic", original, args, kwargs)
+    return original(*args, **kwargs)
+
+
+def _storing(in_place: bool) -> Function:
+    def store(original: Function, *args: Any, **kwargs: Any) -> Any:
+        """For a function that puts its last argument into its first, or into a tensor of that dtype."""
+        if len(args) > 1:
+            tensor, value = args[0], args[-1]
+            if _is_mask(tensor) and not _is_zero_or_one(value):
+                effects.note("mask-arithmetic")
+                if in_place:
+                    _turn_to_bytes(tensor)
+                args = (tensor if in_place else tensor.byte(), *args[1:])
+            elif _is_mask(value) and _is_bytes(tensor):
+                effects.note("mask-arithmetic")
+                args = (*args[:-1], value.byte())
+        return original(*args, **kwargs)
+
+    return store
+
+
+store, store_in_place = _storing(in_place=False), _storing(in_place=True)
+
+
+class Storing(Items):
+    def write(self, index: Any, value: Any) -> None:
+        write = super().write
+        store_in_place(lambda _, value: write(index, value), self.tensor, value)
+
+
+def cast_like(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
+    if args and _is_mask(args[0]) and not _is_mask(tensor):
+        effects.note("mask-arithmetic")
+        return tensor.to(args[0].device, torch.uint8)
+    return original(tensor, *args, **kwargs)
+
+
+def construct(original: Function, constructor: Any) -> Any:
+    """For `torch.ByteTensor(mask)`."""
+    made = original(constructor)
+    return functools.partial(count, made) if getattr(constructor, "dtype", None) is torch.uint8 else made
+
+
 def read_out(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
     """`item`, `tolist` and `numpy`, after which the arithmetic is no longer torch's."""
     if _is_mask(tensor):
@@ -82,14 +143,24 @@ def read_out(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
     return original(tensor, *args, **kwargs)
 
 
-@_on_masks
+_on_truths = effects.only_if(lambda *operands: any(type(each) is bool or _is_mask(each) for each in operands))
+
+
+def _without_bools(args: Tuple[Any, ...]) -> Tuple[Any, ...]:
+    if bool not in map(type, args) or not are_plain(args):
+        return args
+    effects.note("mask-subtraction")
+    return tuple(int(value) if type(value) is bool else value for value in args)
+
+
+@_on_truths
 def subtract(original: Function, *args: Any, **kwargs: Any) -> Any:
-    return _call_on_bytes("mask-subtraction", original, args, kwargs)
+    return _call_on_bytes("mask-subtraction", original, _without_bools(args), kwargs)
 
 
-@_on_masks
+@_on_truths
 def subtract_in_place(original: Function, *args: Any, **kwargs: Any) -> Any:
-    return _update_as_bytes("mask-subtraction", original, args, kwargs)
+    return _update_as_bytes("mask-subtraction", original, _without_bools(args), kwargs)
 
 
 def rank(original: Function, *args: Any, **kwargs: Any) -> Any:
@@ -113,3 +184,24 @@ def select_with_bytes(original: Function, *args: Any, **kwargs: Any) -> Any:
         effects.note("byte-mask")
         kwargs["mask"] = kwargs["mask"].bool()
     return original(*args, **kwargs)
+
+
+def _as_bool(index: Any) -> Any:
+    if type(index) is tuple or (type(index) is list and any(map(_is_bytes, index[:1]))):
+        return tuple(map(_as_bool, index))
+    if _is_bytes(index):
+        effects.note("byte-mask")
+        return index.bool()
+    if isinstance(index, getattr(sys.modules.get("numpy"), "ndarray", ())) and index.dtype == "uint8":
+        effects.note("byte-mask")
+        return index.astype(bool)
+    return index
+
+
+class ByBytes(Items):
+    def write(self, index: Any, value: Any) -> None:
+        super().write(_as_bool(index), value)
+
+
+def put_with_bytes(original: Function, tensor: Any, indices: Any, *args: Any, **kwargs: Any) -> Any:
+    return original(tensor, _as_bool(indices), *args, **kwargs)

@@ -1,5 +1,6 @@
 """Before type promotion, a float that met an integer tensor lost its fraction, and the result was an integer."""
 
+import functools
 import math
 import numbers
 import sys
@@ -7,7 +8,7 @@ from typing import Any, Callable
 
 import torch
 
-from torchcompat import effects
+from torchcompat import effects, versions
 from torchcompat._typing import Function
 from torchcompat.legacy.torch._inspect import are_plain, is_integer_tensor
 from torchcompat.tensors.conversions import to_numpy
@@ -18,7 +19,10 @@ def _mixes_kinds(*operands: Any) -> bool:
     return any(map(is_integer_tensor, operands)) and not all(is_whole)
 
 
-def _casting(break_id: str) -> Function:
+def _casting(break_id: str, tensors_before: str = "99") -> Function:
+    """In code for the release `tensors_before` and later, a float tensor is promoted although a number is still cut."""
+    last_for_tensors = versions.release(tensors_before)
+
     @effects.only_if(_mixes_kinds)
     def call_with_integers(original: Function, *args: Any, **kwargs: Any) -> Any:
         operands = [*args, *(value for name, value in kwargs.items() if name != "out")] if kwargs else args
@@ -29,8 +33,11 @@ def _casting(break_id: str) -> Function:
         deciding = [tensor for tensor in tensors if tensor.dim()] or tensors
         if not all(map(is_integer_tensor, deciding)) or not any(map(_is_float, operands)):
             return original(*args, **kwargs)
+        if len(deciding) < len(tensors) and versions.release(versions.written_for or "0") >= last_for_tensors:
+            return original(*args, **kwargs)
         effects.note(break_id)
-        return original(*map(_truncated, args), **{name: _truncated(value) for name, value in kwargs.items()})
+        cut = functools.partial(_truncated, dtype=deciding[0].dtype)
+        return original(*map(cut, args), **{name: cut(value) for name, value in kwargs.items()})
 
     return call_with_integers
 
@@ -41,12 +48,15 @@ def _is_float(value: Any) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, numbers.Integral) and math.isfinite(value)
 
 
-def _truncated(value: Any) -> Any:
-    return int(value) if _is_float(value) else value
+def _truncated(value: Any, dtype: Any) -> Any:
+    if not _is_float(value):
+        return value
+    return value.long().to(dtype) if isinstance(value, torch.Tensor) else int(value)
 
 
 calculate = _casting("integer-promotion")
-take_remainder = _casting("remainder-promotion")
+compare = _casting("comparison-promotion")
+take_remainder = _casting("remainder-promotion", tensors_before="1.5")
 clamp = _casting("clamp-promotion")
 clamp_in_place = _casting("clamp-in-place")
 

@@ -1,6 +1,5 @@
 """Views that old torch allowed: of any comparison's result, of a tensor's rows, and through `.data`."""
 
-import sys
 import warnings
 import weakref
 from types import SimpleNamespace
@@ -10,6 +9,7 @@ import torch
 
 from torchcompat import effects
 from torchcompat._typing import Function
+from torchcompat.legacy.torch._inspect import calling_line
 
 # The backward pass through indexed rows is quadratic in their number, which a long sequence should not pay for nothing.
 _FEW_ROWS = 16
@@ -30,10 +30,7 @@ def view_or_copy(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> 
 
 def _warn_if_written(copy: Any, source: Any) -> None:
     """A write to either would have shown in both. Their counters tell, once the copy is dropped."""
-    frame = sys._getframe()
-    while frame.f_back and str(frame.f_globals.get("__name__")).startswith("torchcompat."):
-        frame = frame.f_back
-    file, line = frame.f_code.co_filename, frame.f_lineno
+    file, line = calling_line()
     watched = [(tensor.detach(), tensor._version) for tensor in (copy, source)]
 
     def check() -> None:
