@@ -7,11 +7,15 @@ def gradient(weight):
     weight.grad = None
 
 
+def cell(gates):
+    gate, value = gates.chunk(2)
+    gate.sigmoid_()
+    value.tanh_()
+    return gate * value
+
+
 weight = torch.arange(1.0, 5.0).requires_grad_()
-gate, value = (weight * 1).chunk(2)
-gate.sigmoid_()
-value.tanh_()
-(gate * value).sum().backward()
+cell(weight * 1).sum().backward()
 gradient(weight)
 
 whole = weight * 1

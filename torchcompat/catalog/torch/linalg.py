@@ -38,7 +38,10 @@ RECORDS = (
             *changed("eig", ":eig_instead"),
             Wrapped("torch.matrix_rank", ":matrix_rank_instead", when=_conditions.is_used),
         ),
-        errors=(_REMOVED + r"torch\.linalg\.(lstsq|eig|matrix_rank)\b",),
+        errors=(
+            _REMOVED + r"torch\.linalg\.(lstsq|eig|matrix_rank)\b",
+            r"(?s)matrix_rank\(.*deprecated since version 1\.9 and is now removed",
+        ),
     ),
     Break(
         id="symeig-gradient",

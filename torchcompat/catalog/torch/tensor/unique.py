@@ -27,6 +27,7 @@ RECORDS = (
         before="classes = torch.unique(labels)",
         after="classes = torch.unique(labels)  # the same values, sorted",
         rules=changed("unique", ":unique", leaves_the_order_open),
+        errors=(r"_unique2\(\): argument 'return_counts' must be bool",),
         needs_proof=True,
     ),
 )
