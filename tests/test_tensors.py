@@ -38,7 +38,7 @@ def gradient_after_editing(cut):
 def test_parts_can_be_edited_in_place():
     with pytest.raises(RuntimeError, match="modified by an inplace operation"):
         gradient_after_editing(lambda outputs: (outputs[:2], outputs[2:]))
-    if at_least("torch", BREAKS["split-inplace"].since):
+    if at_least("torch", "1.9"):
         with pytest.raises(RuntimeError, match=wording_of("split-inplace")):
             gradient_after_editing(lambda outputs: outputs.chunk(2))
     assert gradient_after_editing(lambda outputs: split_batch(outputs, (2, 2))) == [[0, 3], [6, 9], [32, 50], [72, 98]]

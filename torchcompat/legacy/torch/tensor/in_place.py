@@ -1,5 +1,6 @@
 """Edits in place that old torch did not check, and operators that were not in place."""
 
+import atexit
 import itertools
 import weakref
 from typing import Any, Callable, Tuple
@@ -111,7 +112,8 @@ def _splitting(unchecked: str) -> Function:
         method = getattr(whole, unchecked if isinstance(sizes[0], int) else "unsafe_split_with_sizes")
         pieces = method(sizes[0], args[2] if args[2:] else kwargs.get("dim", 0))
         for piece, _ in zip(pieces, _watches):
-            weakref.finalize(piece, _note_if_edited, piece.detach(), piece._version, *calling_line())
+            check = weakref.finalize(piece, _note_if_edited, piece.detach(), piece._version, *calling_line())
+            atexit.register(check)  # anew, to come before the summary
         return pieces
 
     return split

@@ -59,6 +59,8 @@ def unique(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
     given = dict(zip(("sorted", "return_inverse", "dim"), args), **kwargs)
     if "return_counts" in given or args[3:] or isinstance(given.get("dim"), bool):  # which only later code passes
         return original(input, *args, **kwargs)
+    if args[2:]:  # the third argument is `return_counts` now
+        effects.note("unique-order")
     if given.get("sorted") or given.get("dim") is not None or not is_readable(input) or not input.numel():
         return original(input, **given)
     values, inverse = original(input, sorted=True, return_inverse=True)

@@ -1,0 +1,20 @@
+"""Asking for the gradient of a tensor that has none."""
+
+from torchcompat.catalog import _conditions
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.torch._shorthand import methods
+
+RECORDS = (
+    Break(
+        id="retain-grad",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.5",
+        summary="retain_grad raises for a tensor that needs no gradient",
+        explanation="It did nothing, so a forward method that calls it also ran under no_grad.",
+        before="features.retain_grad()",
+        after="if features.requires_grad:\n    features.retain_grad()",
+        rules=methods("retain_grad", ":retain_if_any", _conditions.only_in_a_run),
+        errors=(r"can't retain_grad on Tensor that has requires_grad=False",),
+    ),
+)
