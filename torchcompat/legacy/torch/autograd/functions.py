@@ -43,11 +43,17 @@ def _bridge(legacy: Any) -> Any:
 
     def forward(context: Any, *arguments: Any) -> Any:
         context.instance = arguments[-1]
+        needed = zip(arguments, context.needs_input_grad)
+        context.zeros = [input.new_zeros(()).expand(input.shape) if is_needed else None for input, is_needed in needed]
         return twin_for(context).forward(*arguments[:-1])
 
     def backward(context: Any, *output_gradients: Any) -> Any:
         gradients = twin_for(context).backward(*output_gradients)
-        return (*gradients, None) if isinstance(gradients, tuple) else (gradients, None)
+        given = [*gradients, None] if isinstance(gradients, tuple) else [gradients, None]
+        for place, (gradient, zeros) in enumerate(zip(given, context.zeros)):
+            if gradient is None and zeros is not None:  # None meant zeros, and now means no gradient at all
+                given[place] = zeros.clone()
+        return tuple(given)
 
     methods = {"forward": staticmethod(forward), "backward": staticmethod(once_differentiable(backward))}
     return type(Function)(legacy.__name__, (Function,), methods)
