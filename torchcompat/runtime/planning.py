@@ -7,6 +7,7 @@ from typing import FrozenSet, NamedTuple, Optional, Sequence
 
 from torchcompat import bounds, settings
 from torchcompat.catalog import BREAKS
+from torchcompat.dating.code import Code
 from torchcompat.errors import UsageError
 from torchcompat.findings import whole_models
 from torchcompat.folders import relative
@@ -46,7 +47,7 @@ def make_plan(start: Path, options: Options) -> Plan:
         if found.undecided:
             _name_exposure(roots, found.undecided)
         if "trust-pickles" not in found.shims:
-            _name_whole_model(roots)
+            _name_whole_model(start, found.root)
         for warning in bounds.warnings(start, found.root, found.bounds):
             print(f"torchcompat: {warning}", file=sys.stderr)
     return Plan(
@@ -97,9 +98,9 @@ def _imports_something(file: Path) -> bool:
         return False
 
 
-def _name_whole_model(roots: Sequence[Path]) -> None:
+def _name_whole_model(start: Path, root: Path) -> None:
     """Say now what may otherwise be refused after days of training."""
-    found = whole_models.first_load(python_files(roots, (".py",)))
+    found = whole_models.first_load(Code(start, None, root).files)
     if found:
         print(
             f"torchcompat: {relative(str(found[0]))}:{found[1]} loads a whole model. One that this run saves will "
