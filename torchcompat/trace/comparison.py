@@ -10,6 +10,7 @@ from torchcompat.trace.reader import Event, Kind, Trace
 # Relative sizes, from small networks trained in single precision on torch 1.0 and 2.16.
 _STEP_ROUNDING = 1e-4
 _TIPPED_UNIT = 5e-2  # the least error can tip a ReLU or a maximum, which leaves the loss and changes the gradient
+_TIPPED_TENSOR = 0.3  # the same in one parameter's gradient
 _TIPPED_AT_ONCE = 1e-3  # the same in a first step, where equal weights leave less room for it
 _SUDDEN = 30  # otherwise, rounding errors do not grow by this factor in one step
 _LEEWAY = {Part.GRADIENTS: 50, Part.UPDATE: 10}  # times the tolerance, for one parameter by itself
@@ -75,7 +76,9 @@ def _jump(gaps: List[Gap], before: float) -> Optional[Gap]:
         if gap.part in (Part.DATA, Part.RATE) or (gap.part is Part.WEIGHTS and gap.step == 1):
             if gap.size > ROUNDING:  # these don't gather the errors of earlier steps
                 return gap
-        elif gap.part is Part.GRADIENTS and least < gap.size < most:
+        elif gap.part is Part.GRADIENTS and least < gap.size < (
+            _TIPPED_TENSOR if gap.is_of_one_tensor and before else most
+        ):
             is_tipped = True
         elif gap.size > max(_SUDDEN * before, _STEP_ROUNDING) and not is_tipped:
             return gap
