@@ -1,4 +1,4 @@
-"""What `backward` accepted: its arguments, and edits made since the forward pass."""
+"""What `backward` accepted: its arguments, and edits of the weights since the forward pass."""
 
 import ast
 from typing import TYPE_CHECKING
@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from torchcompat.source.site import Site
 
 _OPTIMIZERS = ("Adadelta", "Adagrad", "Adam", "AdamW", "Adamax", "ASGD", "RMSprop", "Rprop", "SGD", "SparseAdam")
-_RELUS = ("torch.nn.functional.relu", "torch.relu")
 
 
 def follows_a_step(site: "Site") -> bool:
@@ -35,17 +34,6 @@ def is_given_one_element(site: "Site") -> bool:
     gradient = site.inference.definition(site.argument("gradient", 0))
     parts = [site.inference.definition(part) for part in ast.walk(gradient)] if gradient else []
     return any(isinstance(node, ast.List) and len(node.elts) == 1 for part in parts if part for node in ast.walk(part))
-
-
-def is_edited_next(site: "Site") -> bool:
-    """Whether this call's result is given a name, and the next statement is an augmented assignment to that name."""
-    statement = site.scopes.parents.get(site.call) if site.call else None
-    if not isinstance(statement, ast.Assign) or site.constant("inplace", 1) is True:
-        return False
-    block = getattr(site.scopes.parents[statement], "body", [])
-    following = block[block.index(statement) + 1 :][:1] if statement in block else []
-    name = getattr(statement.targets[0], "id", "")
-    return any(isinstance(each, ast.AugAssign) and getattr(each.target, "id", None) == name for each in following)
 
 
 def may_be_sparse(site: "Site") -> bool:
@@ -79,26 +67,6 @@ RECORDS = (
         errors=(r"needed for gradient computation has been modified by an inplace operation",),
         depth=20,
         signs=("step", "load_state_dict"),
-    ),
-    Break(
-        id="relu-edit",
-        kind=Kind.SILENT,  # today's code may edit the input instead, and must not pay the memory
-        library="torch",
-        since="1.10",
-        summary="what a ReLU returns can't be edited in place before `backward`",
-        explanation=(
-            "ReLU kept its input for the backward pass, and now keeps its result. So a skip connection added with "
-            "`+=`, or a dropout with `inplace=True`, now fails. The old gradients were right."
-        ),
-        before="y = F.relu(layer(x))\ny += x",
-        after="y = F.relu(layer(x))\ny = y + x",
-        rules=(
-            *(Wrapped(name, ":relu", when=is_edited_next) for name in _RELUS),
-            RewrittenMethod("torch.Tensor.relu", ":relu", when=is_edited_next),
-            PatchedMethod("torch.nn.ReLU.forward", ":relu_layer", when=_conditions.where_applied(is_edited_next)),
-        ),
-        errors=(r"which is output 0 of Relu\w*, is at version",),
-        signs=("relu", "ReLU"),
     ),
     Break(
         id="gradient-shape",

@@ -1,8 +1,6 @@
-"""What `backward` accepted: its arguments, and edits made since the forward pass."""
+"""What `backward` accepted: its arguments, and edits of the weights since the forward pass."""
 
 import contextlib
-import itertools
-import weakref
 from types import SimpleNamespace
 from typing import Any, Iterator, List, Tuple
 
@@ -10,10 +8,7 @@ import torch
 
 from torchcompat import effects
 from torchcompat._typing import Function
-from torchcompat.legacy.torch._inspect import is_opaque
 from torchcompat.legacy.torch.autograd import _unseen_edits
-
-_PLAIN = (torch.Tensor, torch.nn.Parameter)
 
 
 def step_unseen(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
@@ -65,46 +60,6 @@ def watch_backward(original: Function, *args: Any, **kwargs: Any) -> Any:
 
 def _as_tuple(value: Any) -> Tuple[Any, ...]:
     return tuple(value) if isinstance(value, (list, tuple)) else (value,)
-
-
-class _Relus:
-    """ReLUs that keep their input. They are noted once a result is seen to have been edited."""
-
-    _WATCHED = 500  # results; a model shows its habits early, and watching them all would slow it
-
-    def __init__(self) -> None:
-        self._count = itertools.count()
-        self._is_edited = False
-
-    def __call__(self, input: Any) -> Any:
-        result = torch.threshold(input, 0, 0)
-        if self._is_edited:
-            effects.note("relu-edit")
-        elif next(self._count) < self._WATCHED:
-            weakref.finalize(result, self._check, result.detach(), result._version)
-        return result
-
-    def _check(self, result: Any, version: int) -> None:
-        if result._version != version:
-            self._is_edited = True
-            effects.note("relu-edit")
-
-
-_relu_keeping_input = _Relus()
-
-
-def _is_recorded(input: Any) -> bool:
-    return type(input) in _PLAIN and input.requires_grad and torch.is_grad_enabled() and not is_opaque(input)
-
-
-def relu(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
-    if any(args) or any(kwargs.values()) or not _is_recorded(input) or input.layout is not torch.strided:
-        return original(input, *args, **kwargs)
-    return _relu_keeping_input(input)
-
-
-def relu_layer(original: Function, self: Any, input: Any) -> Any:
-    return original(self, input) if self.inplace else relu(lambda input: original(self, input), input)
 
 
 def _summed_to(output: Any, gradient: Any) -> Any:
