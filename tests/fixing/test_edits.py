@@ -104,6 +104,10 @@ def test_a_version_test_is_told_the_version_and_a_later_fix_keeps_it(tmp_path):
     assert 'Old("version-tests", "zero-grad", written_for="1.2")' in fixed(tmp_path, first + "o.zero_grad()\n")
 
 
+def test_a_method_of_old_is_not_taken_for_a_tensors(tmp_path):
+    assert "old(old)" not in fixed(tmp_path, "import torch\nx = (torch.arange(3) * 2 - 1) / 4\n", "0.4")
+
+
 def test_an_old_that_was_written_by_hand_is_used(tmp_path):
     head = 'from torchcompat.old import Old\nlegacy = Old("zero-grad")\n'
     assert fixed(tmp_path, head + "o.zero_grad()\n") == head + "legacy(o).zero_grad()\n"

@@ -1,7 +1,7 @@
 """The conditions that records of several files share."""
 
 import ast
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable
 
 from torchcompat.catalog.rules import When
 
@@ -24,6 +24,16 @@ MAYBE = _Maybe()
 def only_in_a_run(site: "Site") -> bool:
     """For a break that depends on values which no source shows."""
     return False
+
+
+def needing(*identifiers: str) -> Callable[[When], When]:
+    """Marks a condition that is asked of every call or assignment: `check` skips it in a file with none of these."""
+
+    def mark(condition: When) -> When:
+        vars(condition)["identifiers"] = identifiers
+        return condition
+
+    return mark
 
 
 def is_called(site: "Site") -> bool:

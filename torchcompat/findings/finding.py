@@ -113,13 +113,15 @@ class Finding(NamedTuple):
 
     @property
     def fix_can(self) -> bool:
+        return self.has_an_edit and not self.flag[1]
+
+    @property
+    def has_an_edit(self) -> bool:
         node = self.site.node
         if self.is_async:
             # An attribute may be set by its name, as argparse does, and a parameter given by its name in `**options`.
             is_quoted = any(literal(key) == "async" for table in self.site.scopes.nodes(ast.Dict) for key in table.keys)
             return self.is_torchs_async or not (is_quoted or isinstance(node, ast.Attribute))
-        if self.flag[1]:
-            return False
         if self.edit:
             return True
         if self.obstacle or (isinstance(self.rule, Pattern) and not self.is_process_wide):

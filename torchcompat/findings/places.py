@@ -7,6 +7,7 @@ from collections import defaultdict
 from typing import AbstractSet, DefaultDict, FrozenSet, Iterator, List, Set, Tuple
 
 from torchcompat.catalog import BREAKS
+from torchcompat.catalog._conditions import only_in_a_run
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import (
     CppPattern,
@@ -39,7 +40,7 @@ Place = Tuple[Break, Rule, Site]
 class _Index:
     """The catalog's rules, by what is looked up for each node."""
 
-    def __init__(self, ids: FrozenSet[str]) -> None:
+    def __init__(self, ids: FrozenSet[str], only_visible: bool) -> None:
         self.names: DefaultDict[str, List[Entry]] = defaultdict(list)
         self.modules: DefaultDict[str, List[Entry]] = defaultdict(list)
         self.methods: DefaultDict[str, List[Entry]] = defaultdict(list)
@@ -47,7 +48,7 @@ class _Index:
         self.node_types: DefaultDict[type, List[Entry]] = defaultdict(list)
         for record in sorted((BREAKS[name] for name in ids), key=lambda record: record.stacking_order):
             for rule in record.rules:
-                if not isinstance(rule, CppPattern):
+                if not (isinstance(rule, CppPattern) or (only_visible and _is_invisible(rule))):
                     self._list_for(rule).append((record, rule))
                 if isinstance(rule, (Replaced, Wrapped)):
                     self.modules[rule.target.rpartition(".")[0]].append((record, rule))
@@ -58,6 +59,7 @@ class _Index:
         rules = (rule for entries in self.names.values() for _, rule in entries)
         self.replaced = {rule.target for rule in rules if isinstance(rule, Replaced)}
         self.last_parts: Set[str] = {name.rpartition(".")[2] for name in (*self.names, *self.modules)}
+        self.attributes = {*self.last_parts, *self.methods}
 
     def _list_for(self, rule: Rule) -> List[Entry]:
         owner, _, last = rule.target.rpartition(".")
@@ -70,6 +72,12 @@ class _Index:
         return self.names[public_name(owner if isinstance(rule, PatchedMethod) else rule.target)]
 
 
+def _is_invisible(rule: Rule) -> bool:
+    """Whether source can neither show this rule's break nor name a call that may have it."""
+    is_nameless = isinstance(rule, (Operator, Syntax, RewrittenMethod)) and rule.target != "async="
+    return is_nameless and rule.when in (None, only_in_a_run)
+
+
 def _is_direct(rule: Rule) -> bool:
     return isinstance(rule, PatchedMethod) and rule.direct
 
@@ -77,9 +85,10 @@ def _is_direct(rule: Rule) -> bool:
 _index = functools.lru_cache(maxsize=256)(_Index)
 
 
-def places(inference: Inference, ids: AbstractSet[str]) -> Iterator[Place]:
+def places(inference: Inference, ids: AbstractSet[str], only_visible: bool = False) -> Iterator[Place]:
+    index = _index(frozenset(ids), only_visible)
     for search in (_imports, _attributes, _variables, _operators, _forms):
-        for entries, site in search(inference, _index(frozenset(ids))):
+        for entries, site in search(inference, index):
             for record, rule in entries:
                 yield record, rule, site
 
@@ -111,15 +120,17 @@ def _imports(inference: Inference, index: _Index) -> _Found:
 
 
 def _attributes(inference: Inference, index: _Index) -> _Found:
-    for node in inference.scopes.nodes(ast.Attribute):
-        if (node.attr in index.last_parts or node.attr in index.methods) and isinstance(node.ctx, ast.Load):
+    for node in inference.names.spelled_as_any(index.attributes, ast.Attribute):
+        if isinstance(node.ctx, ast.Load):
             name = inference.names.public(node)
             if name in index.names:
                 yield index.names[name], Site(node, inference, name)
             elif name in index.modules:
                 yield from _by_computed_name(Site(node, inference, name), index)
-            elif node.attr in index.methods and (
-                not name or name.startswith("builtins.") or name.rpartition(".")[0] in index.classes
+            elif (
+                node.attr in index.methods
+                and not inference.names.is_old(node.value)
+                and (not name or name.startswith("builtins.") or name.rpartition(".")[0] in index.classes)
             ):
                 yield index.methods[node.attr], Site(node, inference)
 
@@ -130,7 +141,7 @@ def _variables(inference: Inference, index: _Index) -> _Found:
     # A value such as `__version__` is used through its attributes.
     values = {bound_name(alias) for alias in scopes.nodes(ast.alias) if names.imported(alias) in index.replaced}
     telling = index.last_parts | names.may_be_aliases()
-    for node in (node for node in scopes.nodes(ast.Name) if node.id in telling):
+    for node in names.spelled_as_any(telling, ast.Name):
         is_whole = starred or node.id in values or getattr(scopes.parents[node], "attr", "__dict__") == "__dict__"
         name = names.of(node) if is_whole and isinstance(node.ctx, ast.Load) else ""
         if name.startswith("builtins."):
@@ -175,19 +186,21 @@ def _operators(inference: Inference, index: _Index) -> _Found:
 
 def _forms(inference: Inference, index: _Index) -> _Found:
     nodes = inference.scopes.by_type
-    for kind, field in ((ast.keyword, "arg"), (ast.arg, "arg"), (ast.Name, "id"), (ast.Attribute, "attr")):
-        for node in nodes.get(kind, ()):
-            if getattr(node, field) == ASYNC_KEYWORD:
-                yield index.forms.get("async=", []), Site(node, inference)
+    arguments = (node for kind in (ast.keyword, ast.arg) for node in nodes.get(kind, ()) if node.arg == ASYNC_KEYWORD)
+    for node in (*arguments, *inference.names.spelled(ASYNC_KEYWORD)):
+        if not isinstance(node, (ast.FunctionDef, ast.alias)):
+            yield index.forms.get("async=", []), Site(node, inference)
 
     def builtin_name(node: ast.AST) -> str:
-        package, _, name = inference.names.of(node).partition(".")
-        return name if package == "builtins" else ""
+        return node.id if isinstance(node, ast.Name) and inference.names.of(node) == f"builtins.{node.id}" else ""
 
     for holder in forms.HOLDERS:
-        for form in (form for node in nodes.get(holder, ()) for form in forms.forms_in(node, builtin_name)):
-            if form.name in index.forms:
-                yield index.forms[form.name], Site(form.operand, inference, obstacle=form.obstacle)
+        for node in nodes.get(holder, ()):
+            for form in forms.forms_in(node, builtin_name):
+                if form.name in index.forms:
+                    yield index.forms[form.name], Site(form.operand, inference, obstacle=form.obstacle)
     for node_type, entries in index.node_types.items():
-        for node in nodes.get(node_type, ()):
-            yield entries, Site(node, inference)
+        needs = [(entry, getattr(entry[1].when, "identifiers", ())) for entry in entries]
+        possible = [entry for entry, words in needs if not words or any(map(inference.names.spelled, words))]
+        for node in nodes.get(node_type, ()) if possible else ():
+            yield possible, Site(node, inference)

@@ -85,11 +85,12 @@ class Search:
 
     def _judged(self) -> List[Tuple[Place, object]]:
         if self._answers is None:
-            found = places(self.inference, {*self.ids, *self.off})
-            likely = ((place, _likelihood(*place)) for place in found)
-            self._answers = [
-                (place, self._weighed(answer, *place)) for place, answer in likely if answer or answer is MAYBE
-            ]
+            self._answers = []
+            for place in places(self.inference, {*self.ids, *self.off}, only_visible=True):
+                record, rule, site = place
+                answer = _likelihood(record, rule, site)
+                if answer or answer is MAYBE:
+                    self._answers.append((place, self._weighed(answer, record, rule, site)))
         return self._answers
 
     def _weighed(self, answer: object, record: Break, rule: Rule, site: Site) -> object:
@@ -148,10 +149,10 @@ def is_ignored_by(line: str, break_id: str) -> bool:
 
 def _likelihood(record: Break, rule: Rule, site: Site) -> object:
     """True, false or MAYBE."""
-    if isinstance(rule, (Replaced, Wrapped)) and site.name == rule.target.rpartition(".")[0]:  # getattr(module, name)
+    if site.name and isinstance(rule, (Replaced, Wrapped)) and site.name == rule.target.rpartition(".")[0]:  # getattr
         return isinstance(rule, Replaced) and record.kind is Kind.SILENT and site.name.count(".") > 1
     answer = rule.when(site) if rule.when else _is_found_by_name(rule, site)
-    if rule.when is only_in_a_run and site.name and site.call and site.call is site.parent:
+    if rule.when is only_in_a_run and site.name and getattr(site.parent, "func", None) is site.node:
         answer = MAYBE
     if not answer and answer is not MAYBE:
         return False

@@ -2,9 +2,10 @@
 
 import ast
 from pathlib import Path
-from typing import AbstractSet, Dict, Iterable, List, NamedTuple, Optional, Sequence, Set, Tuple
+from typing import AbstractSet, Dict, Iterable, Iterator, List, NamedTuple, Optional, Sequence, Set, Tuple
 
 from torchcompat.catalog import BREAKS
+from torchcompat.catalog.record import Kind
 from torchcompat.catalog.rules import Missing, Operator, RewrittenMethod, Syntax, Wrapped
 from torchcompat.findings.finding import PROCESS_WIDE, Finding
 from torchcompat.findings.search import Search
@@ -19,6 +20,8 @@ from torchcompat.source.reading import Source, Unreadable
 _MOST_ROUNDS = 5
 # Which file is loaded changes from run to run, so neither source nor a report can clear these places in old code.
 _ALWAYS_KEPT = ("torch-load", "python2-checkpoints")
+# These take effect where a file is loaded, but only if the place that saved it is marked too.
+_KEPT_EVERYWHERE = ("own-checkpoints", "own-arrays")
 
 
 class Job(NamedTuple):
@@ -86,6 +89,7 @@ class _Round:
         self.findings = self.search.findings()
         if job.written_for:
             self._add(found for found in self.search.unseen() if found.record.id in _ALWAYS_KEPT and found.fix_can)
+        self._ran: Set[ast.AST] = set()  # the places that a run got past
         self.done: List[str] = []
         self.left: List[Left] = []
 
@@ -111,13 +115,16 @@ class _Round:
                 if not chosen:
                     unplaced.append(Left(line, break_id, "took effect in a call that does not name it"))
             self._add(chosen)
+            self._ran.update(found.site.node for found in chosen)
         return unplaced
 
     def add_passed_on(self, seen: AbstractSet[str]) -> None:
         """A function that is handed to other code takes effect there, so no report names the line to edit."""
         places = self.search.candidates(seen) if seen else []
+        passed_on = (found for found in places if isinstance(found.rule, Wrapped) and not found.site.call)
+        self._add(found for found in passed_on if not found.is_computed)
         self._add(
-            found for found in places if isinstance(found.rule, Wrapped) and not (found.site.call or found.is_computed)
+            found for found in places if found.record.id in _KEPT_EVERYWHERE and found.site.call and not found.flag[1]
         )
 
     def _add(self, findings: Iterable[Finding]) -> None:
@@ -155,8 +162,7 @@ class _Round:
             if finding.obstacle:
                 self.left.append(Left(finding.line, finding.record.id, finding.obstacle))
                 continue
-            guards = (name for name in self.job.ids if finding.record.id in BREAKS[name].guards)
-            for name in (finding.record.id, *guards):
+            for name in (finding.record.id, *self._companions(finding)):
                 self.imports.keep(name, finding.line)
             self.done.append(finding.record.id)
             form = finding.rule.target if isinstance(finding.rule, Syntax) else ""
@@ -164,15 +170,24 @@ class _Round:
                 marked.add(form)
                 mark(self.editor, finding, self.imports.old)
 
+    def _companions(self, finding: Finding) -> Iterator[str]:
+        """The shims that this one counts on under `run`: its guards, and the loud ones beneath it on the same name."""
+        own = finding.record
+        for other in map(BREAKS.__getitem__, self.job.ids):
+            is_beneath = own.kind is other.kind is Kind.LOUD and other.depth > own.depth
+            targets = (rule.target for rule in other.rules if isinstance(rule, Wrapped))
+            if own.id in other.guards or (is_beneath and finding.site.name in targets):
+                yield other.id
+
     def _why_not(self, finding: Finding) -> str:
         flag, is_needed = finding.flag
-        if is_needed:
+        if is_needed and finding.site.node not in self._ran:
             return f"needs `run --{flag}`, which `fix` never writes; see `torchcompat explain {flag}`"
         stars = finding.site.names.starred
         is_after_a_star = any(alias is not stars[0] for alias in star_import(finding.site))
         if is_after_a_star and isinstance(finding.rule, Missing) and not self.job.written_for:
             return "an earlier star import may bring this name today; import it by name, or give --written-for"
-        if not finding.fix_can:
+        if not finding.has_an_edit:
             return (
                 finding.obstacle or f"only `run` handles it in this form; see `torchcompat explain {finding.record.id}`"
             )

@@ -1,7 +1,7 @@
 """Guessing values from the source, so that an operator is reported only where its break is likely."""
 
 import ast
-from typing import Dict, Iterator, List, Optional, Tuple
+from typing import Dict, List, Optional, Set, Tuple
 
 from torchcompat.source import value as known
 from torchcompat.source.names import Names
@@ -19,9 +19,10 @@ class Inference:
     def __init__(self, names: Names) -> None:
         self.names = names
         self.scopes = names.scopes
-        self._results = Results(names, self.of)
         self._known: Dict[ast.AST, Value] = {}
         self._fields: Optional[Dict[Tuple[Optional[ast.AST], str], List[ast.AST]]] = None
+        self._called: Optional[Dict[str, List[ast.expr]]] = None
+        self._computed: Dict[str, Set[ast.AST]] = {}
         self._depth = 0
 
     def of(self, node: Optional[ast.AST]) -> Value:
@@ -44,18 +45,44 @@ class Inference:
             return next(filter(None, map(self.names.assigned, self._assignments_to(node))), node)
         return node
 
-    def sources(self, node: ast.AST) -> Iterator[ast.AST]:
-        """The nodes of an expression, and those of each one that its variables were computed from."""
-        waiting, seen = [node], set()
-        while waiting:
-            for inner in ast.walk(waiting.pop()):
-                if inner not in seen:
-                    seen.add(inner)
-                    yield inner
-                    binding = self.scopes.binding(inner) if isinstance(inner, ast.Name) else None
-                    update = self.scopes.parents.get(binding) if binding else None
-                    earlier = update if isinstance(update, ast.AugAssign) else self.definition(inner)
-                    waiting += [earlier] if earlier and earlier not in seen else []
+    def called_instances(self) -> Dict[str, List[ast.expr]]:
+        """The `f` of each ``f(...)`` that is a variable, a field or a new object, by what made it."""
+        if self._called is None:
+            self._called = {}
+            for function in (call.func for call in self.scopes.nodes(ast.Call)):
+                if isinstance(function, (ast.Name, ast.Call)) or (
+                    isinstance(function, ast.Attribute) and _is_field(function)
+                ):
+                    self._called.setdefault(self.of(function).made_by, []).append(function)
+        return self._called
+
+    def computed_from(self, dotted: str) -> Set[ast.AST]:
+        """The expressions that hold a use of this name, or a variable whose value came from one."""
+        if dotted not in self._computed:
+            found = self._computed[dotted] = set()
+            waiting = [node for node in self.names.spelled(dotted.rpartition(".")[2]) if self.names.of(node) == dotted]
+            while waiting:
+                node = waiting.pop()
+                if node not in found:
+                    found.add(node)
+                    waiting += self._users_of(node)
+        return self._computed[dotted]
+
+    def _users_of(self, node: ast.AST) -> List[ast.AST]:
+        parent = self.scopes.parents[node]
+        if isinstance(parent, (ast.expr, ast.keyword)):
+            return [parent]
+        targets = [parent.target] if isinstance(parent, ast.AugAssign) else getattr(parent, "targets", ())
+        names = (
+            name
+            for target in targets
+            for name in self.names.spelled(getattr(target, "attr", getattr(target, "id", "")))
+        )
+        return [
+            name
+            for name in names
+            if self.definition(name) is node or (isinstance(name, ast.Name) and self.scopes.binding(name) in targets)
+        ]
 
     def _infer(self, node: ast.AST) -> Value:
         if isinstance(node, ast.Name):
@@ -65,7 +92,7 @@ class Inference:
             operator = _OLD_OPERATORS.get(self.names.old_method(node))
             if operator and len(node.args) == 2:
                 return _combined(operator, *map(self.of, node.args))
-            return self.of(inner) if inner else self._results.of(node)
+            return self.of(inner) if inner else Results(self.names, self.of).of(node)
         if isinstance(node, ast.Attribute):
             return self._attribute(node)
         if isinstance(node, ast.BinOp):

@@ -3,10 +3,12 @@
 import ast
 import functools
 import re
-from typing import Dict, List, Optional, Set
+from collections import defaultdict
+from operator import attrgetter
+from typing import AbstractSet, Any, DefaultDict, Dict, List, Optional, Set, Type
 
 from torchcompat.libraries import LIBRARIES
-from torchcompat.source.scopes import Scopes, bound_name
+from torchcompat.source.scopes import Node, Scopes, bound_name
 
 OLD = "torchcompat.old.Old"
 
@@ -25,9 +27,15 @@ class Names:
     def __init__(self, scopes: Scopes) -> None:
         self.scopes = scopes
         self.starred: List[ast.alias] = [alias for alias in scopes.nodes(ast.alias) if alias.name == "*"]
-        self._imports_old = any(self.imported(alias).startswith("torchcompat.old") for alias in scopes.nodes(ast.alias))
+        imported = [self.imported(alias) for alias in scopes.nodes(ast.alias)]
+        self.packages = {name.partition(".")[0] for name in imported}
+        self._imports_old = any(name.startswith("torchcompat.old") for name in imported)
         self._known: Dict[ast.AST, str] = {}
-        self._spellings: Optional[Dict[str, List[ast.AST]]] = None
+        self._spellings: DefaultDict[str, List[Any]] = defaultdict(list)
+        for kind, field in ((ast.Name, "id"), (ast.Attribute, "attr"), (ast.FunctionDef, "name"), (ast.alias, "name")):
+            nodes = scopes.by_type.get(kind, ())
+            for identifier, node in zip(map(attrgetter(field), nodes), nodes):
+                self._spellings[identifier].append(node)
         self._receivers: Optional[Dict[Optional[ast.AST], List[ast.expr]]] = None
 
     def of(self, node: Optional[ast.AST], depth: int = 0) -> str:
@@ -53,7 +61,7 @@ class Names:
         found = {*map(bound_name, self.scopes.nodes(ast.alias)), *(_CUSTOMARY if self.starred else ())}
         for statement in (*self.scopes.by_type[ast.Assign], *self.scopes.by_type[ast.AnnAssign]):
             value = statement.value
-            if isinstance(value, (ast.Name, ast.Attribute)) or (self._imports_old and self.inside_old(value)):
+            if (isinstance(value, (ast.Name, ast.Attribute)) or self._imports_old) and self.of(value):
                 targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
                 found.update(target.id for target in targets if isinstance(target, ast.Name))
         return found
@@ -65,17 +73,11 @@ class Names:
 
     def spelled(self, identifier: str) -> List[ast.AST]:
         """The variables, attributes, functions and imports that go by `identifier`."""
-        if self._spellings is None:
-            self._spellings = {}
-            for kind, field in (
-                (ast.Name, "id"),
-                (ast.Attribute, "attr"),
-                (ast.FunctionDef, "name"),
-                (ast.alias, "name"),
-            ):
-                for node in self.scopes.by_type.get(kind, ()):
-                    self._spellings.setdefault(getattr(node, field), []).append(node)
         return self._spellings.get(identifier, [])
+
+    def spelled_as_any(self, identifiers: AbstractSet[str], kind: Type[Node]) -> List[Node]:
+        groups = (nodes for identifier, nodes in self._spellings.items() if identifier in identifiers)
+        return [node for nodes in groups for node in nodes if type(node) is kind]
 
     def given_to(self, definition: ast.AST) -> List[ast.expr]:
         """Each `f` of ``f(definition)``, and for a class of ``f(Definition())``."""

@@ -107,6 +107,10 @@ class Scopes:
                 if type(node.ctx) is ast.Store:
                     scope.bound[node.id] = node
                 continue
+            if kind is ast.Attribute and depth < MAX_DEPTH:  # the commonest after names, so worth a path of its own
+                parents[node.value] = node
+                stack.append((node.value, scope, depth + 1))
+                continue
             if kind is ast.arg:
                 scope.bound[node.arg] = node
             elif kind is ast.alias:
@@ -124,10 +128,14 @@ class Scopes:
                 if branches:
                     stack.append((branches, scope, depth))
                 value = getattr(node, field, None)
-                for child in reversed(value) if type(value) is list else (value,):
-                    if isinstance(child, ast.AST):
-                        parents[child] = node
-                        stack.append((child, scope, depth))
+                if type(value) is list:
+                    for child in reversed(value):
+                        if isinstance(child, ast.AST):
+                            parents[child] = node
+                            stack.append((child, scope, depth))
+                elif value is not None and isinstance(value, ast.AST):
+                    parents[value] = node
+                    stack.append((value, scope, depth))
 
 
 def bound_name(alias: ast.alias) -> str:

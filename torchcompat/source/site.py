@@ -135,8 +135,7 @@ class Site:
 
     def calls_of_instance(self) -> List["Site"]:
         """Each call in the file of an object of the class that is named here."""
-        functions = (call.func for call in self.scopes.nodes(ast.Call))
-        return [self.at(function) for function in functions if self.inference.of(function).made_by == self.name]
+        return [self.at(function) for function in self.inference.called_instances().get(self.name, ())]
 
     def file_has(self, *identifiers: str) -> bool:
         return any(map(self.names.spelled, identifiers))
@@ -145,7 +144,7 @@ class Site:
         return any(self.names.of(node) == dotted for node in self.names.spelled(dotted.rpartition(".")[2]))
 
     def file_imports(self, package: str) -> bool:
-        return any(self.names.imported(alias).partition(".")[0] == package for alias in self.scopes.nodes(ast.alias))
+        return package in self.names.packages
 
     @property
     def is_guarded(self) -> bool:

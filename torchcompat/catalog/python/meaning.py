@@ -3,6 +3,7 @@
 import ast
 from typing import TYPE_CHECKING, Optional
 
+from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Pattern
 from torchcompat.source.scopes import FUNCTIONS
@@ -38,6 +39,7 @@ def _calls(site: "Site", node: Optional[ast.AST], *builtins: str) -> bool:
     return isinstance(node, ast.Call) and site.names.of(node.func) in [f"builtins.{name}" for name in builtins]
 
 
+@_conditions.needing("exec")
 def reads_what_exec_assigned(site: "Site") -> bool:
     """``exec("x = ...")`` in a function that also calls `locals` or `eval`."""
     call, function = site.node, site.scopes.enclosing(site.node, FUNCTIONS)
@@ -74,10 +76,11 @@ def _is_sorted_later(site: "Site", node: Optional[ast.AST]) -> bool:
     return node is not None and any(ast.dump(each) == ast.dump(node) for each in lists)
 
 
+@_conditions.needing("enumerate", "index", "zip")
 def numbers_a_set(site: "Site") -> bool:
     """``enumerate(labels)`` or ``zip(labels, range(n))`` that fills a mapping, or ``labels.index(label)``."""
     call = site.node
-    if not isinstance(call, ast.Call) or not call.args:
+    if not isinstance(call, ast.Call) or not call.args or getattr(call.func, "id", "zip") not in ("zip", "enumerate"):
         return False
     if isinstance(call.func, ast.Attribute):
         return call.func.attr == "index" and _is_set(site, call.func.value)

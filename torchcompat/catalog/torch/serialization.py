@@ -57,6 +57,12 @@ def _is_used_as_a_state(use: "Site") -> bool:
     return isinstance(user, (ast.Subscript, ast.For, ast.Compare)) or name in _OF_STATES
 
 
+def needs_trust(site: "Site") -> object:
+    """A model that the same run saved needs none."""
+    answer = loads_a_whole_model(site)
+    return _conditions.MAYBE if answer and site.file_uses("torch.save") else answer
+
+
 def _is_checkpoint(site: "Site") -> bool:
     assert site.call is not None
     if any(site.mentions(save.argument("obj", 0), *_NOT_WEIGHTS, whole=True) for save in site.calls_of("save")):
@@ -100,7 +106,7 @@ RECORDS = (
         before="model = torch.load(path)",
         after="model = torch.load(path, weights_only=False)",
         rules=(
-            Wrapped("torch.load", ":load_trusted", when=loads_a_whole_model),
+            Wrapped("torch.load", ":load_trusted", when=needs_trust),
             Wrapped("numpy.load", "torchcompat.legacy.numpy.load:load_trusted", when=lambda site: _conditions.MAYBE),
             Wrapped("yaml.load", "torchcompat.legacy.yaml:load_trusted", when=lambda site: _conditions.MAYBE),
             Wrapped("yaml.load_all", "torchcompat.legacy.yaml:load_trusted", when=lambda site: _conditions.MAYBE),

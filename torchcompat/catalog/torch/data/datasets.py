@@ -14,6 +14,7 @@ _DATA = "torch.utils.data"
 _PAIR = ("data_tensor", "target_tensor")
 
 
+@_conditions.needing("DataLoader")
 def replaces_a_loaders_part(site: "Site") -> bool:
     targets = [target for target in getattr(site.node, "targets", ()) if isinstance(target, ast.Attribute)]
     owners = [target.value for target in targets if target.attr in ("dataset", "batch_sampler")]

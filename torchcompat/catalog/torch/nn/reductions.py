@@ -15,6 +15,7 @@ _F = "torch.nn.functional"
 _LOSS = "torch.nn.modules.loss._Loss"
 
 
+@_conditions.needing("size_average", "reduce")
 def sets_the_reduction(site: "Site") -> bool:
     targets = [target for target in getattr(site.node, "targets", ()) if isinstance(target, ast.Attribute)]
     owners = (target.value for target in targets if target.attr in ("size_average", "reduce"))

@@ -28,10 +28,9 @@ def works_on_a_count(site: "Site") -> bool:
 
 def works_on_a_range(site: "Site") -> bool:
     """Every step from the range on must be found, or `fix` would lose its mark and then truncate it."""
-    ranges = {node for node in site.names.spelled("arange") if site.names.of(node) == "torch.arange"}
-    values = ((node, site.inference.of(node)) for node in (site.operand_nodes if ranges else ()))
-    operands = (node for node, value in values if not (value.builtin or value.floating or value.array))
-    return any(not ranges.isdisjoint(site.inference.sources(node)) for node in operands)
+    ranges = site.inference.computed_from("torch.arange")
+    values = (site.inference.of(node) for node in (site.operand_nodes if ranges else ()) if node in ranges)
+    return any(not (value.builtin or value.floating or value.array) for value in values)
 
 
 RECORDS = (
