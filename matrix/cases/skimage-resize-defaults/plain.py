@@ -1,7 +1,7 @@
 # written for torch 1.0
 # needs: scikit-image
 import numpy as np
-from skimage.transform import rescale, resize
+from skimage.transform import pyramid_reduce, rescale, resize
 
 image = np.arange(8 * 8).reshape(8, 8) * 37 % 64 / 63.0
 colour = np.dstack([image, image.T, 1 - image])
@@ -11,3 +11,4 @@ print(
 )
 print(resize(image > 0.5, (3, 5), 1, "edge")[1].round(4).tolist())
 print(resize(image, (12, 12), mode="reflect", anti_aliasing=False)[0, :3].round(4).tolist())
+print(pyramid_reduce(colour)[1, 1].round(4).tolist(), pyramid_reduce(image).shape)

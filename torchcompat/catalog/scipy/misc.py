@@ -5,8 +5,8 @@ from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Missing, MissingModule
 
 _IMAGE_FUNCTIONS = "bytescale fromimage imfilter imread imresize imrotate imsave imshow toimage"
-_SPECIAL_FUNCTIONS = "comb factorial factorial2 factorialk logsumexp"
-_MISC = "|".join(f"{_IMAGE_FUNCTIONS} {_SPECIAL_FUNCTIONS}".split())
+_SPECIAL_FUNCTIONS = "comb factorial factorial2 logsumexp"
+_MISC = "|".join(f"{_IMAGE_FUNCTIONS} {_SPECIAL_FUNCTIONS} factorialk".split())
 
 
 RECORDS = (
@@ -27,7 +27,8 @@ RECORDS = (
             MissingModule("scipy.misc.pilutil", ":"),
             *(Missing(f"scipy.misc.{name}", f":{name}") for name in _IMAGE_FUNCTIONS.split()),
             *(Missing(f"scipy.misc.{name}", f"scipy.special:{name}") for name in _SPECIAL_FUNCTIONS.split()),
-            Missing("scipy.ndimage.imread", ":imread"),
+            Missing("scipy.misc.factorialk", ":factorialk"),
+            Missing("scipy.ndimage.imread", ":ndimage_imread"),
         ),
         errors=(
             rf"module 'scipy\.(misc|ndimage)' has no attribute '({_MISC})'",

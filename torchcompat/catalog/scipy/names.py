@@ -157,9 +157,11 @@ RECORDS = (
         id="scipy-sparse-attributes",
         kind=Kind.LOUD,
         library="scipy",
-        since="1.14",
+        since="1.13",
+        until="1.14",
         summary="sparse matrices have no `A` or `H`",
-        explanation="They were the dense array and the conjugate transpose. A `dok_matrix` also lost `_update`.",
+        explanation="They were the dense array and the conjugate transpose. They went in 1.14, and a `dok_matrix`'s "
+        "`_update` in 1.13.",
         before="dense = adjacency.A",
         after="dense = adjacency.toarray()",
         rules=(

@@ -14,7 +14,7 @@ _SIGNATURES = {
     f"skimage.morphology:{_FOOTPRINTS}": "selem=footprint",
     "skimage.morphology:thin": "max_iter=max_num_iter",
     "skimage.filters:median": "selem=footprint",
-    "skimage.filters:gaussian": "image sigma * output mode cval output=out",
+    "skimage.filters:gaussian": "image sigma * output mode cval multichannel preserve_range truncate output=out",
     "skimage.feature:hog": "visualise=visualize",
     "skimage.measure:marching_cubes": "volume level * spacing gradient_direction step_size allow_degenerate",
     "skimage.restoration:richardson_lucy": "iterations=num_iter",
@@ -59,7 +59,7 @@ RECORDS = (
         id="skimage-signatures",
         kind=Kind.LOUD,
         library="scikit-image",
-        since="0.19",
+        since="0.18",
         until="0.26",
         summary="scikit-image's `selem`, `neighbors`, `indices` and other parameters are gone",
         explanation="`selem` is `footprint`, and counts of iterations have longer names. `label`'s 4 or 8 `neighbors` "
@@ -84,7 +84,7 @@ RECORDS = (
             r"unexpected keyword argument '(neighbors|indices|in_place)'",
             r"the input array must have size 3 along `channel_axis`",
         ),
-        depth=20,
+        depth=-20,
     ),
     Break(
         id="skimage-defaults",
@@ -93,12 +93,14 @@ RECORDS = (
         since="0.19",
         summary="`slic` counts from 1, and `random_noise` ignores numpy's seed",
         explanation="`slic` numbered its segments from 0, and `label2rgb` gave label 0 a colour. `gray2rgb` left a "
-        "colour image as it was. `random_noise` drew from numpy's global generator, which its `seed` seeded.",
+        "colour image as it was. `label`'s second parameter was `neighbors`, and is `background`. `random_noise` drew "
+        "from numpy's global generator, which its `seed` seeded.",
         before="segments = slic(image)",
         after="segments = slic(image, start_label=0)",
         rules=(
             *old_default("skimage-defaults", "skimage.segmentation:slic", "start_label", None, 0),
-            *old_default("skimage-defaults", "skimage.color:label2rgb", "bg_label", 4, -1),
+            Wrapped("skimage.color.label2rgb", ":label2rgb", when=_conditions.lacking("bg_label", 4)),
+            Wrapped("skimage.measure.label", ":label_by_position", when=lambda site: site.constant("", 1) in (4, 8)),
             *wrapped("skimage.color", "gray2rgb grey2rgb", ":gray2rgb", when=_UNSEEN),
             Wrapped("skimage.util.random_noise", ":random_noise", when=_conditions.is_called),
         ),

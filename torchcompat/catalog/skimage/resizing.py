@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from torchcompat.source.site import Site
 
 
+_PYRAMIDS = "pyramid_expand pyramid_gaussian pyramid_laplacian pyramid_reduce"
+
+
 def leaves_a_default(site: "Site") -> bool:
     return site.lacks("mode", 3) or site.lacks("anti_aliasing", 7)
 
@@ -26,13 +29,14 @@ RECORDS = (
         library="scikit-image",
         since="0.15",
         summary="`resize` blurs before it shrinks, and mirrors the border",
-        explanation="`resize` and `rescale` did not blur, and took the image to be surrounded by zeros. `rescale` took "
-        "the last of three axes for channels, and now scales that too.",
+        explanation="`resize` and `rescale` did not blur, and took the image to be surrounded by zeros. `rescale` and "
+        "the pyramids took the last of three axes for channels, and now scale that too.",
         before="small = resize(image, shape)",
         after='small = resize(image, shape, mode="constant", anti_aliasing=False)',
         rules=(
             Wrapped("skimage.transform.resize", ":resize_defaults", when=leaves_a_default),
             Wrapped("skimage.transform.rescale", ":rescale_defaults", when=leaves_a_default),
+            *wrapped("skimage.transform", _PYRAMIDS, ":pyramid_defaults", when=_conditions.only_in_a_run),
         ),
         depth=-10,
     ),

@@ -26,6 +26,16 @@ def imread(name: Any, flatten: bool = False, mode: Optional[str] = None) -> Any:
         return pixels.astype(np.int32) if image.format == "PNG" and not mode and pixels.dtype == np.uint16 else pixels
 
 
+def ndimage_imread(fname: Any, flatten: bool = False, mode: Optional[str] = None) -> Any:
+    return imread(fname, flatten, mode)
+
+
+def factorialk(n: int, k: int, exact: bool = True) -> Any:
+    from scipy import special
+
+    return special.factorialk(n, k, exact=exact)
+
+
 def imsave(name: Any, arr: Any, format: Optional[str] = None) -> None:
     toimage(arr, channel_axis=2).save(name, format)
 

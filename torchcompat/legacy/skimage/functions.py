@@ -1,7 +1,7 @@
 """scikit-image's functions that moved, or whose parameters or defaults changed."""
 
 import math
-from typing import Any
+from typing import Any, Dict
 
 import numpy as np
 
@@ -21,11 +21,32 @@ def marching_cubes_lewiner(volume: Any, level: Any = None, *args: Any, **kwargs:
 def label(original: Function, *args: Any, **kwargs: Any) -> Any:
     if "input" in kwargs:
         args = (kwargs.pop("input"),)
-    neighbors = kwargs.pop("neighbors", None)
-    if neighbors is not None:
+    if "neighbors" in kwargs:
         effects.note("skimage-signatures")
-        kwargs["connectivity"] = 1 if neighbors == 4 else None
+        kwargs = _with_connectivity(kwargs)
     return original(*args, **kwargs)
+
+
+def label_by_position(original: Function, *args: Any, **kwargs: Any) -> Any:
+    if not (args[1:] and args[1] in (4, 8)):
+        return original(*args, **kwargs)
+    effects.note("skimage-defaults")
+    kwargs.update(zip(("neighbors", "background", "return_num", "connectivity"), args[1:]))
+    return original(args[0], **_with_connectivity(kwargs))
+
+
+def _with_connectivity(options: Dict[str, Any]) -> Dict[str, Any]:
+    """4 neighbours are those along one axis; 8 are all, which is the default."""
+    if options.pop("neighbors") == 4:
+        options["connectivity"] = 1
+    return options
+
+
+def label2rgb(original: Function, label: Any, *args: Any, **kwargs: Any) -> Any:
+    if args[3:] or "bg_label" in kwargs:
+        return original(label, *args, **kwargs)
+    effects.note("skimage-defaults")
+    return original(np.asarray(label).astype(np.int64), *args, **kwargs, bg_label=-1)
 
 
 def peak_local_max(original: Function, image: Any, *args: Any, **kwargs: Any) -> Any:
@@ -42,7 +63,9 @@ def peak_local_max(original: Function, image: Any, *args: Any, **kwargs: Any) ->
 
 
 def in_place(original: Function, ar: Any, *args: Any, **kwargs: Any) -> Any:
-    if "in_place" in kwargs:
+    if args[2:]:
+        args, kwargs["in_place"] = args[:2], args[2]
+    if "in_place" in kwargs and "in_place" not in parameters(original):
         effects.note("skimage-signatures")
         if kwargs.pop("in_place"):
             kwargs["out"] = ar
@@ -51,7 +74,7 @@ def in_place(original: Function, ar: Any, *args: Any, **kwargs: Any) -> Any:
 
 def smaller_than(original: Function, ar: Any, size: Any = 64, *args: Any, **kwargs: Any) -> Any:
     size = kwargs.pop("min_size", kwargs.pop("area_threshold", size))
-    kwargs.update(zip(("connectivity", "in_place"), args))
+    kwargs.update(zip(("connectivity",), args))
     if "max_size" not in kwargs:
         effects.note("skimage-small-objects")
         kwargs["max_size"] = math.ceil(size) - 1

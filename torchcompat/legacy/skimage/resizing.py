@@ -35,8 +35,19 @@ def rescale_defaults(original: Function, image: Any, scale: Any, *args: Any, **k
     has_channels = options.pop("multichannel", image.ndim == 3)
     if has_channels and "channel_axis" not in options:
         effects.note("skimage-resize-defaults")
-        options.update({"channel_axis": -1} if versions.at_least("scikit-image", "0.19") else {"multichannel": True})
+        options.update(_channels_last())
     return original(_with_first_defaults(image, options), scale, **options)
+
+
+def pyramid_defaults(original: Function, image: Any, *args: Any, **kwargs: Any) -> Any:
+    if image.ndim == 3 and not {"multichannel", "channel_axis"} & set(kwargs):
+        effects.note("skimage-resize-defaults")
+        kwargs.update(_channels_last())
+    return original(image, *args, **kwargs)
+
+
+def _channels_last() -> Dict[str, Any]:
+    return {"channel_axis": -1} if versions.at_least("scikit-image", "0.19") else {"multichannel": True}
 
 
 def resize(original: Function, image: Any, output_shape: Any, *args: Any, **kwargs: Any) -> Any:
