@@ -2,10 +2,9 @@
 
 import ast
 from pathlib import Path
-from typing import AbstractSet, Dict, Iterable, Iterator, List, NamedTuple, Optional, Sequence, Set, Tuple
+from typing import AbstractSet, Dict, Iterable, List, NamedTuple, Optional, Sequence, Set, Tuple
 
 from torchcompat.catalog import BREAKS
-from torchcompat.catalog.record import Kind
 from torchcompat.catalog.rules import Missing, Operator, RewrittenMethod, Syntax, Wrapped
 from torchcompat.findings.finding import PROCESS_WIDE, Finding
 from torchcompat.findings.search import Search
@@ -20,8 +19,8 @@ from torchcompat.source.reading import Source, Unreadable
 _MOST_ROUNDS = 5
 # Which file is loaded changes from run to run, so neither source nor a report can clear these places in old code.
 _ALWAYS_KEPT = ("torch-load", "python2-checkpoints")
-# These take effect where a file is loaded, but only if the place that saved it is marked too.
-_KEPT_EVERYWHERE = ("own-checkpoints", "own-arrays")
+# These act when the shim named beside them refuses a file, and only if the place that saved it is marked too.
+_OF_OWN_FILES = {"own-checkpoints": "torch-load", "own-arrays": "numpy-load"}
 
 
 class Job(NamedTuple):
@@ -124,7 +123,7 @@ class _Round:
         passed_on = (found for found in places if isinstance(found.rule, Wrapped) and not found.site.call)
         self._add(found for found in passed_on if not found.is_computed)
         self._add(
-            found for found in places if found.record.id in _KEPT_EVERYWHERE and found.site.call and not found.flag[1]
+            found for found in places if found.record.id in _OF_OWN_FILES and found.site.call and not found.flag[1]
         )
 
     def _add(self, findings: Iterable[Finding]) -> None:
@@ -162,7 +161,7 @@ class _Round:
             if finding.obstacle:
                 self.left.append(Left(finding.line, finding.record.id, finding.obstacle))
                 continue
-            for name in (finding.record.id, *self._companions(finding)):
+            for name in (finding.record.id, *self._companions(finding.record.id)):
                 self.imports.keep(name, finding.line)
             self.done.append(finding.record.id)
             form = finding.rule.target if isinstance(finding.rule, Syntax) else ""
@@ -170,14 +169,9 @@ class _Round:
                 marked.add(form)
                 mark(self.editor, finding, self.imports.old)
 
-    def _companions(self, finding: Finding) -> Iterator[str]:
-        """The shims that this one counts on under `run`: its guards, and the loud ones beneath it on the same name."""
-        own = finding.record
-        for other in map(BREAKS.__getitem__, self.job.ids):
-            is_beneath = own.kind is other.kind is Kind.LOUD and other.depth > own.depth
-            targets = (rule.target for rule in other.rules if isinstance(rule, Wrapped))
-            if own.id in other.guards or (is_beneath and finding.site.name in targets):
-                yield other.id
+    def _companions(self, name: str) -> List[str]:
+        """The shims that this one counts on, as it can under `run`."""
+        return [other for other in self.job.ids if name in BREAKS[other].guards or other == _OF_OWN_FILES.get(name)]
 
     def _why_not(self, finding: Finding) -> str:
         flag, is_needed = finding.flag

@@ -126,7 +126,9 @@ def forms_in(node: ast.AST, builtin_name: Callable[[ast.AST], str]) -> Iterator[
             yield Form("x==[]", node.left)
     elif isinstance(node, (ast.Call, ast.BinOp)):
         numbers = _converted(node, builtin_name) if isinstance(node, ast.Call) else _formatted_as_numbers(node)
-        yield from (Form("number", each) for each in numbers if not isinstance(each, ast.Starred))
+        for each in numbers:
+            if not isinstance(each, ast.Starred):
+                yield Form("number", each)
 
 
 def _forms_of_assignment(target: ast.expr, value: Optional[ast.expr]) -> Iterator[Form]:
