@@ -27,6 +27,7 @@ def python(environment, *arguments, cwd):
     if not program.exists():
         sys.exit(f"census: {program} is missing; make it with: tox run --notest -e {environment}")
     variables = {**os.environ, "PYTHONPATH": str(CHECKOUT), "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
+    variables["TORCHCOMPAT_CACHE"] = os.path.join(cwd, "cache")
     # Memory from this cache would escape the pattern by which the old side finds uninitialised results.
     variables["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=0"
     # The output is of no interest unless the run fails: old kernels print their complaints.
@@ -36,7 +37,18 @@ def python(environment, *arguments, cwd):
 
 
 def take(release, options):
-    """The valid calls of each name, and their differences."""
+    """The number of valid calls of each name, and the differences."""
+    last = CACHE / f"last-{release}.pickle"
+    if not options.again:
+        taken = compare(release, options)
+        last.write_bytes(pickle.dumps(taken))
+    elif not last.exists():
+        sys.exit(f"census: no run on torch {release} has been made yet")
+    counts, differences = pickle.loads(last.read_bytes())
+    return counts, [acceptance.Difference(*one) for one in differences]
+
+
+def compare(release, options):
     with tempfile.TemporaryDirectory() as project:
         old, new, script = (Path(project, name) for name in ("old", "new", "main.py"))
         choice = (QUICK_SHARE if options.quick else 1, options.seed, *options.patterns)
@@ -44,7 +56,8 @@ def take(release, options):
         script.write_text(_SCRIPT)
         run = ("-m", "torchcompat", "run", "--quiet", "--written-for", release)
         python(options.on, *run, script, release, old, new, cwd=project)
-        return pickle.loads(old.read_bytes()), [acceptance.Difference(*one) for one in pickle.loads(new.read_bytes())]
+        counts = {name: len(calls) for name, calls in pickle.loads(old.read_bytes()).items()}
+        return counts, pickle.loads(new.read_bytes())
 
 
 def show(differences, most):
@@ -68,6 +81,7 @@ def parse_options():
     parser.add_argument(
         "--on", default="newest", metavar="ENV", help="the tox environment to compare (default: newest)"
     )
+    parser.add_argument("--again", action="store_true", help="judge the last run's differences, without new calls")
     parser.add_argument("--show", type=int, default=3, metavar="N", help="calls to print for each difference")
     parser.add_argument("--accepted", action="store_true", help="also print the differences that are accepted")
     parser.add_argument("--unreached", action="store_true", help="print the names for which no valid call was found")
@@ -81,7 +95,7 @@ def main():
     for release in options.release or RELEASES:
         calls, found = take(release, options)
         unreached = [name for name in calls if not calls[name]]
-        count = sum(map(len, calls.values()))
+        count = sum(calls.values())
         print(
             f"torch {release}: {count} calls of {len(calls) - len(unreached)} names ({len(unreached)} not reached); "
             f"{len(found)} calls of {len({one.name for one in found})} names differ",
@@ -95,7 +109,7 @@ def main():
         sys.exit("census: no call matches those names")
     left, unused = acceptance.sort_out(differences, lines)
     show(differences if options.accepted else left, options.show)
-    is_whole = not (options.patterns or options.release or options.quick) and options.on == "newest"
+    is_whole = not (options.patterns or options.release or options.quick or options.again) and options.on == "newest"
     for line in unused if is_whole else ():
         print(f"{acceptance.FILE.name}:{line.number}: this line accepts nothing any more")
     print(f"{len(left)} differences are not accepted")

@@ -6,6 +6,7 @@ from typing import NamedTuple, Sequence
 from matrix.census import values
 
 _MOST_TRIES = 40  # for each shape
+_MOST_RETRIES = 5  # with other kinds of tensor, once floats have failed
 _GRADIENTS = "with_gradients(); "
 
 
@@ -72,6 +73,7 @@ def _bases(form, is_valid):
     ]
     for kind in form.kinds[:5]:
         found = []
+        tries = tries if kind == form.kinds[0] else tries[:_MOST_RETRIES]
         for shape in values.SHAPES:
             valid = ((given, kind, shape) for given in tries if is_valid(form.write(given, kind, shape)))
             found += itertools.islice(valid, 1)

@@ -72,7 +72,9 @@ def _describe(value, tensors):
         tensors.append(value)
         dense = value.detach().to_dense() if value.is_sparse else value.detach()
         dense = dense.float() if dense.dtype in (torch.half, getattr(torch, "bfloat16", None)) else dense
-        return _array("sparse " * value.is_sparse + str(value.dtype), dense.numpy())
+        return _array(
+            "sparse " * value.is_sparse + str(value.dtype), dense.clone().numpy()
+        )  # a lazy zero has no memory
     if isinstance(value, (np.ndarray, np.generic)):
         return _array(f"numpy.{value.dtype}", np.asarray(value))
     if isinstance(value, Image.Image):

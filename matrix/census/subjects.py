@@ -170,7 +170,11 @@ def _vision():
     grid = of_python(torchvision.utils.make_grid, skip=1)
     template = "torchvision.utils.make_grid(floats(3, 3, 4, 4), {0})"
     yield "torchvision.utils.make_grid", _forms(template, [grid], **options)
-    for name, _ in _public(torchvision.models, inspect.isfunction):
+    names = sorted(
+        (name for name, _ in _public(torchvision.models, inspect.isfunction)), key=lambda name: (len(name), name)
+    )
+    # Models that differ only in depth or width share their code, and take seconds each to build.
+    for name in {re.sub(r"\d+(_\d+)?", "", name): name for name in reversed(names)}.values():
         # A model's last weights are drawn after all the others, so they and the generator vouch for the rest.
         ends = "state = list(m.state_dict().items()); len(state), dict(state[:6] + state[-6:])"
         yield f"torchvision.models.{name}", [f"m = torchvision.models.{name}(); {ends}"]
