@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Operator
 from torchcompat.catalog.torch._shorthand import CANNOT_CAST, calls, methods, operators
@@ -64,6 +65,38 @@ RECORDS = (
             *operators("< <= > >= == !=", ":compare", compares_with_a_fraction),
             *calls("lt le gt ge eq ne", ":compare", compares_with_a_fraction),
         ),
+        depth=10,
+    ),
+    Break(
+        id="power-promotion",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.6",
+        summary="a power of an integer tensor and a float is float, where it was cut to an integer",
+        explanation="torch 1.3 promoted the other operators, but a power kept the tensor's dtype up to 1.5.",
+        before="side = area**0.5",
+        after="side = (area.double() ** 0.5).long()",
+        rules=(
+            *operators("**", ":power", mixes_integers_with_a_float),
+            *calls("pow", ":power", mixes_integers_with_a_float),
+        ),
+        written_from="1.3",
+        depth=10,
+    ),
+    Break(
+        id="numpy-integer-divisor",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.5",
+        summary="an integer tensor divided by a numpy integer was not truncated in torch 1.3 and 1.4",
+        explanation="These two releases took numpy's integers for floats, while they truncated a division by an int.",
+        before="share = counts / np.sum(sizes)",
+        after="share = counts / float(np.sum(sizes))",
+        rules=(
+            *operators("/", ":divide_by_numpy", _conditions.only_in_a_run),
+            *calls("div", ":divide_by_numpy", _conditions.only_in_a_run),
+        ),
+        written_from="1.3",
         depth=10,
     ),
     Break(

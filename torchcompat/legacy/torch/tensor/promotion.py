@@ -8,7 +8,7 @@ from typing import Any, Callable
 
 import torch
 
-from torchcompat import effects, versions
+from torchcompat import effects
 from torchcompat._typing import Function
 from torchcompat.legacy.torch._inspect import are_plain, is_integer_tensor
 from torchcompat.tensors.conversions import to_numpy
@@ -19,10 +19,7 @@ def _mixes_kinds(*operands: Any) -> bool:
     return any(map(is_integer_tensor, operands)) and not all(is_whole)
 
 
-def _casting(break_id: str, tensors_before: str = "99") -> Function:
-    """In code for the release `tensors_before` and later, a float tensor is promoted although a number is still cut."""
-    last_for_tensors = versions.release(tensors_before)
-
+def _casting(break_id: str) -> Function:
     @effects.only_if(_mixes_kinds)
     def call_with_integers(original: Function, *args: Any, **kwargs: Any) -> Any:
         operands = [*args, *(value for name, value in kwargs.items() if name != "out")] if kwargs else args
@@ -33,7 +30,7 @@ def _casting(break_id: str, tensors_before: str = "99") -> Function:
         deciding = [tensor for tensor in tensors if tensor.dim()] or tensors
         if not all(map(is_integer_tensor, deciding)) or not any(map(_is_float, operands)):
             return original(*args, **kwargs)
-        if len(deciding) < len(tensors) and versions.release(versions.written_for or "0") >= last_for_tensors:
+        if len(deciding) < len(tensors) and break_id == "remainder-promotion":  # it never cut a tensor
             return original(*args, **kwargs)
         effects.note(break_id)
         cut = functools.partial(_truncated, dtype=deciding[0].dtype)
@@ -56,9 +53,36 @@ def _truncated(value: Any, dtype: Any) -> Any:
 
 calculate = _casting("integer-promotion")
 compare = _casting("comparison-promotion")
-take_remainder = _casting("remainder-promotion", tensors_before="1.5")
+take_remainder = _casting("remainder-promotion")
 clamp = _casting("clamp-promotion")
 clamp_in_place = _casting("clamp-in-place")
+
+
+def _is_by_numpy_integer(*operands: Any) -> bool:
+    kind = getattr(sys.modules.get("numpy"), "integer", ())
+    return len(operands) == 2 and is_integer_tensor(operands[0]) and isinstance(operands[1], kind)
+
+
+@effects.only_if(_is_by_numpy_integer)
+def divide_by_numpy(original: Function, *args: Any, **kwargs: Any) -> Any:
+    if kwargs or not _is_by_numpy_integer(*args):
+        return original(*args, **kwargs)
+    effects.note("numpy-integer-divisor")
+    return original(args[0], float(args[1]))
+
+
+@effects.only_if(_mixes_kinds)
+def power(original: Function, *args: Any, **kwargs: Any) -> Any:
+    """The result had the tensor's dtype. A base lost its fraction first, and an exponent kept it."""
+    if len(args) == 2 and not kwargs:
+        base, exponent = args
+        if is_integer_tensor(base) and isinstance(exponent, float):
+            effects.note("power-promotion")
+            return original(base.double(), exponent).to(base.dtype)
+        if is_integer_tensor(exponent) and isinstance(base, float) and math.isfinite(base):
+            effects.note("power-promotion")
+            return original(int(base), exponent)
+    return original(*args, **kwargs)
 
 
 @effects.only_if(lambda left, right: not isinstance(left, torch.Tensor))
