@@ -29,9 +29,17 @@ class Line(NamedTuple):
     def accepts(self, difference):
         return (
             difference.aspect in self.aspects
-            and any(fnmatch.fnmatchcase(difference.name, name) for name in self.names)
+            and any(_is_named(difference.name, name) for name in self.names)
             and bool(re.search(self.pattern, f"{difference.release}: {difference.call} -> {difference.detail}", re.S))
         )
+
+
+def _is_named(dotted, pattern):
+    """A pattern without a dot is for the last part, so `sin` is also the method, and `sin_`."""
+    if "." in pattern:
+        return fnmatch.fnmatchcase(dotted, pattern)
+    last = dotted.rpartition(".")[2]
+    return fnmatch.fnmatchcase(last, pattern) or fnmatch.fnmatchcase(last, f"{pattern}_")
 
 
 def parse(text):
@@ -43,10 +51,9 @@ def parse(text):
         fields = [field.strip() for field in line.split(" : ", 2)]
         if not has_reason:
             raise ValueError(f"{FILE.name}:{number}: no reason stands above this line")
-        if len(fields) < 2 or not set(fields[1].split()) <= {*ASPECTS, "any"}:
-            raise ValueError(f"{FILE.name}:{number}: expected 'NAMES : ASPECTS [: PATTERN]', with aspects of {ASPECTS}")
-        aspects = list(ASPECTS) if fields[1] == "any" else fields[1].split()
-        lines.append(Line(number, fields[0].split(), aspects, "".join(fields[2:])))
+        if len(fields) < 3 or not set(fields[1].split()) <= set(ASPECTS):
+            raise ValueError(f"{FILE.name}:{number}: expected 'NAMES : ASPECTS : PATTERN', with aspects of {ASPECTS}")
+        lines.append(Line(number, fields[0].split(), fields[1].split(), fields[2]))
     return lines
 
 

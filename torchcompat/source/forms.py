@@ -167,7 +167,8 @@ def _formatted_as_numbers(node: ast.BinOp) -> List[ast.expr]:
 def _forms_of_item(item: ast.Subscript) -> Iterator[Form]:
     index = index_of(item)
     if isinstance(item.ctx, ast.Store) and not isinstance(literal(index), str):
-        yield Form("x[mask]=", item.value, index if isinstance(index, _MAY_BE_MASKS) else None)
+        may_vary = isinstance(index, _MAY_BE_MASKS) and type(literal(getattr(index, "operand", index))) is not int
+        yield Form("x[mask]=", item.value, index if may_vary else None)
     if isinstance(index, _MAY_BE_SEQUENCES) and not isinstance(item.ctx, ast.Del):
         yield Form("x[i]", item.value, index)
     elif not isinstance(item.ctx, ast.Del) and _tensors_in(index):

@@ -1,4 +1,4 @@
-# written for torch 1.0
+# written for torch 1.1
 import numpy as np
 import torch
 

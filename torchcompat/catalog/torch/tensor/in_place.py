@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from torchcompat.source.site import Site
 
 
-def edits(method_names: str, use: str, when: When, when_assigned: When) -> Tuple[Rule, ...]:
+def edits(use: str, when: When, when_assigned: When, more_methods: str = "") -> Tuple[Rule, ...]:
     return (
         *operators("+= -= *= /=", f":{use}", when),
-        *methods(method_names, f":{use}", when),
+        *methods(f"add_ copy_ div_ mul_ sub_ {more_methods}", f":{use}", when),
         Syntax("x[mask]=", f":{use}_items", when=when_assigned),
     )
 
@@ -82,7 +82,7 @@ RECORDS = (
         ),
         before="frames[:-1] = frames[1:]",
         after="frames[:-1] = frames[1:].clone()",
-        rules=edits("copy_", "shift", updates_by_a_shift, is_assigned_a_shift),
+        rules=edits("shift", updates_by_a_shift, is_assigned_a_shift),
         errors=(r"some elements of the input tensor and the written-to tensor refer to a single memory location",),
         depth=40,
     ),
@@ -99,7 +99,7 @@ RECORDS = (
         ),
         before="rows = row.expand(4, 3)\nrows += noise",
         after="rows = row.expand(4, 3)\nfor part in noise:\n    row += part",
-        rules=edits("copy_", "write_in_turn", edits_an_expansion, _conditions.only_in_a_run),
+        rules=edits("write_in_turn", edits_an_expansion, _conditions.only_in_a_run),
         errors=(r"more than one element of the written-to tensor refers to a single memory location",),
         until="1.3",
         depth=40,
@@ -116,7 +116,7 @@ RECORDS = (
         ),
         before="layer.bias[:4].fill_(1)",
         after="with torch.no_grad():\n    layer.bias[:4].fill_(1)",
-        rules=edits("copy_ fill_ normal_ uniform_ zero_", "edit_leaf", edits_part_of_a_parameter, is_a_parameter),
+        rules=edits("edit_leaf", edits_part_of_a_parameter, is_a_parameter, "clamp_ fill_ normal_ uniform_ zero_"),
         errors=(r"a view of a leaf Variable that requires grad is being used in an in-place operation",),
         depth=40,
     ),

@@ -38,6 +38,26 @@ RECORDS = (
         signs=("numpy",),
     ),
     Break(
+        id="sequence-index",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.1",
+        summary="a uint8 numpy array or a list of bools is a mask as an index, where it held positions",
+        explanation=(
+            "Any index that was not a tensor was converted to integers, so a map of uint8 labels could look up rows. "
+            "Later code means a mask, so the shim is only on where the version is certain."
+        ),
+        before="one_hot = torch.eye(classes)[labels]",
+        after='one_hot = torch.eye(classes)[labels.astype("int64")]',
+        rules=tuple(
+            Syntax(form, ":ByPositions", when=_conditions.only_in_a_run) for form in ("x[i]", "x[i, j]", "x[mask]=")
+        ),
+        errors=(r"The shape of the mask \[.*\] at index \d+\s*does not match the shape of the indexed tensor",),
+        signs=("numpy",),
+        needs_proof=True,
+        depth=-5,
+    ),
+    Break(
         id="assigned-dtype",
         kind=Kind.LOUD,
         library="torch",

@@ -15,10 +15,13 @@ if TYPE_CHECKING:
 
 # What refuses a bool tensor, or does something else with it than with numbers.
 _ON_NUMBERS = """
-    addcmul addmm bincount bmm clamp clamp_max clamp_min dot fmod index_add kthvalue matmul median mm mv pow relu
-    remainder scatter_add trace
+    addbmm addcmul addmm addmv addr baddbmm bincount bmm clamp clamp_max clamp_min dot fmod index_add kthvalue matmul
+    median mm mv pow relu remainder scatter_add trace
 """
-_ON_NUMBERS_IN_PLACE = "addcmul_ clamp_ clamp_max_ clamp_min_ fmod_ index_add_ pow_ relu_ remainder_ scatter_add_"
+_ON_NUMBERS_IN_PLACE = """
+    addbmm_ addcmul_ addmm_ addmv_ addr_ baddbmm_ clamp_ clamp_max_ clamp_min_ fmod_ index_add_ pow_ put_ random_ relu_
+    remainder_ scatter_add_
+"""
 # What would cut any other number to 0 or 1.
 _STORING = "index_fill masked_fill new new_full new_tensor scatter"
 _STORING_IN_PLACE = "fill_ index_copy_ index_fill_ masked_fill_ masked_scatter_ scatter_"

@@ -5,18 +5,27 @@ from typing import Any
 import torch
 
 from torchcompat._typing import Function
-from torchcompat.legacy.torch._inspect import may_matter
+from torchcompat.legacy.torch._inspect import is_readable, may_matter
 
 
 def _is_recorded(tensor: Any) -> bool:
     return isinstance(tensor, torch.Tensor) and tensor.requires_grad and torch.is_grad_enabled()
 
 
+def _is_outside(bound: Any, least: float, most: float) -> bool:
+    """With a margin, since torch rounds the bound to the tensor's dtype."""
+    return type(bound) in (int, float) and (bound + abs(bound) / 64 < least or bound - abs(bound) / 64 > most)
+
+
 def _at_a_bound(input: Any, args: Any, kwargs: Any) -> Any:
     """A mask of the elements that equal a bound. None if there is none, or no gradient to care about."""
     if not _is_recorded(input):
         return None
-    masks = [input == bound for bound in (*args, kwargs.get("min"), kwargs.get("max")) if bound is not None]
+    bounds = [bound for bound in (*args, kwargs.get("min"), kwargs.get("max")) if bound is not None]
+    if is_readable(input) and input.numel():  # finding the range is quicker than comparing
+        least, most = map(float, torch.aminmax(input.detach()))
+        bounds = [bound for bound in bounds if not _is_outside(bound, least, most)]
+    masks = [input == bound for bound in bounds]
     mask = masks[0] | masks[-1] if masks else None
     return mask if mask is not None and may_matter(mask, "clamp-gradient") else None
 

@@ -57,9 +57,12 @@ def _need_gradients(*values: Any) -> bool:
     return torch.is_grad_enabled() and any(getattr(value, "requires_grad", False) for value in values)
 
 
-def _reads_ahead(target: Any, source: Any, *options: Any) -> bool:
+def _reads_ahead(target: Any, source: Any = None, *options: Any) -> bool:
     """Whether going from first to last reads each element before it is overwritten."""
-    has_same_layout = (target.shape, target.stride()) == (source.shape, source.stride())
+    has_same_layout = isinstance(source, torch.Tensor) and (target.shape, target.stride()) == (
+        source.shape,
+        source.stride(),
+    )
     return has_same_layout and target.is_contiguous() and source.storage_offset() > target.storage_offset()
 
 
@@ -67,10 +70,10 @@ def _write_from_a_copy(write: Function, target: Any, source: Any, *options: Any)
     write(target, source.clone(), *options)
 
 
-def _write_in_turn(write: Function, target: Any, source: Any, *options: Any) -> None:
+def _write_in_turn(write: Function, target: Any, source: Any) -> None:
     turns = [range(size) if not stride else [slice(None)] for size, stride in zip(target.shape, target.stride())]
     for index in itertools.product(*turns):
-        write(target[index], source.expand_as(target)[index] if isinstance(source, torch.Tensor) else source, *options)
+        write(target[index], source.expand_as(target)[index] if isinstance(source, torch.Tensor) else source)
 
 
 def _sets_initial_values(target: Any, *sources: Any) -> bool:
@@ -91,7 +94,7 @@ shift, shift_items = _allowing(
 write_in_turn, write_in_turn_items = _allowing(
     "expanded-write",
     "more than one element of the written-to",
-    lambda *operands: len(operands) > 1 and are_plain(operands) and not _need_gradients(*operands),
+    lambda *operands: len(operands) == 2 and are_plain(operands) and not _need_gradients(*operands),
     _write_in_turn,
 )
 edit_leaf, edit_leaf_items = _allowing(
