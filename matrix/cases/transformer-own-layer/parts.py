@@ -25,7 +25,7 @@ class Encoder(nn.Module):
 
 
 class Average(nn.Module):
-    def forward(self, query, key, value, attn_mask=None, key_padding_mask=None):
+    def forward(self, query, key, value, key_padding_mask=None, need_weights=True, attn_mask=None):
         return value.mean(0, keepdim=True).expand_as(query), None
 
 
@@ -42,5 +42,5 @@ show(nn.Transformer(4, 2, 1, 1, 8, dropout=0.0, custom_encoder=Encoder())(x, x))
 encoding, decoding = nn.TransformerEncoderLayer(4, 2, 8, dropout=0.0), nn.TransformerDecoderLayer(4, 2, 8, dropout=0.0)
 show(nn.TransformerEncoder(encoding, 2)(x))
 encoding.self_attn = decoding.self_attn = decoding.multihead_attn = Average()
-show(nn.TransformerEncoder(encoding, 2).eval()(x))
+show(nn.TransformerEncoder(encoding, 2)(x))
 show(nn.TransformerDecoder(decoding, 2)(x, x))

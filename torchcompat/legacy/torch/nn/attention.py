@@ -23,7 +23,7 @@ def _takes_hints(cls: Any) -> bool:
 def _is_older(part: Any) -> bool:
     """Whether this module was written before torch passed hints such as `is_causal`."""
     is_python = isinstance(part, torch.nn.Module) and not hasattr(part, "_c")  # a scripted module has `_c`
-    return is_python and not _takes_hints(type(part))
+    return is_python and not _takes_hints(part.__class__)
 
 
 def _is_older_layer(layer: Any) -> bool:

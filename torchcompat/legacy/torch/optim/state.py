@@ -38,4 +38,6 @@ def restore(original: Function, self: Any, state: Dict[str, Any]) -> None:
             for group in state["param_groups"]:
                 group.setdefault("eps", 1e-10)  # a constant then
         self.defaults = {key: value for key, value in state["param_groups"][0].items() if key != "params"}
+        if isinstance(self, (torch.optim.Adam, torch.optim.AdamW)):  # torch 1.12 and 1.13 look for these here
+            self.defaults = {"capturable": False, "fused": False, **self.defaults}
     original(self, state)
