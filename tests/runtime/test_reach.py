@@ -219,3 +219,13 @@ def test_known_error_is_explained_after_its_traceback(run_old):
     assert run.returncode == 1
     assert traceback.rstrip().endswith("is ambiguous")
     assert explanation.startswith("app/main.py:3 is known.\nambiguous-truth")
+
+
+def test_a_number_that_is_assigned_does_not_hide_the_index(run_old):
+    script = """
+        import torch
+        scores, mask, value = torch.ones(2), torch.ByteTensor([1, 0]), 5
+        scores[mask] = value
+        print(scores.tolist())
+    """
+    assert printed(run_old(script)) == ["[5.0, 1.0]"]

@@ -8,7 +8,7 @@ import functools
 import linecache
 import sys
 from types import FrameType
-from typing import AbstractSet, Any, Dict, FrozenSet, Optional, Set
+from typing import AbstractSet, Any, Dict, FrozenSet, Optional, Sequence, Set
 
 from torchcompat._typing import Function
 from torchcompat.catalog import BREAKS
@@ -29,7 +29,7 @@ def start(ids: AbstractSet[str], written_for: Optional[str], project: Project) -
     _project = project
 
 
-def unless_caught(shimmed: Function, plain: Optional[Function], error: Optional[type]) -> Function:
+def unless_caught(shimmed: Function, plain: Optional[Function], errors: Sequence[type]) -> Function:
     """`shimmed`, except where the project expects the error of `plain`, which is None for a method that is gone."""
 
     def call(*args: Any, **kwargs: Any) -> Any:
@@ -37,8 +37,8 @@ def unless_caught(shimmed: Function, plain: Optional[Function], error: Optional[
         if expected and plain is None:
             if _covers(expected, AttributeError):
                 raise AttributeError(f"{type(args[0]).__name__!r} object no longer has this method")
-        elif expected and plain and error:
-            if _covers(expected, error):
+        elif expected and plain and errors:
+            if any(_covers(expected, error) for error in errors):
                 return plain(*args, **kwargs)
         elif expected and plain and not expected.isdisjoint(OF_CALLS):
             try:

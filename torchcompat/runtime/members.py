@@ -84,9 +84,8 @@ def _is_called_by(project: Project, passing_on: Tuple[str, ...]) -> bool:
         file = frame.f_code.co_filename
         if project.contains(file):
             return True
-        package = str(frame.f_globals.get("__name__")).partition(".")[0]
-        is_ours = package in (*passing_on, "torchcompat") or file == __file__
-        if not (is_ours or _only_passes_on(file) or (passing_on and _only_iterates(frame))):
+        passes = _passes_on(file, str(frame.f_globals.get("__name__")), passing_on)
+        if not (passes or (passing_on and _only_iterates(frame))):
             return False
         frame = frame.f_back
     return True  # a thread or a worker that torch started for the project
@@ -97,7 +96,10 @@ def _only_iterates(frame: FrameType) -> bool:
     return bool(frame.f_code.co_flags & _CO_GENERATOR) or frame.f_code.co_name in _ITERATING
 
 
-def _only_passes_on(file: str) -> bool:
+@functools.lru_cache(maxsize=None)
+def _passes_on(file: str, module: str, packages: Tuple[str, ...]) -> bool:
+    if module.partition(".")[0] in (*packages, "torchcompat") or file == __file__:
+        return True
     if file.startswith("<"):  # an import is a library acting for itself; "<string>" starts a spawned worker
         return not file.startswith("<frozen importlib")
     inside = below(file, STANDARD_LIBRARY)

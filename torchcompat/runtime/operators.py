@@ -14,8 +14,9 @@ from torchcompat.source.forms import FUNCTION_NAMES
 
 # A form's wrapper only prepares the operand; these are the errors that would follow without it.
 _ERRORS = {
-    **dict.fromkeys(("data[0]", "numpy()[0]", "x[i]", "x[i, j]", "x[mask]="), IndexError),
-    **dict.fromkeys(("unpack", "x[i]=a", "x==[]"), ValueError),
+    **dict.fromkeys(("data[0]", "numpy()[0]", "x[i]", "x[i, j]"), (IndexError,)),
+    **dict.fromkeys(("unpack", "x[i]=a", "x==[]"), (ValueError,)),
+    "x[mask]=": (IndexError, RuntimeError),
 }
 
 
@@ -92,7 +93,7 @@ class ChangedSyntax:
         if not any(issubclass(kind, typed) and kind not in typed for kind in kinds):  # the key has every dtype
             # Only the outer ones can be left out: the first that acts may hand other dtypes to the rest.
             shims = list(dropwhile(lambda shim: not (shim.is_needed() and _concerns(shim, operands)), shims))
-        return stack(shims, plain, _ERRORS.get(form, None if form in FUNCTION_NAMES else TypeError))
+        return stack(shims, plain, _ERRORS.get(form, () if form in FUNCTION_NAMES else (TypeError,)))
 
 
 def _concerns(shim: Shim, operands: Tuple[Any, ...]) -> object:

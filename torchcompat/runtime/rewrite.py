@@ -133,7 +133,7 @@ class Rewriter(ast.NodeTransformer):
             return node
         if not is_imported:
             helper = "holder" if name in self._targets.names else "receiver"
-            node.value = shortcut.form(node.value, None, lambda value: call(helper, value, name, value), self._temps)
+            node.value = shortcut.form(node.value, [], lambda value: call(helper, value, name, value), self._temps)
             return node
         if name in self._targets.methods:
             node.value = call("receiver", node.value, name, node.value)
@@ -271,8 +271,8 @@ class Rewriter(ast.NodeTransformer):
     def _may_act(self, form: Form) -> bool:
         if form.name not in self._targets.forms or form.obstacle or self._scope.proof(form.operand):
             return False
-        proof = self._scope.proof(form.key)
-        return proof is None or (proof is Proof.NO_NUMBER and form.name == "x[i]")
+        proofs = [self._scope.proof(key) for key in form.keys]
+        return not proofs or None in proofs or (Proof.NO_NUMBER in proofs and form.name == "x[i]")
 
     def _in_forms(self, forms: List[Form], operand: ast.expr) -> Any:
         def wrap(value: ast.expr) -> ast.expr:
@@ -280,8 +280,9 @@ class Rewriter(ast.NodeTransformer):
                 value = call("operand", operand, form.name, value, *self._details(form))
             return value
 
-        key = forms[0].key if all(form.key for form in forms) else None
-        return shortcut.form(operand, key, wrap, self._temps)
+        keys = [key for form in forms for key in form.keys if self._scope.proof(key) is not Proof.NUMBER]
+        can_test = all(form.keys for form in forms) and all(isinstance(key, ast.Name) for key in keys)
+        return shortcut.form(operand, sorted(set(map(_last_name, keys))) if can_test else [], wrap, self._temps)
 
     def _details(self, form: Form) -> List[Any]:
         """For an unpacking, the number of its parts; for that and a loop, whether the file edits a part in place."""

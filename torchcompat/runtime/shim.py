@@ -4,7 +4,7 @@ import functools
 import sys
 from importlib import import_module
 from types import ModuleType
-from typing import Any, Iterable, List, NamedTuple, Optional, Type
+from typing import Any, Iterable, List, NamedTuple, Optional, Sequence, Type
 
 from torchcompat import versions
 from torchcompat.catalog import BREAKS
@@ -58,16 +58,16 @@ def select(ids: Iterable[str], *kinds: Type[Rule]) -> List[Shim]:
     return [Shim(record, rule) for record in records for rule in record.rules if isinstance(rule, kinds)]
 
 
-def stack(shims: Iterable[Shim], original: Any, error: Optional[type] = None) -> Any:
+def stack(shims: Iterable[Shim], original: Any, errors: Sequence[type] = ()) -> Any:
     """`original` inside the wrappers that are needed, the first of which is the outermost.
 
-    `error` is what the code meets without them, where calling `original` would not show that.
+    `errors` are what the code meets without them, where calling `original` would not show that.
     """
     needed = [shim for shim in shims if shim.is_needed()]
     certain = [shim for shim in needed if shim.record.id not in catching.doubtful]
     if certain == needed:
         return _stack(needed, original)
-    return catching.unless_caught(_stack(needed, original), _stack(certain, original), error)
+    return catching.unless_caught(_stack(needed, original), _stack(certain, original), errors)
 
 
 def _stack(shims: List[Shim], original: Any) -> Any:

@@ -162,13 +162,13 @@ def _clearing(names: List[str], place: ast.AST) -> List[ast.expr]:
     return [cleared] if names else []
 
 
-def form(operand: ast.expr, key: Optional[ast.expr], wrap: Callable[[ast.expr], ast.expr], temps: Temporaries) -> Any:
-    """`wrap(operand)`, unless the operand is a plain container or the variable `key` holds a scalar."""
+def form(operand: ast.expr, keys: List[str], wrap: Callable[[ast.expr], ast.expr], temps: Temporaries) -> ast.expr:
+    """`wrap(operand)`, unless the operand is a plain container, or there are `keys` and all hold scalars."""
+    tests = [nodes.all_of([_is_in("scalars", load(key, operand)) for key in keys], operand)] if keys else []
     if isinstance(operand, ast.Name):
-        tests = [_is_in("plain", operand), *([_is_in("scalars", key)] if isinstance(key, ast.Name) else [])]
-        return at(operand, ast.IfExp(nodes.any_of(tests[::-1], operand), operand, wrap(operand)))
-    if isinstance(key, ast.Name) and _can_repeat(operand):
-        return at(operand, ast.IfExp(_is_in("scalars", key), operand, wrap(operand)))
+        return at(operand, ast.IfExp(nodes.any_of([_is_in("plain", operand), *tests], operand), operand, wrap(operand)))
+    if tests and _can_repeat(operand):
+        return at(operand, ast.IfExp(tests[0], operand, wrap(operand)))
     if not temps.allowed_inline:
         return wrap(operand)
     name = temps.name()

@@ -22,7 +22,7 @@ a `Syntax` target   written              the operand
 
 import ast
 import re
-from typing import Any, Callable, Dict, Iterator, List, NamedTuple, Optional
+from typing import Any, Callable, Dict, Iterator, List, NamedTuple, Optional, Sequence
 
 from torchcompat.source.scopes import index_of, literal
 
@@ -82,7 +82,7 @@ _FIELD = re.compile(r"%[-+ #0]*(\*|\d*)(?:\.(\*|\d*))?[hlL]?(.)", re.DOTALL)
 class Form(NamedTuple):
     name: str
     operand: ast.expr
-    key: Optional[ast.expr] = None  # an item's index, or what is assigned; a Python number there means no effect
+    keys: Sequence[ast.expr] = ()  # of the index, or what is assigned; if all are Python numbers, there is no effect
     target: Optional[ast.expr] = None  # of a loop or an unpacking
     obstacle: str = ""  # why nothing can take the operand's place
 
@@ -138,7 +138,8 @@ def _forms_of_assignment(target: ast.expr, value: Optional[ast.expr]) -> Iterato
             yield from _forms_of_assignment(inner, part)
     elif isinstance(target, ast.Subscript):
         is_negative = isinstance(value, ast.UnaryOp) and type(literal(value.operand)) is int  # no byte holds it
-        yield Form("x[i]=a", target.value, None if is_negative or isinstance(value, (ast.List, ast.Tuple)) else value)
+        is_open = is_negative or isinstance(value, (ast.List, ast.Tuple))
+        yield Form("x[i]=a", target.value, [] if value is None or is_open else [value])
 
 
 def _may_make_integers(call: ast.Call) -> bool:
@@ -168,12 +169,11 @@ def _forms_of_item(item: ast.Subscript) -> Iterator[Form]:
     index = index_of(item)
     if isinstance(item.ctx, ast.Store) and not isinstance(literal(index), str):
         may_vary = isinstance(index, _MAY_BE_MASKS) and type(literal(getattr(index, "operand", index))) is not int
-        yield Form("x[mask]=", item.value, index if may_vary else None)
+        yield Form("x[mask]=", item.value, [index] if may_vary else [])
     if isinstance(index, _MAY_BE_SEQUENCES) and not isinstance(item.ctx, ast.Del):
-        yield Form("x[i]", item.value, index)
+        yield Form("x[i]", item.value, [index])
     elif not isinstance(item.ctx, ast.Del) and _tensors_in(index):
-        first, *others = _tensors_in(index)
-        yield Form("x[i, j]", item.value, None if others else first)
+        yield Form("x[i, j]", item.value, _tensors_in(index))
     elif type(literal(index)) is int and literal(index) == 0 and isinstance(item.ctx, ast.Load):
         method = item.value.func if isinstance(item.value, ast.Call) else item.value
         if isinstance(method, ast.Attribute) and method.attr == "numpy" and method is not item.value:

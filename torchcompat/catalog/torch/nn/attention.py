@@ -34,6 +34,7 @@ RECORDS = (
         kind=Kind.LOUD,
         library="torch",
         since="2.0",
+        until="2.1",
         summary="torch's transformers pass `is_causal` to a project's own layer, and read its `self_attn`",
         explanation=(
             "A stack only called each layer with the masks. Now it looks inside the first, turns bool masks into "

@@ -114,6 +114,7 @@ RECORDS = (
         kind=Kind.LOUD,
         library="torch",
         since="1.11",
+        until="2.1",
         summary="an Optimizer subclass that skips super().__init__ lacks attributes that torch now reads",
         explanation=(
             "Wrappers such as Lookahead borrow another optimizer's param_groups, and never call Optimizer.__init__. "
