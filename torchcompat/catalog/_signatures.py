@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from torchcompat.source.site import Site
 
 _HOME = "torchcompat.legacy._signatures"
+_REDUCTIONS = ("all", "any", "max", "mean", "median", "min", "split", "rsplit", "std", "sum", "var")
 
 
 def old_signatures(break_id: str, rows: Mapping[str, str]) -> Tuple[Rule, ...]:
@@ -78,6 +79,9 @@ def _rule(target: str, maker: str, given: Tuple[Any, ...], when: When) -> Rule:
         return PatchedMethod(target, use, when=when, given=given)
 
     def on_its_class(site: "Site") -> object:
-        return site.file_imports(library) and not (site.receiver.tensor or site.receiver.array) and when(site)
+        is_other = site.receiver.tensor or site.receiver.array
+        # Tensors and arrays have `sum` and its kin too, so those count only on what the library visibly made.
+        is_doubtful = name in _REDUCTIONS and not site.receiver.made_by.startswith(f"{library}.")
+        return site.file_imports(library) and not (is_other or is_doubtful) and when(site)
 
     return PatchedMethod(target, use, direct=True, when=on_its_class, given=given)
