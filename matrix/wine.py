@@ -51,6 +51,8 @@ def record(arguments, output):
     commit = subprocess.check_output(["git", "rev-parse", "--short", "HEAD"], text=True).strip()
     results = json.loads(RESULTS.read_text())
     result = {"torch": TORCH, "python": PYTHON, "commit": commit, "passed": 0, "skipped": 0, **counts}
+    if b"KeyboardInterrupt !!!" in output:
+        result["note"] = "interrupted"
     results[" ".join(map(shlex.quote, arguments))] = result
     RESULTS.write_text(json.dumps(results, indent=2) + "\n")
 

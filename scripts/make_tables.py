@@ -39,7 +39,8 @@ def breaks():
 
 def under_wine():
     for arguments, result in json.loads((CHECKOUT / "matrix" / "windows.json").read_text()).items():
-        yield result["torch"], result["python"], result["commit"], f"`{arguments}`", OUTCOME.format(**result)
+        outcome = "; ".join(filter(None, [OUTCOME.format(**result), result.get("note")]))
+        yield result["torch"], result["python"], result["commit"], f"`{arguments}`", outcome
 
 
 def releases():
