@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import CppPattern, Missing, MissingModule, RewrittenMethod
+from torchcompat.catalog.rules import CppPattern, Missing, MissingModule, RewrittenMethod, Wrapped
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
@@ -116,6 +116,21 @@ RECORDS = (
         after='SAVE_STATE_WARNING = ""',
         rules=(Missing("torch.optim.lr_scheduler.SAVE_STATE_WARNING", ":SAVE_STATE_WARNING"),),
         errors=(r"(cannot import name|has no attribute) 'SAVE_STATE_WARNING'",),
+    ),
+    Break(
+        id="allclose-shapes",
+        kind=Kind.LOUD,
+        library="torch",
+        since="1.8",
+        summary="`torch.testing.assert_allclose` no longer expands the expected value",
+        explanation="A number or a single row could stand for a whole batch. Now the shapes must be equal.",
+        before="torch.testing.assert_allclose(batch, row)",
+        after="torch.testing.assert_close(batch, row.expand_as(batch))",
+        rules=(Wrapped("torch.testing.assert_allclose", ":assert_allclose", when=_conditions.only_in_a_run),),
+        errors=(
+            r"The values for attribute 'shape' do not match",
+            r"expected tensor shape .* doesn't match with actual",
+        ),
     ),
     Break(
         id="torchscript-names",

@@ -7,6 +7,9 @@ from typing import Any, Callable, Iterable, Iterator, Optional
 
 import torch
 
+from torchcompat import effects
+from torchcompat._typing import Function
+
 SAVE_STATE_WARNING = "The optimizer's state must be saved and loaded along with the scheduler's."
 
 
@@ -39,3 +42,13 @@ def set_training(model: Any, mode: Optional[bool]) -> Iterator[None]:
     finally:
         if switch:
             model.train(before)
+
+
+def assert_allclose(original: Function, actual: Any, expected: Any, *args: Any, **kwargs: Any) -> Any:
+    if isinstance(actual, torch.Tensor):
+        model = expected if isinstance(expected, torch.Tensor) else actual.new_tensor(expected)
+        fits = all(size in (1, whole) for size, whole in zip(reversed(model.shape), reversed(actual.shape)))
+        if fits and model.dim() <= actual.dim() and model.shape != actual.shape:
+            effects.note("allclose-shapes")
+            expected = model.expand_as(actual)
+    return original(actual, expected, *args, **kwargs)

@@ -1,7 +1,8 @@
-"""Asking for the gradient of a tensor that has none."""
+"""Keeping and copying a tensor's `grad`."""
 
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
+from torchcompat.catalog.rules import PatchedMethod
 from torchcompat.catalog.torch._shorthand import methods
 
 RECORDS = (
@@ -16,5 +17,19 @@ RECORDS = (
         after="if features.requires_grad:\n    features.retain_grad()",
         rules=methods("retain_grad", ":retain_if_any", _conditions.only_in_a_run),
         errors=(r"can't retain_grad on Tensor that has requires_grad=False",),
+    ),
+    Break(
+        id="deepcopy-gradient",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.8",
+        summary="deepcopy of a tensor copies its gradient too",
+        explanation=(
+            "The copy had none, so its first backward pass started from zero. Now it adds to the original's gradient. "
+            "A Parameter is copied as before."
+        ),
+        before="trial = copy.deepcopy(image)",
+        after="trial = copy.deepcopy(image)\ntrial.grad = None",
+        rules=(PatchedMethod("torch.Tensor.__deepcopy__", ":copy_without_gradient", when=_conditions.only_in_a_run),),
     ),
 )

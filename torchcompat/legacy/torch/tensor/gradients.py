@@ -1,4 +1,4 @@
-"""Asking for the gradient of a tensor that has none."""
+"""Keeping and copying a tensor's `grad`."""
 
 from typing import Any
 
@@ -11,3 +11,11 @@ def retain_if_any(original: Function, tensor: Any) -> None:
         original(tensor)
     else:
         effects.note("retain-grad")
+
+
+def copy_without_gradient(original: Function, tensor: Any, memo: Any) -> Any:
+    copy = original(tensor, memo)
+    if copy.is_leaf and copy.grad is not None:
+        effects.note("deepcopy-gradient")
+        copy.grad = None
+    return copy
