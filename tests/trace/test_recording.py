@@ -295,3 +295,9 @@ def test_a_loader_is_seen_from_its_first_batch_in_a_run_without_an_optimizer(zyg
     )
     zygote.run("--trace", "run.jsonl", "main.py", cwd=tmp_path)
     assert read(str(tmp_path / "run.jsonl")).rest.batch_count == 1
+
+
+def test_a_gradient_penalty_is_a_pass_with_or_without_shims_around_it(run, tmp_path):
+    run("torch.autograd.grad(w.pow(2).sum(), w)")
+    (penalty,) = read(str(tmp_path / "run.jsonl")).passes
+    assert (penalty.model, norms(penalty.sketches)) == ("autograd.grad", {"[0]": 10})

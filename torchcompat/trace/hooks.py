@@ -2,6 +2,7 @@
 
 import functools
 import sys
+from types import FrameType
 from typing import TYPE_CHECKING, Any, Callable, List, Optional
 
 from torchcompat._typing import WhenImported
@@ -85,8 +86,7 @@ class _Hooks:
         return self._recorder.backward(tensors, lambda: original(tensors, *args, **kwargs))
 
     def _grad(self, original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-        caller = "torch" if self._is_compiling() else str(sys._getframe(2).f_globals.get("__name__"))
-        if caller.partition(".")[0] in ("torch", "torchcompat"):  # which differs from release to release
+        if self._is_compiling() or _calling_package() == "torch":  # its own calls differ from release to release
             return original(*args, **kwargs)
         return self._recorder.differentiate(lambda: original(*args, **kwargs))
 
@@ -112,6 +112,17 @@ class _Hooks:
 
     def _next_batch(self, original: Callable[..., Any], iterator: Any) -> Any:
         return self._recorder.batch(lambda: original(iterator))
+
+
+def _calling_package() -> str:
+    """The nearest that is not this one, whose shims stand between the project and torch."""
+    frame: Optional[FrameType] = sys._getframe()
+    while frame:
+        package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        if package != "torchcompat":
+            return package
+        frame = frame.f_back
+    return ""
 
 
 def _wrap(owner: Any, name: str, wrapper: Callable[..., Any]) -> None:
