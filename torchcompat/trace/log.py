@@ -1,10 +1,9 @@
 """One process's part of a trace, from its first line to how it ended. It needs no torch."""
 
 import atexit
-import contextlib
 import os
 import sys
-from typing import Any, Callable, Dict, Iterator, NoReturn, Optional, Set
+from typing import Any, Callable, Dict, NoReturn, Optional, Set
 
 from torchcompat import effects
 from torchcompat.trace.writer import Writer, is_unclaimed
@@ -39,13 +38,9 @@ class Log:
         self._failures: Set[str] = set()
         self._written: Set[str] = set()
 
-    @contextlib.contextmanager
-    def attempt(self, what: str) -> Iterator[None]:
-        """A failure to measure is noted in the trace, and never reaches the user's loop."""
-        try:
-            yield
-        except Exception as error:
-            self._failures.add(f"{what} ({type(error).__name__})")
+    def attempt(self, what: str) -> "_Attempt":
+        """A context in which a failure to measure is noted in the trace, and never reaches the user's loop."""
+        return _Attempt(what, self._failures)
 
     def await_exit(self) -> None:
         """A child of `multiprocessing` runs no exit handlers but that package's own."""
@@ -82,6 +77,21 @@ class Log:
             self.end("finished")
         else:
             self.end("crashed", error=": ".join([type(error).__name__, *str(error).strip().splitlines()[:1]]))
+
+
+class _Attempt:
+    """A class, since each step enters several, and those of `contextlib` cost more."""
+
+    def __init__(self, what: str, failures: Set[str]) -> None:
+        self._what, self._failures = what, failures
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: Any, error: Optional[BaseException], traceback: Any) -> bool:
+        if isinstance(error, Exception):
+            self._failures.add(f"{self._what} ({kind.__name__})")
+        return isinstance(error, Exception)
 
 
 def exit_now() -> NoReturn:

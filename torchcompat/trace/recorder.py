@@ -215,7 +215,7 @@ class Recorder:
         if update:
             with self._log.attempt("a step"):
                 norms = summaries.fetch(update.norms())
-        if any(change != 0 for _, change, _ in norms):
+        if norms and any(norms[1]):
             self._close_step({"optimizer": None, "rates": [], "norms": norms}, may_stop)
 
     def _close_step(self, record: Dict[str, Any], may_stop: bool = True) -> None:
@@ -266,10 +266,11 @@ class Recorder:
         thread.events, thread.gradients = [], []
         if not self._log.is_on or self._log.has_ended:
             return
-        with self._log.attempt("the parameters and buffers"):
-            for name, tensor in self._models.tensors().items() if is_detailed else ():
-                key = "parameters" if is_parameter(tensor) else "buffers"
-                whole.setdefault(key, []).append(summaries.sketch(tensor, name))
+        if is_detailed:
+            with self._log.attempt("the parameters and buffers"):
+                for name, tensor in self._models.tensors().items():
+                    key = "parameters" if is_parameter(tensor) else "buffers"
+                    whole.setdefault(key, []).append(summaries.sketch(tensor, name))
         record = {key: value for key, value in record.items() if key not in ("rates", "norms")}
         with self._log.attempt("a step"):
             record = {**summaries.fetch(whole), **self._generators()}

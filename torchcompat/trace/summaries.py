@@ -9,16 +9,19 @@ import sys
 import threading
 import zlib
 from collections.abc import Mapping
-from itertools import islice
+from itertools import chain, islice
 from numbers import Real
 from typing import Any, Callable, Dict, Iterator, List, Sequence, Tuple
 
 import torch
 
+from torchcompat.versions import at_least
+
 _CHUNK = 1 << 16
 _SMALL = 1 << 13
 _PRIME = 1_000_003
 _DEEPEST = 8
+_HAS_FOREACH = at_least("torch", "2.6")  # with a `dtype` for its norms
 
 
 class Reading:
@@ -51,13 +54,34 @@ def _readings_in(container: Any) -> Iterator[Tuple[Any, Any, Reading]]:
             yield from _readings_in(item)
 
 
-def norm(tensor: Any) -> Reading:
-    squares = [chunk.dot(chunk).view(1) for chunk in _chunks(tensor)]
-    return Reading(squares, lambda rows: math.sqrt(sum(square for (square,) in rows)))
+def norms(tensors: Sequence[Any]) -> Reading:
+    """A list with the norm of each; 0 for None."""
+    present = [tensor.detach() if tensor.requires_grad else tensor for tensor in tensors if tensor is not None]
+    if _HAS_FOREACH and len({each.device for each in present}) == 1 and all(map(_suits_foreach, present)):
+        parts = [torch.stack(torch._foreach_norm(present, 2, dtype=_widest(present[0].device)))]
+        counts, is_squared = [1] * len(present), False
+    else:
+        squares = [[chunk.dot(chunk).view(1) for chunk in _chunks(tensor)] for tensor in present]
+        parts = [square for each in squares for square in each]
+        counts, is_squared = list(map(len, squares)), True
+    has_value = [tensor is not None for tensor in tensors]
+
+    def finish(rows: List[List[float]]) -> List[float]:
+        numbers = chain.from_iterable(rows)
+        sums = (sum(islice(numbers, count)) for count in counts)
+        found = map(math.sqrt, sums) if is_squared else sums
+        return [next(found) if is_there else 0.0 for is_there in has_value]
+
+    return Reading(parts, finish)
+
+
+def _suits_foreach(tensor: Any) -> bool:
+    """On the CPU it would copy a large one whole."""
+    return _is_plain(tensor) and not tensor.is_meta and (tensor.is_cuda or tensor.numel() <= _CHUNK)
 
 
 def total(tensors: Sequence[Any]) -> Reading:
-    sums = [chunk.sum().view(1) for tensor in tensors for chunk in _chunks(tensor)]
+    sums = [chunk.sum(0, True) for tensor in tensors for chunk in _chunks(tensor)]
     return Reading(sums, lambda rows: sum(number for (number,) in rows))
 
 
@@ -135,10 +159,14 @@ def _widest(device: Any) -> Any:
     return torch.float32 if device.type == "mps" else torch.float64
 
 
+def _is_plain(tensor: Any) -> bool:
+    return type(tensor) is torch.Tensor and tensor.dtype is torch.float32 and tensor.layout is torch.strided
+
+
 def _chunks(tensor: Any) -> Iterator[Any]:
     """The values in the widest type of their device, a piece at a time. Each piece overwrites the one before."""
     tensor = tensor.detach()
-    if not (type(tensor) is torch.Tensor and tensor.dtype is torch.float32 and tensor.layout is torch.strided):
+    if not _is_plain(tensor):
         tensor = _as_dense_reals(tensor)
     if tensor.device.type == "meta":
         return

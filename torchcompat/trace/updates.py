@@ -12,19 +12,19 @@ from torchcompat.trace.models import is_ready
 
 class Update:
     def __init__(self, parameters: Sequence[Any]) -> None:
-        self.before = [(parameter, parameter.detach().clone()) for parameter in parameters if is_ready(parameter)]
+        self._parameters = list(filter(is_ready, parameters))
+        self._before = [parameter.detach().clone() for parameter in self._parameters]
         self.measure_gradients()
 
     def measure_gradients(self) -> None:
         """Before the step, as old optimizers add the weight decay to the gradient in place."""
-        self._gradients = [0.0 if each.grad is None else summaries.norm(each.grad) for each, _ in self.before]
+        self._gradients = summaries.norms([each.grad for each in self._parameters])
 
     def norms(self) -> List[Any]:
-        """Of each parameter's gradient, change and new value."""
-        return [
-            [gradient, summaries.norm(_change(parameter.detach(), before)), summaries.norm(parameter)]
-            for gradient, (parameter, before) in zip(self._gradients, self.before)
-        ]
+        """Of the parameters' gradients, changes and new values."""
+        values = [each.detach() for each in self._parameters]
+        changes = list(map(_change, values, self._before))
+        return [self._gradients, summaries.norms(changes), summaries.norms(values)]
 
 
 def _change(now: Any, before: Any) -> Any:
@@ -34,9 +34,10 @@ def _change(now: Any, before: Any) -> Any:
 
 def totals(norms: List[List[float]]) -> Dict[str, Any]:
     """From what `Update.norms` gave, once it is fetched."""
-    keys = ("gradient_norm", "update_norm", "parameter_norm")
-    found = {key: math.sqrt(sum(row[column] * row[column] for row in norms)) for column, key in enumerate(keys)}
-    return {**found, "moved_idle": sum(change > 0 and gradient == 0 for gradient, change, _ in norms)}
+    gradients, changes, values = norms or ([], [], [])
+    named = {"gradient_norm": gradients, "update_norm": changes, "parameter_norm": values}
+    found = {key: math.sqrt(sum(norm * norm for norm in each)) for key, each in named.items()}
+    return {**found, "moved_idle": sum(change > 0 and gradient == 0 for gradient, change in zip(gradients, changes))}
 
 
 def parameters_of(optimizer: Any) -> List[Any]:

@@ -18,6 +18,8 @@ from torchcompat.libraries import LIBRARIES
 FORMAT = "torchcompat-trace"
 FORMAT_VERSION = 2
 
+_ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False)
+
 
 def begin(path: str, header: Dict[str, Any]) -> None:
     """Replace what an earlier run left at `path` with the header alone, so that nothing stale passes for this run's."""
@@ -119,7 +121,11 @@ def _header_line(header: Dict[str, Any]) -> bytes:
 
 
 def _line(record: Dict[str, Any]) -> bytes:
-    return json.dumps(_strict(record), separators=(",", ":")).encode() + b"\n"
+    try:
+        text = _ENCODER.encode(record)
+    except ValueError:
+        text = _ENCODER.encode(_strict(record))
+    return text.encode() + b"\n"
 
 
 def _strict(value: Any) -> Any:
