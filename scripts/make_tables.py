@@ -9,11 +9,14 @@ from torchcompat.catalog.record import Kind
 from torchcompat.explaining import when
 
 CHECKOUT = Path(__file__).resolve().parent.parent
-NOTICE = "<!-- Written by `python -m scripts.make_tables`. Edit {} instead. -->"
+NOTICE = "<!-- Do not edit: `python -m scripts.make_tables` writes this page from {}. -->"
 OUTCOME = "{passed} passed, {failed} failed, {skipped} skipped"
 HEADINGS = {
     Kind.SILENT: ("Silent", "Another result and no error. Emulated for code that was written before the change."),
-    Kind.LOUD: ("Loud", "An error, and the old result can be given back. Always emulated."),
+    Kind.LOUD: (
+        "Loud",
+        "An error, and the old result can be given back. Emulated unless the code is known to be later.",
+    ),
     Kind.OPTIONAL: ("On request", "Emulated when the flag of that name is given."),
     Kind.EXPLAINED: ("Explained", "Found by `check` or `explain`, and never hidden."),
 }
@@ -51,7 +54,7 @@ def releases():
         outcome = result.get("problem") or OUTCOME.format(**result)
         rows.append((pinned, result.get("python", ""), result.get("tests", ""), outcome))
     parts = [
-        NOTICE.format("nothing, and run matrix/sweep.py"),
+        NOTICE.format("matrix/results.json and matrix/windows.json"),
         "# Results by release",
         "From [`matrix/sweep.py`](matrix.md#every-release), on Linux x86-64 without a GPU. *all* is the whole test\n"
         "suite; *cases* is every record's cases and the check of removed names. A test is skipped where it needs a\n"

@@ -15,7 +15,7 @@ from torchcompat import dataloader, lr_scheduler, tensors, versions
 from torchcompat.catalog import BREAKS, RECORDS
 from torchcompat.catalog.record import Kind
 from torchcompat.libraries import LIBRARIES
-from torchcompat.runtime.shim import Shim, is_needed
+from torchcompat.runtime.shims.shim import Shim, is_needed
 
 PACKAGE = Path(torchcompat.__file__).parent
 

@@ -24,8 +24,8 @@ from typing import Any, Callable, Iterable, Optional, Set
 from torchcompat import versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
-from torchcompat.runtime.wiring import LocalShims, ProcessShims
-from torchcompat.runtime.wrapped import unwrapped
+from torchcompat.runtime.shims.wiring import LocalShims, ProcessShims
+from torchcompat.runtime.shims.wrapped import unwrapped
 from torchcompat.source.forms import FUNCTION_NAMES
 from torchcompat.source.project import Project, find_root
 

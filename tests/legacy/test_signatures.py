@@ -11,7 +11,7 @@ from torchcompat.catalog import RECORDS
 from torchcompat.catalog._signatures import old_default, old_signatures
 from torchcompat.catalog.rules import PatchedMethod, Wrapped
 from torchcompat.legacy import _signatures
-from torchcompat.runtime.shim import is_needed
+from torchcompat.runtime.shims.shim import is_needed
 
 LIBRARIES = "imageio librosa matplotlib networkx opencv-python pandas scikit-image scikit-learn scipy"
 

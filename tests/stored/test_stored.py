@@ -12,7 +12,7 @@ from tests.stored import write
 from torchcompat import cli, settings, versions
 from torchcompat.catalog import BREAKS, rules
 from torchcompat.runtime import report
-from torchcompat.runtime.shim import select
+from torchcompat.runtime.shims.shim import select
 from torchcompat.trace import reader
 
 STORED = Path(__file__).parent / "0.1.0"

@@ -80,7 +80,7 @@ def _rule(target: str, maker: str, given: Tuple[Any, ...], when: When) -> Rule:
 
     def on_its_class(site: "Site") -> object:
         is_other = site.receiver.tensor or site.receiver.array
-        # Tensors and arrays have `sum` and its kin too, so those count only on what the library visibly made.
+        # Tensors and arrays have `sum` and the like too, so those count only on what the library visibly made.
         is_doubtful = name in _REDUCTIONS and not site.receiver.made_by.startswith(f"{library}.")
         return site.file_imports(library) and not (is_other or is_doubtful) and when(site)
 

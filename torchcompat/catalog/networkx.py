@@ -23,8 +23,8 @@ RECORDS = (
         library="networkx",
         since="2.4",
         summary="a graph has no `node`, `add_path` or `selfloop_edges`",
-        explanation="`node` is `nodes`, and the others are functions. `connected_component_subgraphs` and its kin gave "
-        "a copy of each component.",
+        explanation="`node` is `nodes`, and the others are functions. `connected_component_subgraphs` and the like "
+        "gave a copy of each component.",
         before='graph.node[n]["feature"] = 1',
         after='graph.nodes[n]["feature"] = 1',
         rules=(
@@ -45,7 +45,7 @@ RECORDS = (
         kind=Kind.LOUD,
         library="networkx",
         since="3.0",
-        summary="`from_numpy_matrix`, `to_scipy_sparse_matrix`, `read_gpickle` and their kin are gone",
+        summary="`from_numpy_matrix`, `to_scipy_sparse_matrix`, `read_gpickle` and the like are gone",
         explanation="Their successors end in `_array`. Those that give arrays are no drop-in, since `*` multiplies "
         "matrices as matrices and arrays by the element.",
         before="graph = nx.from_numpy_matrix(adjacency)",

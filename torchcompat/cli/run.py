@@ -8,7 +8,8 @@ from typing import Callable, List, NoReturn, Tuple
 
 from torchcompat.cli import target
 from torchcompat.cli.usage import Parser
-from torchcompat.runtime import activation, children, script
+from torchcompat.runtime import activation
+from torchcompat.runtime.launching import children, script
 from torchcompat.runtime.plan import Plan
 from torchcompat.runtime.planning import Options, make_plan
 
@@ -21,11 +22,11 @@ def main(arguments: List[str]) -> Callable[[], None]:
     plan.export()
     compiler = activation.activate(plan)
     if kind is target.Kind.COMMAND:
-        from torchcompat.runtime import command
+        from torchcompat.runtime.launching import command
 
         return functools.partial(command.run, words, plan)
     if kind is target.Kind.NOTEBOOK:
-        from torchcompat.runtime import headless
+        from torchcompat.runtime.launching import headless
 
         return functools.partial(headless.run, words[0], plan)
     return functools.partial(script.run_as_python, words, compiler)
@@ -47,7 +48,7 @@ def _start_afresh(arguments: List[str]) -> NoReturn:
     again = [sys.executable, "-m", "torchcompat", "run", *arguments]
     if os.name == "posix":
         os.execv(sys.executable, again)
-    from torchcompat.runtime import command
+    from torchcompat.runtime.launching import command
 
     sys.exit(command.call(again))  # on Windows `execv` returns to our parent at once, with exit code 0
 

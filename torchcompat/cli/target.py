@@ -108,7 +108,7 @@ def _launched(words: List[str]) -> Path:
 def _find_program(name: str) -> str:
     import shutil
 
-    from torchcompat.runtime.command import search_path
+    from torchcompat.runtime.launching.command import search_path
 
     found = shutil.which(name, path=search_path())
     if found is None:
@@ -119,7 +119,7 @@ def _find_program(name: str) -> str:
 def _check_notebook(words: List[str]) -> None:
     from importlib.util import find_spec
 
-    from torchcompat.runtime import headless
+    from torchcompat.runtime.launching import headless
     from torchcompat.source.notebook import BadNotebook
 
     if words[1:]:

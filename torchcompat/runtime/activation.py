@@ -7,14 +7,16 @@ import os
 from typing import Optional
 
 from torchcompat import effects, versions
-from torchcompat.runtime import HELPERS, catching, children, crash, ending, launchers, report, unreached
-from torchcompat.runtime.cells import Cells
+from torchcompat.runtime import HELPERS, crash, ending, report
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.helpers import Helpers
 from torchcompat.runtime.importing import modules_from, when_imported
 from torchcompat.runtime.journal import STARTED, Journal
+from torchcompat.runtime.launching import children, launchers, unreached
+from torchcompat.runtime.launching.cells import Cells
+from torchcompat.runtime.launching.script import claim_main_script
 from torchcompat.runtime.plan import Plan
-from torchcompat.runtime.script import claim_main_script
+from torchcompat.runtime.shims import catching
 from torchcompat.source.project import Project
 
 active: Optional[Plan] = None

@@ -8,10 +8,11 @@ from importlib.util import source_hash
 from types import CodeType
 from typing import Any, Dict, Optional, Set
 
-from torchcompat.runtime import HELPERS, jit, nodes, proofs, rewrite, shortcut, temporaries
+from torchcompat.runtime import HELPERS
 from torchcompat.runtime.code_cache import CodeCache
 from torchcompat.runtime.journal import Journal
-from torchcompat.runtime.rewrite import Rewriter, Targets
+from torchcompat.runtime.rewriting import jit, nodes, proofs, rewrite, shortcut, temporaries
+from torchcompat.runtime.rewriting.rewrite import Rewriter, Targets
 from torchcompat.source import forms
 from torchcompat.source.parsing import ASYNC_KEYWORD, TOOK_ASYNC, parse
 from torchcompat.source.project import Project

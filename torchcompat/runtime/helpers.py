@@ -7,13 +7,14 @@ import sys
 from types import FunctionType
 from typing import Any, List
 
-from torchcompat.runtime import by_value, jit, wrapped
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.journal import Journal
-from torchcompat.runtime.operators import Target
-from torchcompat.runtime.rewrite import Targets
-from torchcompat.runtime.wiring import LocalShims, ProcessShims
+from torchcompat.runtime.rewriting import jit
+from torchcompat.runtime.rewriting.rewrite import Targets
+from torchcompat.runtime.shims import by_value, wrapped
+from torchcompat.runtime.shims.operators import Target
+from torchcompat.runtime.shims.wiring import LocalShims, ProcessShims
 from torchcompat.source.forms import FUNCTION_NAMES
 from torchcompat.source.project import Project
 

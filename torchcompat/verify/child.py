@@ -8,7 +8,8 @@ from typing import List
 
 def main(command: List[str]) -> None:
     """Follow the plan that is in the environment. `command` is the arguments for Python."""
-    from torchcompat.runtime import activation, plan, script
+    from torchcompat.runtime import activation, plan
+    from torchcompat.runtime.launching import script
 
     own = plan.inherited()._replace(owner=os.getpid())
     own.export()

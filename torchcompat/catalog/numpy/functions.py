@@ -85,7 +85,7 @@ RECORDS = (
         kind=Kind.LOUD,
         library="numpy",
         since="1.24",
-        summary="`np.int`, `np.float`, `np.object` and their kin are gone",
+        summary="`np.int`, `np.float`, `np.object` and the like are gone",
         explanation="They were other names for Python's own types, so `np.float` is `float`, which as a dtype means "
         "float64. Replacing it with `np.float32` changes results.",
         before="cells = corners.astype(np.int)",
@@ -240,7 +240,7 @@ RECORDS = (
         kind=Kind.LOUD,
         library="numpy",
         since="1.25",
-        summary="`np.stack` and its kin refuse generators",
+        summary="`np.stack` and the like refuse generators",
         explanation="They took any iterable, such as a generator, a `map` or a dictionary's values.",
         before="batch = np.vstack(read(name) for name in names)",
         after="batch = np.vstack([read(name) for name in names])",

@@ -45,7 +45,7 @@ RECORDS = (
         since="2.0",
         until="3.0",
         summary="pandas wants keywords where it took positions, and has dropped others",
-        explanation="In `drop(name, 1)` and its kin the axis must be named. `read_csv` lost `squeeze`, "
+        explanation="In `drop(name, 1)` and the like the axis must be named. `read_csv` lost `squeeze`, "
         "`error_bad_lines` and `delim_whitespace`, and refuses a newline as the separator. `fillna` lost `method`. "
         'Frequencies such as "5T" and "H" are "5min" and "h".',
         before='features = table.drop("label", 1)',

@@ -95,7 +95,7 @@ RECORDS = (
         kind=Kind.LOUD,
         library="scipy",
         since="1.9",
-        summary="`distance.cosine` and its kin refuse a vector of shape (1, n)",
+        summary="`distance.cosine` and the like refuse a vector of shape (1, n)",
         explanation="They dropped every axis of length 1, so a batch of one embedding served as a vector.",
         before="gap = distance.cosine(first, second)",
         after="gap = distance.cosine(first.ravel(), second.ravel())",

@@ -137,7 +137,7 @@ RECORDS = (
         kind=Kind.LOUD,
         library="torch",
         since="2.16",
-        summary="`torch.jit.script`, `trace`, `load`, `save` and their kin are gone",
+        summary="`torch.jit.script`, `trace`, `load`, `save` and the like are gone",
         explanation=(
             "TorchScript is being retired in favour of `torch.compile` and `torch.export`. For now the functions "
             "live on in private modules of `torch.jit`."

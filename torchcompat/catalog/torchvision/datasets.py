@@ -122,7 +122,7 @@ RECORDS = (
         kind=Kind.LOUD,
         library="torch",
         since="2.16",
-        summary="`MNIST` and its kin cannot read the `processed` folder that an old torchvision left",
+        summary="`MNIST` and the like cannot read the `processed` folder that an old torchvision left",
         explanation="torchvision still prefers those files to the raw ones, but torch refuses their format. The shim "
         "reads them as plain data.",
         before='datasets.MNIST("data")',

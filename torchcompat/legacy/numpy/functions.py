@@ -105,7 +105,7 @@ def itemset(_: Optional[Function], self: Any, *args: Any) -> None:
 
 
 def with_float_count(original: Function, *args: Any, **kwargs: Any) -> Any:
-    """`linspace` and its kin truncated `num`."""
+    """`linspace` and the like truncated `num`."""
     if "num" in kwargs:
         kwargs["num"] = _count(kwargs["num"])
     elif len(args) > 2:
@@ -133,7 +133,7 @@ def copy_if_needed(original: Function, *args: Any, **kwargs: Any) -> Any:
 
 
 def stack_iterable(original: Function, *args: Any, **kwargs: Any) -> Any:
-    """`stack` and its kin took generators, `map` objects and a dictionary's values."""
+    """`stack` and the like took generators, `map` objects and a dictionary's values."""
     args += tuple(kwargs.pop(name) for name in ("arrays", "tup") if name in kwargs)
     if args and not hasattr(args[0], "__getitem__") and hasattr(args[0], "__iter__"):
         effects.note("numpy-stack-iterable")

@@ -1,4 +1,4 @@
-"""scikit-image's `resize` and its kin, whose defaults changed in 0.15 and whose method changed in 0.19."""
+"""scikit-image's `resize` and the like, whose defaults changed in 0.15 and whose method changed in 0.19."""
 
 from typing import Any, Dict, Sequence
 

@@ -127,7 +127,7 @@ def init_process_group(original: Function, backend: Any = None, *args: Any, **kw
 
 
 def nothing(*args: Any, **kwargs: Any) -> None:
-    """`set_device`, `synchronize` and their kin."""
+    """`set_device`, `synchronize` and the like."""
 
 
 def skip(original: Function, *args: Any, **kwargs: Any) -> None:

@@ -52,7 +52,7 @@ RECORDS = (
         kind=Kind.LOUD,
         library="torch",
         since="1.12",
-        summary="Adam and its kin refuse a state whose `step` is a Python number",
+        summary="Adam and the like refuse a state whose `step` is a Python number",
         explanation=(
             "Subclasses fill the state beforehand so that workers can share it, as A3C does. The count of steps is a "
             "tensor now. As the number did, it stays each process's own."

@@ -36,7 +36,7 @@ class _Masks:
         self._is_wanted = is_wanted and torch.backends.mkl.is_available()  # other builds had one way to draw
 
     def drop(self, original: Function, input: Any, p: float = 0.5, training: bool = True, *args: Any, **kw: Any) -> Any:
-        """The functions `dropout`, `dropout2d` and their kin."""
+        """The functions `dropout`, `dropout2d` and the like."""
         return self._call(training and p, input, functools.partial(original, input, p, training, *args, **kw))
 
     def drop_alpha(

@@ -176,7 +176,7 @@ def invert(original: Function, tensor: Any) -> Any:
 
 
 def select_with_bytes(original: Function, *args: Any, **kwargs: Any) -> Any:
-    """`masked_fill` and its kin, whose second argument is the mask."""
+    """`masked_fill` and the like, whose second argument is the mask."""
     if len(args) > 1 and _is_bytes(args[1]):
         effects.note("byte-mask")
         args = (args[0], args[1].bool(), *args[2:])

@@ -71,7 +71,7 @@ def unpack_rows(original: Function, value: Any, count: Optional[int], is_visibly
 
 
 def share_shape_with_data(original: Function, tensor: Any) -> Any:
-    """For `tensor.data.resize_(...)` and its kin, which reshaped the tensor itself."""
+    """For `tensor.data.resize_(...)` and the like, which reshaped the tensor itself."""
     return SimpleNamespace(data=_Data(tensor)) if isinstance(tensor, torch.Tensor) else original(tensor)
 
 

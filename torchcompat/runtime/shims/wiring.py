@@ -4,13 +4,13 @@ from types import ModuleType, SimpleNamespace
 from typing import Any, Dict, Iterable
 
 from torchcompat.catalog import rules
-from torchcompat.runtime import attributes, dynamo, members, wrapped
 from torchcompat.runtime.importing import when_imported
-from torchcompat.runtime.methods import ChangedMethods
-from torchcompat.runtime.missing import MissingNames
-from torchcompat.runtime.operators import ChangedSyntax
-from torchcompat.runtime.shim import install_settings, select
-from torchcompat.runtime.swapping import ChangedNames
+from torchcompat.runtime.shims import attributes, dynamo, members, wrapped
+from torchcompat.runtime.shims.methods import ChangedMethods
+from torchcompat.runtime.shims.missing import MissingNames
+from torchcompat.runtime.shims.operators import ChangedSyntax
+from torchcompat.runtime.shims.shim import install_settings, select
+from torchcompat.runtime.shims.swapping import ChangedNames
 from torchcompat.source.project import Project
 
 

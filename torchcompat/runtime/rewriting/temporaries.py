@@ -5,8 +5,8 @@ import contextlib
 import sys
 from typing import Iterator, List
 
-from torchcompat.runtime import nodes
-from torchcompat.runtime.nodes import at
+from torchcompat.runtime.rewriting import nodes
+from torchcompat.runtime.rewriting.nodes import at
 
 _CAN_ASSIGN_INLINE = sys.version_info >= (3, 8)
 _DEEPEST = 40  # the tests make the tree deeper, and the compiler's own stack has a limit

@@ -15,9 +15,9 @@ from typing import Any, Dict, List, Optional
 
 from torchcompat import effects
 from torchcompat.catalog.rules import MissingModule
-from torchcompat.runtime import catching
 from torchcompat.runtime.importing import when_imported
-from torchcompat.runtime.shim import Shim
+from torchcompat.runtime.shims import catching
+from torchcompat.runtime.shims.shim import Shim
 from torchcompat.source.project import Project
 
 _GO_BETWEENS = ("torchcompat", "importlib", "_frozen_importlib", "_frozen_importlib_external")

@@ -7,9 +7,9 @@ from types import ModuleType
 from typing import Any, Callable, Dict, List, Set, Tuple
 
 from torchcompat._typing import Function
-from torchcompat.runtime import dynamo
 from torchcompat.runtime.importing import when_imported
-from torchcompat.runtime.shim import Shim, find_class, stack
+from torchcompat.runtime.shims import dynamo
+from torchcompat.runtime.shims.shim import Shim, find_class, stack
 from torchcompat.source.forms import FUNCTION_NAMES
 
 # A form's wrapper only prepares the operand; these are the errors that would follow without it.

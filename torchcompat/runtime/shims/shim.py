@@ -10,8 +10,8 @@ from torchcompat import versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Break
 from torchcompat.catalog.rules import Rule, Setting
-from torchcompat.runtime import catching
 from torchcompat.runtime.importing import when_imported
+from torchcompat.runtime.shims import catching
 
 _at_least = functools.lru_cache(maxsize=None)(versions.at_least)
 

@@ -5,7 +5,7 @@ from types import CodeType, ModuleType
 from typing import Any, Callable, Optional, Tuple
 
 from torchcompat.runtime import HELPERS
-from torchcompat.runtime.wrapped import is_wrapped
+from torchcompat.runtime.shims.wrapped import is_wrapped
 
 PICKLERS = ("cloudpickle", "dill", "joblib.externals.cloudpickle", "ray.cloudpickle")
 

@@ -6,8 +6,8 @@ import re
 from types import ModuleType
 from typing import Any, Optional
 
-from torchcompat.runtime import anchor
 from torchcompat.runtime.importing import when_imported
+from torchcompat.runtime.launching import anchor
 from torchcompat.runtime.plan import VARIABLE, Plan
 
 _POSITION_OF_ENV = 10

@@ -19,10 +19,10 @@ import ast
 import sys
 from typing import Any, Callable, Dict, List, Optional, Sequence
 
-from torchcompat.runtime import nodes
-from torchcompat.runtime.nodes import at, load
-from torchcompat.runtime.proofs import Proof, Scope
-from torchcompat.runtime.temporaries import Temporaries
+from torchcompat.runtime.rewriting import nodes
+from torchcompat.runtime.rewriting.nodes import at, load
+from torchcompat.runtime.rewriting.proofs import Proof, Scope
+from torchcompat.runtime.rewriting.temporaries import Temporaries
 from torchcompat.source.forms import FUNCTION_NAMES, sign_of
 from torchcompat.source.scopes import literal
 

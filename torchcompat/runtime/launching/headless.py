@@ -9,9 +9,10 @@ import re
 import sys
 from typing import Any, Callable, Dict, Optional
 
-from torchcompat.runtime import anchor, ending
-from torchcompat.runtime.cells import PLACE
-from torchcompat.runtime.command import search_path
+from torchcompat.runtime import ending
+from torchcompat.runtime.launching import anchor
+from torchcompat.runtime.launching.cells import PLACE
+from torchcompat.runtime.launching.command import search_path
 from torchcompat.runtime.plan import Plan
 from torchcompat.source.notebook import BadNotebook, code_cells
 

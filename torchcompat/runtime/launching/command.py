@@ -6,8 +6,9 @@ import subprocess
 import sys
 from typing import List, NoReturn, Set
 
-from torchcompat.runtime import anchor, ending
+from torchcompat.runtime import ending
 from torchcompat.runtime.journal import STARTED, Journal
+from torchcompat.runtime.launching import anchor
 from torchcompat.runtime.plan import Plan
 from torchcompat.source.project import Project
 

@@ -18,11 +18,11 @@ import ast
 import contextlib
 from typing import Any, Dict, FrozenSet, Iterator, List, NamedTuple
 
-from torchcompat.runtime import nodes, shortcut
-from torchcompat.runtime.jit import is_compiler
-from torchcompat.runtime.nodes import at, call
-from torchcompat.runtime.proofs import FileNames, Proof, Scope
-from torchcompat.runtime.temporaries import Temporaries
+from torchcompat.runtime.rewriting import nodes, shortcut
+from torchcompat.runtime.rewriting.jit import is_compiler
+from torchcompat.runtime.rewriting.nodes import at, call
+from torchcompat.runtime.rewriting.proofs import FileNames, Proof, Scope
+from torchcompat.runtime.rewriting.temporaries import Temporaries
 from torchcompat.source.forms import FUNCTION_NAMES, HOLDERS, Form, forms_in, sign_of
 from torchcompat.source.scopes import index_of
 

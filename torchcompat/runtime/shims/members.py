@@ -10,9 +10,9 @@ from typing import Any, Callable, Dict, List, Optional, Tuple
 
 from torchcompat.effects import run_while_compiling
 from torchcompat.folders import STANDARD_LIBRARY, below
-from torchcompat.runtime import dynamo
 from torchcompat.runtime.importing import when_imported
-from torchcompat.runtime.shim import Shim, stack
+from torchcompat.runtime.shims import dynamo
+from torchcompat.runtime.shims.shim import Shim, stack
 from torchcompat.source.project import Project
 
 _installed: Dict[str, List[Shim]] = {}

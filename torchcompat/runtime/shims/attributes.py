@@ -6,9 +6,9 @@ from types import ModuleType
 from typing import Any, List
 
 from torchcompat import effects
-from torchcompat.runtime import catching
 from torchcompat.runtime.importing import when_imported
-from torchcompat.runtime.shim import Shim
+from torchcompat.runtime.shims import catching
+from torchcompat.runtime.shims.shim import Shim
 from torchcompat.source.project import Project
 
 

@@ -8,11 +8,11 @@ import sys
 from types import ModuleType
 from typing import Any, Callable, List, Tuple
 
-from torchcompat.runtime import children
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.crash import own_traceback
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.journal import UNREACHED, Journal
+from torchcompat.runtime.launching import children
 from torchcompat.source import ipython
 
 PLACE = "torchcompat"  # in the metadata of a request to the kernel: the notebook, and the cell's number

@@ -13,7 +13,7 @@ from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.effects import run_while_compiling
 from torchcompat.runtime import HELPERS
-from torchcompat.runtime.shim import Shim, is_needed
+from torchcompat.runtime.shims.shim import Shim, is_needed
 
 is_tracing: Callable[[], bool] = bool
 untraced: Callable[..., Any]  # calls its first argument with the others

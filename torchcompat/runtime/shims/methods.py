@@ -5,9 +5,9 @@ from types import MethodType, SimpleNamespace
 from typing import Any, Dict, List, Optional, Sequence, Tuple
 
 from torchcompat._typing import Function
-from torchcompat.runtime import dynamo
-from torchcompat.runtime.shim import Shim, find_class, stack
-from torchcompat.runtime.wrapped import is_patch, wrap
+from torchcompat.runtime.shims import dynamo
+from torchcompat.runtime.shims.shim import Shim, find_class, stack
+from torchcompat.runtime.shims.wrapped import is_patch, wrap
 from torchcompat.source.project import Project
 
 

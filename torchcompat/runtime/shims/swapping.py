@@ -9,9 +9,9 @@ from typing import Any, Dict, List, NamedTuple, Optional, Tuple
 
 from torchcompat import effects
 from torchcompat.catalog.rules import Replaced
-from torchcompat.runtime import dynamo
-from torchcompat.runtime.shim import Shim, stack
-from torchcompat.runtime.wrapped import is_patch, wrap
+from torchcompat.runtime.shims import dynamo
+from torchcompat.runtime.shims.shim import Shim, stack
+from torchcompat.runtime.shims.wrapped import is_patch, wrap
 from torchcompat.source.project import Project
 
 _ABSENT = object()

@@ -1,0 +1,1 @@
+"""From a project's syntax tree to one that consults the shims."""
