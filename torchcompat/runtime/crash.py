@@ -12,7 +12,7 @@ from torchcompat.runtime.journal import Journal
 from torchcompat.runtime.plan import Plan
 from torchcompat.source.project import Project
 
-_MAIN_SCRIPT_RUNNER = os.path.join(OWN_PACKAGE[0], "runtime", "script.py")
+_MAIN_SCRIPT_RUNNER = os.path.join(OWN_PACKAGE[0], "runtime", "launching", "script.py")
 
 
 def install(plan: Plan, project: Project, journal: Journal) -> None:
