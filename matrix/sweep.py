@@ -2,7 +2,8 @@
 
     python matrix/sweep.py [--again] [--keep] [--cases] [RELEASE...]
 
-Stop it whenever you like: the next call goes on from the first release that has not passed. Needs tox on PATH.
+Stop it whenever you like: the next call goes on from the first release that has not passed on this source.
+Needs tox on PATH.
 """
 
 import argparse
@@ -51,7 +52,16 @@ def try_release(folder, only_cases):
     torch, python_version = versions.stdout.split()
     tally = {"passed": int(counts["tests"]) - failed - skipped, "failed": failed, "skipped": skipped}
     scope = "cases" if only_cases else "all"
-    return {"torch": torch, "python": python_version, "tests": scope, **tally}
+    return {"torch": torch, "python": python_version, "commit": source_commit(), "tests": scope, **tally}
+
+
+def source_commit():
+    """The last commit that changed the package, with a "+" if it has been edited since."""
+    last, edits = (
+        subprocess.check_output(["git", *command, "--", "torchcompat"], cwd=CHECKOUT, text=True).strip()
+        for command in (["log", "-1", "--format=%h"], ["status", "--porcelain"])
+    )
+    return last + "+" * bool(edits)
 
 
 def read_results():
@@ -73,7 +83,9 @@ def as_numbers(release):
 
 
 def has_passed(result, only_cases):
-    return result.get("failed") == 0 and (only_cases or result["tests"] == "all")
+    return (
+        result.get("failed") == 0 and result["commit"] == source_commit() and (only_cases or result["tests"] == "all")
+    )
 
 
 def main():

@@ -52,14 +52,14 @@ def releases():
     for release, pinned in re.findall(r"torch(\S+): torch==(\S+)", (CHECKOUT / "tox.ini").read_text()):
         result = results.get(release, {"problem": "not run"})
         outcome = result.get("problem") or OUTCOME.format(**result)
-        rows.append((pinned, result.get("python", ""), result.get("tests", ""), outcome))
+        rows.append((pinned, *(result.get(key, "") for key in ("python", "commit", "tests")), outcome))
     parts = [
         NOTICE.format("matrix/results.json and matrix/windows.json"),
         "# Results by release",
         "From [`matrix/sweep.py`](matrix.md#every-release), on Linux x86-64 without a GPU. *all* is the whole test\n"
         "suite; *cases* is every record's cases and the check of removed names. A test is skipped where it needs a\n"
-        "GPU, or a later torch or Python.",
-        table(("torch", "Python", "Tests", "Result"), *rows),
+        "GPU, or a later torch or Python. The commit is the last that had changed the package.",
+        table(("torch", "Python", "Commit", "Tests", "Result"), *rows),
         "## Windows",
         "From [`matrix/wine.py`](windows.md#what-was-run), under Wine 8. Only these parts of the suite were run.",
         table(("torch", "Python", "Commit", "Arguments of pytest", "Result"), *under_wine()),

@@ -7,7 +7,7 @@ import sys
 from typing import Optional, Sequence, Tuple
 
 __all__ = ["__version__", "install"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def install(
