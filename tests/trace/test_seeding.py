@@ -1,4 +1,5 @@
 import json
+from importlib.util import find_spec
 from textwrap import dedent
 
 import pytest
@@ -68,6 +69,18 @@ def test_seeding_from_the_system_repeats_too(run):
     first = run(source)
     assert first == run(source)
     assert len(set(first)) == len(first)
+
+
+@pytest.mark.skipif(not find_spec("gym"), reason="needs gym")
+def test_environments_without_a_seed_repeat(run):
+    source = """
+        from gym.envs.classic_control import CartPoleEnv
+        from gym.utils.seeding import np_random
+        print([float(CartPoleEnv().np_random.uniform()) for _ in range(2)] + [np_random(7)[1]])
+    """
+    first = run(source)
+    assert first == run(source)
+    assert first[0] != first[1] and first[2] == 7
 
 
 def test_workers_that_race_for_one_queue(run):

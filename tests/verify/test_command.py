@@ -80,6 +80,19 @@ def test_endless_inference_is_stopped(verify):
     assert "where it was stopped" in printed
 
 
+@pytest.mark.slow
+def test_rounding_that_the_weights_hardly_reach(verify):
+    source = """
+        class Place(nn.Module):
+            def forward(self, x):
+                return 50.5 + 1e-6 * x + TODAY * ERROR
+        ERROR = {}
+        (Place()(net(torch.randn(64, 3))) - 50.49).pow(2).mean().mul(1e4).backward()
+    """
+    assert verify(source.format(4e-6))[0] == 0  # one unit in the last place
+    assert verify(source.format(4e-3))[0] == 1
+
+
 def slow(*values):
     return pytest.param(*values, marks=pytest.mark.slow)
 
@@ -89,6 +102,7 @@ def slow(*values):
     [
         ("train(); 1 / 0", "Not shown: the reference crashed with ZeroDivisionError"),
         ("train(); sys.exit(3)", "Not shown: the reference exited with code 3"),
+        ("torch.cuda.is_available() or sys.exit(1)", "Try --as-gpu"),
         ("print(1)", "nothing to compare"),
         ("train(); 1 / (not TODAY)", "Different: today's run crashed"),
         ("train(4 - TODAY)", "not equally long"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from torchcompat.trace.reader import Event, Kind, Step, Trace, Update
+from torchcompat.trace.reader import Event, Kind, Sketch, Step, Trace, Update
 from torchcompat.verify.judging import Reason, judge
 from torchcompat.verify.runs import Run
 
@@ -51,3 +51,31 @@ def test_nan_in_todays_run_alone_is_a_difference():
     broken = run([0, float("nan")])
     assert judge(run([0, 0]), broken, []).reason is Reason.GAP
     assert judge(broken, broken, []).reason is Reason.NOT_FINITE
+
+
+def with_bias(gradients):
+    """A run whose bias has one of these gradients in each step, beside a weight's of 1."""
+    found = run([0] * len(gradients))
+    for step, gradient in zip(found.trace.steps, gradients):
+        step.gradients = step.parameters = [tensor("weight", 1, (4, 4)), tensor("bias", gradient)]
+    return found
+
+
+def tensor(name, norm, shape=(4,)):
+    return Sketch(name, shape, (norm, norm, 0.0), False, 0, 0)
+
+
+@pytest.mark.parametrize(("first", "noisy"), [(2e-5, {"bias"}), (1e-5, {"bias"}), (1.00001e-5, set())])
+def test_a_gradient_that_was_once_close_is_no_noise(first, noisy):
+    assert judge(with_bias([1e-5, 1e-5]), with_bias([first, 2e-5]), []).noisy == noisy
+
+
+@pytest.mark.parametrize(("step", "reason"), [(1, Reason.UNSTABLE), (3, Reason.SAME)])
+def test_a_copy_of_trained_weights_may_drift_as_they_do(step, reason):
+    def with_copy(norm):
+        found = run(EXACT)
+        found.trace.steps[step - 1].events.append(Event(Kind.WEIGHTS, [tensor("copy", norm)], {}))
+        return found
+
+    assert judge(with_copy(1), with_copy(1.1), [with_copy(1.2)]).reason is reason
+    assert judge(with_copy(1), with_copy(1.1), [with_copy(1.001)]).reason is Reason.GAP

@@ -133,6 +133,7 @@ def _last_words(run: Run) -> Iterator[str]:
     if lines:
         yield "Its output ended with:"
         yield from (f"  {line[:200]}" for line in lines)
+    yield from sorted({line[:1].upper() + line[1:] for trace in run.traces.values() for line in trace.advice})
 
 
 def _compared(finding: Finding, trace: reader.Trace) -> List[str]:

@@ -56,6 +56,7 @@ class Gaps:
         self._step = 0
         self._slack = 0.0  # how far the noisy biases are apart
         self.noisy: Set[str] = set()  # biases that only rounding moves, as one before BatchNorm under Adam
+        self._sound: Set[str] = set()  # biases whose gradient has shown itself to be more than rounding
         self.unmatched: Set[str] = set()  # tensors that only one run has
 
     def __iter__(self) -> Iterator[List[Gap]]:
@@ -150,7 +151,7 @@ class Gaps:
             one, other = ours.get(name, none), theirs.get(name, none)
             if name not in shared:
                 continue
-            if len(one.shape) == 1 and 1e-2 * _largest(one, other) < _distance(one, other) < _NOISE * whole:
+            if len(one.shape) == 1 and self._is_noise(one, other, whole):
                 self.noisy.add(name)
                 continue
             gap = self._of_sketch(Part.GRADIENTS, f"gradient of {name}", one, other, _SMALL_GRADIENT * whole)
@@ -158,6 +159,13 @@ class Gaps:
         if a.update and b.update:
             norms = a.update.gradient_norm, b.update.gradient_norm
             yield self._of_number(Part.GRADIENTS, "gradient norm", *norms, a.update)
+
+    def _is_noise(self, a: Sketch, b: Sketch, whole: float) -> bool:
+        """Of a bias's gradient. Noise is the same bit for bit or else unrelated, so one that was ever close is none."""
+        distance, largest = _distance(a, b), _largest(a, b)
+        if 1e-10 * largest < distance < 1e-3 * largest and a.name not in self.noisy:
+            self._sound.add(a.name)
+        return a.name not in self._sound and 1e-2 * largest < distance < _NOISE * whole
 
     def _of_update(self, a: Update, b: Update, vague: float) -> Iterator[Gap]:
         if len(a.rates) != len(b.rates):

@@ -76,7 +76,8 @@ class Log:
         if error is None or (isinstance(error, SystemExit) and not error.code):
             self.end("finished")
         else:
-            self.end("crashed", error=": ".join([type(error).__name__, *str(error).strip().splitlines()[:1]]))
+            text = ": ".join([type(error).__name__, *str(error).strip().splitlines()[:1]])
+            self.end("crashed", error=text, **({"advice": list(effects.advice)} if effects.advice else {}))
 
 
 class _Attempt:

@@ -17,7 +17,7 @@ class Probe(NamedTuple):
     passes: Optional[int] = None  # stop after exactly so many forward passes
     seconds: Optional[float] = None  # stop once the work has taken about so long
     counts_passes: bool = False  # whether --steps counts forward passes in a run that only infers
-    nudge: int = 0  # units in the last place by which each weight is moved
+    nudge: int = 0  # units in the last place by which each weight is moved, and if more than one, each result too
 
     def environment(self) -> Dict[str, str]:
         return {_VARIABLE: json.dumps(self._asdict()), "CUDA_VISIBLE_DEVICES": ""}
@@ -38,11 +38,25 @@ def hide_gpus(torch: Any) -> None:
 
 def nudge(parameter: Any, units: int) -> None:
     """Move each weight up or down. Equal weights stay equal and whole ones whole, as they do under rounding."""
-    weights = parameter.data
-    if str(weights.dtype) in ("torch.float32", "torch.float64") and not weights.is_sparse:
-        wide = weights.double()
-        signs = (wide.abs() * 1e9).sin().sign() * (wide != wide.round()).double()
-        weights.copy_(wide * (1 + signs * units * (2.0**-23 if weights.element_size() == 4 else 2.0**-52)))
+    _move(parameter.data, units, most=1)
+
+
+def nudge_result(tensor: Any, units: int) -> None:
+    """The same for what a model has computed. Much of that, such as a pixel's place, hardly follows the weights.
+
+    It moves only towards zero, so that a probability stays one.
+    """
+    owner = tensor if tensor._base is None else tensor._base  # which may be a parameter, or data
+    if owner.grad_fn is not None and not tensor.is_sparse and tensor.is_contiguous():
+        _move(tensor.data, units, most=0)
+
+
+def _move(values: Any, units: int, most: int) -> None:
+    if str(values.dtype) in ("torch.float32", "torch.float64") and not values.is_sparse:
+        wide = values.double()
+        signs = ((wide.abs() * 1e9).sin() * units).sign().clamp(max=most) * (wide != wide.round()).double()
+        moved = wide * (1 + signs * abs(units) * (2.0**-23 if values.element_size() == 4 else 2.0**-52))
+        values.copy_(moved)
 
 
 def hurry_clocks() -> None:

@@ -89,6 +89,7 @@ class Trace:
         self.rest = Step()  # after the last step, which is all there is of an inference run
         self.ending = "killed" if self.format > 1 else "unknown"  # or finished, stopped, crashed
         self.error = ""
+        self.advice: List[str] = []  # from the shims, for a run that crashed
         self.stopped_at_pass: Optional[int] = None
         self.unrecorded: List[str] = []
 
@@ -156,6 +157,7 @@ def _add(record: Dict[str, Any], trace: Trace) -> None:
         stage.weights = _sketches(record["weights"])
     elif kind == "end":
         trace.ending, trace.error = str(record["how"]), str(record.get("error", ""))
+        trace.advice = _names(record.get("advice", []))
         trace.stopped_at_pass = _whole(record["passes"]) if "passes" in record else None
     elif kind in ("step", "work"):
         (_add_format_1 if trace.format == 1 else _add_work)(record, stage)

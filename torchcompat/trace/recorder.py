@@ -13,7 +13,7 @@ import torch
 from torchcompat.trace import generators, summaries, updates
 from torchcompat.trace.log import Log, exit_now
 from torchcompat.trace.models import Models, Tensors, is_parameter, kind_of, variables
-from torchcompat.trace.probe import Probe, nudge
+from torchcompat.trace.probe import Probe, nudge, nudge_result
 from torchcompat.trace.stopping import Limit
 
 _MOST_HELD = 256  # events that wait for a step; more get a line of their own
@@ -122,6 +122,10 @@ class Recorder:
             output = run()
         finally:
             thread.is_busy, thread.layer_names = False, {}
+        if self._probe and abs(self._probe.nudge) > 1:
+            with self._log.attempt("a nudge"):
+                for tensor in summaries.tensors_in(output):
+                    nudge_result(tensor, self._probe.nudge)
         is_training = event.get("training") and torch.is_grad_enabled()
         seen = output if self._is_detailed or not is_training else None  # else the loss stands for it
         self._note(f"the output of {event['pass']}", lambda: {**event, "outputs": summaries.fingerprint(seen)})
@@ -224,7 +228,7 @@ class Recorder:
             self._write({"event": "step", "step": self._steps + 1, **record}, self._is_detailed)
             self._steps += 1
         if may_stop and self._limit.is_reached_by_step(self._steps):
-            self._stop(f"step {self._steps}, as --steps asks")
+            self._stop(f"step {self._steps}" + ("" if self._probe else ", as --steps asks"))
 
     def _meet(self, tensors: Tensors) -> None:
         if self._probe and self._probe.nudge:

@@ -39,6 +39,8 @@ def install(seed: int, when_imported: WhenImported) -> None:
     random.seed = _never_from_the_clock(random.seed)
     when_imported("numpy.random", _seed_numpy)
     when_imported("torch", lambda torch: torch.manual_seed(_stream.seed))
+    for name in ("gym.utils.seeding", "gymnasium.utils.seeding"):
+        when_imported(name, _seed_gym)
     when_imported("multiprocessing.process", _seed_loader_workers)
     when_imported("multiprocessing.spawn", _seed_spawned)
     if hasattr(os, "register_at_fork"):
@@ -66,6 +68,19 @@ def _seed_numpy(module: Any) -> None:
     # Where `default_rng()` gets its entropy. It has a count of its own, since old numpy has no such thing.
     if hasattr(getattr(module, "bit_generator", None), "randbits"):
         module.bit_generator.randbits = lambda bits: _stream.next("entropy")
+
+
+def _seed_gym(module: Any) -> None:
+    """Each environment has a generator of its own, which starts from the system's entropy unless it is given a seed."""
+    original = module.np_random
+
+    @functools.wraps(original)
+    def np_random(seed: Optional[int] = None) -> Any:
+        # Counted for each caller apart, since releases differ in how many of their spaces ask too.
+        caller = sys._getframe(1).f_globals.get("__name__")
+        return original(_stream.next(f"gym {caller}") if seed is None else seed)
+
+    module.np_random = np_random
 
 
 def _never_from_the_clock(original: Callable[..., None]) -> Callable[..., None]:

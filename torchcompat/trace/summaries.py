@@ -144,6 +144,14 @@ def fingerprint(value: Any, name: str = "", depth: int = 0) -> List[Any]:
     return parts
 
 
+def tensors_in(value: Any, depth: int = 0) -> Iterator[Any]:
+    if isinstance(value, torch.Tensor):
+        yield value
+    elif depth <= _DEEPEST:
+        for item in _fields(value).values():
+            yield from tensors_in(item, depth + 1)
+
+
 def _fields(value: Any) -> Dict[str, Any]:
     """A container's items, each under the spelling that reaches it."""
     if isinstance(value, Mapping):

@@ -20,7 +20,8 @@ _BLURRED = 5e-2  # a gap of this size proves no sameness, even if rounding can e
 _LEAST_STEPS = 3  # that must be clear before such a gap
 _SMALL_NUDGE, _LARGE_NUDGE = 4, 32  # units in the last place
 _OF_INPUTS = (Part.DATA, Part.RATE)
-_OF_RESULTS = (Part.WEIGHTS, Part.INPUT, Part.OUTPUT, Part.LOSS, *_OF_INPUTS)
+_OF_PASSES = (Part.INPUT, Part.OUTPUT, Part.LOSS, *_OF_INPUTS)
+_OF_RESULTS = (Part.WEIGHTS, *_OF_PASSES)
 
 
 class Reason(enum.Enum):
@@ -133,7 +134,8 @@ def _first_excess(steps: Gaps, drifts: "_Drifts") -> Finding:
                 return same._replace(reason=Reason.GAP, gap=gap, drift=drift)
             if same.gap:
                 continue
-            if gap.size == math.inf or (gap.size > _BLURRED and (gap.part in _OF_RESULTS or gap.step == 1)):
+            # Weights that come later are mostly trained ones, in a copy or an average, and blur no more than those.
+            if gap.size == math.inf or (gap.size > _BLURRED and (gap.part in _OF_PASSES or gap.step == 1)):
                 if gap.step <= _LEAST_STEPS:
                     return same._replace(reason=Reason.UNSTABLE, gap=gap, drift=drift)
                 same = same._replace(gap=gap)
