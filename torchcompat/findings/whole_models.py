@@ -19,6 +19,7 @@ def first_load(files: Iterable[Path]) -> Optional[Tuple[Path, int]]:
             from torchcompat.source.reading import Unreadable, read
 
             with suppress(Unreadable):
-                for finding in Search(read(path), {"trust-pickles"}).findings():
-                    return path, finding.line
+                for finding in Search(read(path), {"trust-pickles", "own-checkpoints"}).findings():
+                    if finding.rule.target == "torch.load":
+                        return path, finding.line
     return None

@@ -170,7 +170,7 @@ def _forms_of_item(item: ast.Subscript) -> Iterator[Form]:
     if isinstance(item.ctx, ast.Store) and not isinstance(literal(index), str):
         may_vary = isinstance(index, _MAY_BE_MASKS) and type(literal(getattr(index, "operand", index))) is not int
         yield Form("x[mask]=", item.value, [index] if may_vary else [])
-    if isinstance(index, _MAY_BE_SEQUENCES) and not isinstance(item.ctx, ast.Del):
+    if (isinstance(index, _MAY_BE_SEQUENCES) or _joins_lists(index)) and not isinstance(item.ctx, ast.Del):
         yield Form("x[i]", item.value, [index])
     elif not isinstance(item.ctx, ast.Del) and _tensors_in(index):
         yield Form("x[i, j]", item.value, _tensors_in(index))
@@ -180,6 +180,12 @@ def _forms_of_item(item: ast.Subscript) -> Iterator[Form]:
             yield Form("numpy()[0]", method.value)
         elif getattr(method, "attr", "") != ("shape" if method is item.value else "size"):
             yield Form("data[0]", item.value)
+
+
+def _joins_lists(index: ast.AST) -> bool:
+    """As in ``[slice(None)] * axis + [part]``."""
+    operands = (index.left, index.right) if isinstance(index, ast.BinOp) else ()
+    return any(isinstance(each, (ast.List, ast.ListComp)) or _joins_lists(each) for each in operands)
 
 
 def _tensors_in(index: Any) -> List[ast.expr]:

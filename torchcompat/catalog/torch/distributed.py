@@ -85,6 +85,6 @@ RECORDS = (
         after="def train_step(self, *inputs):\n"
         "    return self(*inputs, step=True)  # and the module's forward calls its train_step",
         rules=tuple(Pattern(f".{name}", when=is_in_a_ddp_subclass) for name in _DDP_PRIVATE),
-        errors=(rf"'\w*(Parallel|DDP)\w*' object has no attribute '({'|'.join(_DDP_PRIVATE)})'",),
+        errors=(f"object has no attribute '({'|'.join(_DDP_PRIVATE)})'",),
     ),
 )
