@@ -58,6 +58,21 @@ def test_only_names_and_versions_reach_the_installer_and_the_stack_is_reused(bui
 
 
 @needs_a_shell
+def test_what_a_pinned_library_needs_is_of_its_time(build):
+    calls, told = build({"tensorboard": "2.0", "soundfile": "0.10.3"})
+    asked = {call.partition(" -- ")[2]: call for call in calls}
+    assert "--exclude-newer 2019-05-28" in asked["tensorboard==2.0"]
+    assert "--exclude-newer-package=tensorboard=2999" in asked["tensorboard==2.0"]
+    assert "soundfile==0.12.1" in asked
+    assert "stands in" not in told
+
+
+@needs_a_shell
+def test_a_pin_that_cannot_be_had_is_named(build):
+    assert "tqdm==1.0 has no wheel that fits the rest, so another" in build({"tqdm": "1.0"}, "*tqdm==1.0")[1]
+
+
+@needs_a_shell
 def test_a_library_without_a_wheel_is_left_out(build):
     assert "visdom has no wheel" in build({"visdom": ""}, "*visdom")[1]
 

@@ -14,7 +14,7 @@ from packaging.utils import canonicalize_name
 from torchcompat.errors import UsageError
 from torchcompat.folders import cache_folder
 from torchcompat.verify import processes
-from torchcompat.verify.stacks import Stack
+from torchcompat.verify.stacks import SELF_CONTAINED, Stack
 from torchcompat.verify.workspace import remove
 
 # All that a project's files can contribute to the installer's command.
@@ -60,7 +60,7 @@ def _checked(libraries: Mapping[str, str]) -> Dict[str, str]:
     for name, version in sorted(libraries.items()):
         if _NAME.fullmatch(name) and not name.lower().startswith("torchcompat"):
             name = _HEADLESS.get(canonicalize_name(name), canonicalize_name(name))
-            is_free = name not in ("torch", "torchvision")  # these two must fit each other
+            is_free = name not in ("torch", "torchvision", *SELF_CONTAINED)  # the first two must fit each other
             wanted[name] = f"=={version}" if is_free and _VERSION.fullmatch(version) else ""
     return wanted
 
@@ -93,6 +93,8 @@ class _Builder:
         for name in sorted(wanted, key=lambda name: (name != "numpy", name not in _ALWAYS, name not in known)):
             self._tell(f"  installing {name}")
             if any(self._install(name, *attempt) for attempt in self._attempts(name, wanted[name])):
+                if wanted[name] not in ("", self._held[name]):
+                    self._tell(f"  {name}{wanted[name]} has no wheel that fits the rest, so another release stands in")
                 continue
             if name in ("torch", "numpy"):
                 raise UsageError(
@@ -107,7 +109,9 @@ class _Builder:
         known = self._stack.specifiers.get(name, "")
         dates = [*map(self._date, _YEARS_LATER), None]
         specifiers = [known] if name == "torch" else [*filter(None, [pin]), known, ""]
-        return list(dict.fromkeys((each, None if "==" in each else date) for each in specifiers for date in dates))
+        # A pinned release seldom bounds what it needs, so that must be of its time too. The known ones are tested.
+        tested = known if "==" in known else None
+        return list(dict.fromkeys((each, None if each == tested else date) for each in specifiers for date in dates))
 
     def _date(self, years_later: int) -> Optional[str]:
         year, _, month = self._stack.month.partition("-")
@@ -118,9 +122,9 @@ class _Builder:
         held.pop(name, None)
         (self._draft / "pins.txt").write_text("".join(f"{each}{held[each]}\n" for each in held))
         options = ["--python", str(_python_in(self._draft / "stack")), "--only-binary", ":all:", "-c", "pins.txt"]
-        if date:  # which must not hold back the known releases
-            options += ["--exclude-newer", date]
-            options += [f"--exclude-newer-package={each}=2999-01-01" for each in held if "==" in held[each]]
+        if date:  # which must not hold back the known and pinned releases
+            exact = [each for each, held_to in {**held, name: specifier}.items() if "==" in held_to]
+            options += ["--exclude-newer", date, *(f"--exclude-newer-package={each}=2999-01-01" for each in exact)]
         if self._call("pip", "install", *options, "--", name + specifier):
             self._held[name] = specifier
             return True

@@ -54,6 +54,8 @@ _PINS = """
     pandas                  0.25.3    1.1.5     1.3.5     1.5.3     2.1.4     2.2.3
     opencv-python-headless  3.4.5.20  4.4.0.46  4.5.4.60  4.6.0.66  4.8.1.78  4.10.0.84
 """
+# In every stack, whatever the project pins: the wheels of earlier releases need a library of the system.
+SELF_CONTAINED = {"soundfile": "==0.12.1"}
 
 
 class Stack(NamedTuple):
@@ -66,7 +68,7 @@ def stack_for(written_for: str) -> Stack:
     wanted = max(release(written_for), release(OLDEST))
     for torch, torchvision, python, month in map(str.split, _RELEASES.strip().splitlines()):
         if release(torch)[:2] == wanted[:2]:
-            specifiers = _ranges(wanted)
+            specifiers = {**_ranges(wanted), **SELF_CONTAINED}
             for name, version in known_releases(wanted).items():
                 if SpecifierSet(specifiers.get(name, "")).contains(version):
                     specifiers[name] = f"=={version}"
