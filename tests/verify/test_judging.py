@@ -79,3 +79,18 @@ def test_a_copy_of_trained_weights_may_drift_as_they_do(step, reason):
 
     assert judge(with_copy(1), with_copy(1.1), [with_copy(1.2)]).reason is reason
     assert judge(with_copy(1), with_copy(1.1), [with_copy(1.001)]).reason is Reason.GAP
+
+
+@pytest.mark.parametrize(
+    ("shape", "error", "reason"), [((1,), 2**-25, Reason.SAME), ((1,), 2e-7, Reason.GAP), ((4, 4), 2**-25, Reason.GAP)]
+)
+def test_a_bias_whose_terms_cancel_keeps_the_rounding_of_their_sum(shape, error, reason):
+    def with_gradient(norm):
+        result = run([0])
+        (step,) = result.trace.steps
+        step.gradients = [Sketch("large", (4, 4), (1e-2, 0, 0)), Sketch("small", shape, (norm, 0, 0))]
+        step.parameters = [sketch._replace(numbers=(1, 0, 0)) for sketch in step.gradients]
+        return result
+
+    reference = with_gradient(1.138e-4)
+    assert judge(reference, with_gradient(1.138e-4 + error), [reference]).reason is reason

@@ -154,7 +154,9 @@ class Gaps:
             if len(one.shape) == 1 and self._is_noise(one, other, whole):
                 self.noisy.add(name)
                 continue
-            gap = self._of_sketch(Part.GRADIENTS, f"gradient of {name}", one, other, _SMALL_GRADIENT * whole)
+            # A bias's gradient is a plain sum. Where its terms cancel, their order shows, which no nudge changes.
+            slack = ROUNDING * whole * (len(one.shape) == 1)
+            gap = self._of_sketch(Part.GRADIENTS, f"gradient of {name}", one, other, _SMALL_GRADIENT * whole, slack)
             yield gap._replace(is_of_one_tensor=True)
         if a.update and b.update:
             norms = a.update.gradient_norm, b.update.gradient_norm
