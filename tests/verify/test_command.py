@@ -73,6 +73,20 @@ def test_the_same_run_leaves_the_project_alone(verify, project):
     assert "The same as" in (project.parent / "runs.svg").read_text("utf-8")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="there an installed command is no script")
+def test_a_command_that_the_project_installs(verify, project, monkeypatch, capsys):
+    (project / "main.py").write_text(PROGRAM + "assert 'torchcompat-verify' in __file__")
+    for name, text in [("train-it", "#!/absent/python\nimport main; main.train()"), ("other", "#!/bin/sh\n")]:
+        (project.parent / name).write_text(text)
+        (project.parent / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(project.parent), prepend=os.pathsep)
+    monkeypatch.setenv("PYTHONPATH", str(project), prepend=os.pathsep)
+    assert main(["verify", *FLAGS, "--", "train-it"]) == 0
+    assert "over 4 steps" in capsys.readouterr().out
+    assert main(["verify", *FLAGS, "--", "other"]) == 2
+    assert "other is neither" in capsys.readouterr().err
+
+
 def test_endless_inference_is_stopped(verify):
     code, printed = verify("net.eval()\nwhile True: net(torch.rand(2, 3))", "--steps", "3")
     assert code == 0, printed

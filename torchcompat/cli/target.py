@@ -50,6 +50,18 @@ def find(words: List[str], may_be_command: bool = False) -> Target:
     return _by_contents(words, may_be_command)
 
 
+def find_for_any_python(words: List[str]) -> Target:
+    """A command that a package has installed is a Python script too, if the caller chooses the interpreter."""
+    import shutil
+
+    from torchcompat.runtime.launching.command import search_path
+
+    program = None if os.path.exists(words[0]) else shutil.which(words[0], path=search_path())
+    if program is None:
+        return find(words)
+    return _by_contents([program, *words[1:]], False)._replace(start=_launched(words[1:]))
+
+
 def _by_contents(words: List[str], may_be_command: bool) -> Target:
     name, path = words[0], Path(words[0])
     try:

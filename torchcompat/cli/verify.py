@@ -31,13 +31,13 @@ def main(arguments: List[str]) -> int:
     options = parser.parse_args(own)
     if not command or command == ["-m"]:
         parser.error("name a script, or a module with -m")
-    kind, command, start = target.find(command)
+    kind, words, start = target.find_for_any_python(command)
     if kind is not target.Kind.PYTHON:
-        raise UsageError(f"verify takes a Python script or -m MODULE, and {arguments[len(own)]} is neither")
+        raise UsageError(f"verify takes a Python script or -m MODULE, and {command[0]} is neither")
     _check_outputs(options)
     try:
         with processes.interruptible():
-            return _verify(start, command, options)
+            return _verify(start, words, options)
     except KeyboardInterrupt:
         say("torchcompat: interrupted, with no verdict", sys.stderr)
         return _INTERRUPTED
