@@ -94,3 +94,15 @@ def test_a_bias_whose_terms_cancel_keeps_the_rounding_of_their_sum(shape, error,
 
     reference = with_gradient(1.138e-4)
     assert judge(reference, with_gradient(1.138e-4 + error), [reference]).reason is reason
+
+
+@pytest.mark.parametrize(("output", "reason"), [(1.001, Reason.SAME), (1, Reason.GAP)])
+def test_a_buffer_may_drift_as_the_outputs_do(output, reason):
+    def with_statistics(output, variance):
+        found = run([0])
+        (step,) = found.trace.steps
+        step.events.insert(0, Event(Kind.PASS, [tensor("output", output)], {}))
+        step.buffers = [tensor("running_var", variance)]
+        return found
+
+    assert judge(with_statistics(1, 1), with_statistics(1, 1.005), [with_statistics(output, 1)]).reason is reason

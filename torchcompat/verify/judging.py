@@ -22,6 +22,7 @@ _SMALL_NUDGE, _LARGE_NUDGE = 4, 32  # units in the last place
 _OF_INPUTS = (Part.DATA, Part.RATE)
 _OF_PASSES = (Part.INPUT, Part.OUTPUT, Part.LOSS, *_OF_INPUTS)
 _OF_RESULTS = (Part.WEIGHTS, *_OF_PASSES)
+_FOLLOW_OUTPUTS = (Part.LOSS, Part.BUFFERS)  # buffers are mostly statistics of what layers put out
 
 
 class Reason(enum.Enum):
@@ -170,7 +171,7 @@ class _Drifts:
         """The most until then. One number can agree by chance, so those like it count too."""
         keys: List[Tuple[Part, Optional[str]]] = [(gap.part, gap.name)]
         keys += [] if gap.part in _OF_INPUTS else [(gap.part, None)]
-        keys += [(Part.OUTPUT, None)] if gap.part is Part.LOSS else []
+        keys += [(Part.OUTPUT, None)] if gap.part in _FOLLOW_OUTPUTS else []
         return max((size for key in keys for step, size in self._sizes[key].items() if step <= gap.step), default=0.0)
 
 

@@ -56,6 +56,7 @@ _PINS = """
 """
 # In every stack, whatever the project pins: the wheels of earlier releases need a library of the system.
 SELF_CONTAINED = {"soundfile": "==0.12.1"}
+_FAULTY = {"tensorboardx": "!=1.7"}  # it alone refuses `log_dir=`
 
 
 class Stack(NamedTuple):
@@ -68,7 +69,7 @@ def stack_for(written_for: str) -> Stack:
     wanted = max(release(written_for), release(OLDEST))
     for torch, torchvision, python, month in map(str.split, _RELEASES.strip().splitlines()):
         if release(torch)[:2] == wanted[:2]:
-            specifiers = {**_ranges(wanted), **SELF_CONTAINED}
+            specifiers = {**_ranges(wanted), **SELF_CONTAINED, **_FAULTY}
             for name, version in known_releases(wanted).items():
                 if SpecifierSet(specifiers.get(name, "")).contains(version):
                     specifiers[name] = f"=={version}"
