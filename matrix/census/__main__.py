@@ -20,6 +20,11 @@ ENVIRONMENTS = Path(os.environ.get("TORCHCOMPAT_TOX_DIR", CACHE.with_name("tox")
 RELEASES = ("1.0", "1.1", "1.2", "1.4", "1.7")
 QUICK_SHARE = 0.1
 _SCRIPT = "import sys\nfrom matrix.census.new_side import main\nmain(*sys.argv[1:])\n"
+_PINS = """
+import numpy, PIL, torchvision
+for name, module in ("numpy", numpy), ("Pillow", PIL), ("torchvision", torchvision):
+    print(f"{name}=={module.__version__}")
+"""
 
 
 def python(environment, *arguments, cwd):
@@ -34,6 +39,7 @@ def python(environment, *arguments, cwd):
     done = subprocess.run([program, *map(str, arguments)], cwd=cwd, env=variables, capture_output=True)
     if done.returncode:
         sys.exit(f"{done.stderr.decode(errors='replace')[-3000:]}\ncensus: the run on {environment} failed")
+    return done.stdout
 
 
 def take(release, options):
@@ -54,6 +60,7 @@ def compare(release, options):
         choice = (QUICK_SHARE if options.quick else 1, options.seed, *options.patterns)
         python(f"torch{release}", "-m", "matrix.census.old_side", CACHE, old, *choice, cwd=project)
         script.write_text(_SCRIPT)
+        Path(project, "requirements.txt").write_bytes(python(f"torch{release}", "-c", _PINS, cwd=project))
         run = ("-m", "torchcompat", "run", "--quiet", "--written-for", release)
         python(options.on, *run, script, release, old, new, cwd=project)
         counts = {name: len(calls) for name, calls in pickle.loads(old.read_bytes()).items()}

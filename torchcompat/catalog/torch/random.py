@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING
 from torchcompat.catalog import _conditions
 from torchcompat.catalog._shorthand import wrapped
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import PatchedMethod, RewrittenMethod, Wrapped
+from torchcompat.catalog.rules import PatchedMethod, Pattern, RewrittenMethod, Wrapped
 from torchcompat.catalog.torch._shorthand import methods
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
 
 _WIDE_RANGE = 2**28
+_SHUFFLING = "torchcompat.legacy.torch.data.shuffling"
+_WEIGHTED = "torch.utils.data.WeightedRandomSampler"
 
 
 def draws_from_a_wide_range(site: "Site") -> bool:
@@ -22,6 +24,15 @@ def draws_from_a_wide_range(site: "Site") -> bool:
         if any(_WIDE_RANGE <= number <= 2**32 or (is_power and 28 <= number <= 32) for number in numbers):
             return True
     return False
+
+
+def is_of_torch(site: "Site") -> bool:
+    """numpy's generators have a `multinomial` too."""
+    return site.call is not None and not site.mentions(site.node, "rng", "random")
+
+
+def draws_each_once(site: "Site") -> bool:
+    return site.constant("replacement", 2) is False
 
 
 def is_of_a_transpose(site: "Site") -> bool:
@@ -43,12 +54,46 @@ RECORDS = (
         after="torch.manual_seed(1)\nword = torch.multinomial(weights, 1)  # the same distribution, another sample",
         rules=(
             Wrapped("torch.multinomial", ":multinomial", when=_conditions.is_used),
-            RewrittenMethod(
-                "torch.Tensor.multinomial",
-                ":multinomial",
-                when=lambda site: site.call and not site.mentions(site.node, "rng", "random"),
-            ),
+            RewrittenMethod("torch.Tensor.multinomial", ":multinomial", when=is_of_torch),
             PatchedMethod("torch.distributions.Categorical.sample", ":sample_category", when=_conditions.is_called),
+        ),
+    ),
+    Break(
+        id="multinomial-keys",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.8",
+        written_from="1.6",
+        summary="multinomial without replacement picks other samples than torch 1.6 and 1.7 did",
+        explanation=(
+            "Each category gets a random key, and the largest keys win. The keys were made from uniform numbers, and "
+            "are now made from exponential ones. The distribution is the same."
+        ),
+        before="picks = torch.multinomial(weights, 2)",
+        after="picks = (torch.rand_like(weights).log() / weights).topk(2).indices",
+        rules=(
+            Wrapped("torch.multinomial", ":by_uniform_keys", when=_conditions.is_used),
+            RewrittenMethod("torch.Tensor.multinomial", ":by_uniform_keys", when=is_of_torch),
+            PatchedMethod(f"{_WEIGHTED}.__init__", f"{_SHUFFLING}:new_keyed_sampler", when=draws_each_once),
+            PatchedMethod(f"{_WEIGHTED}.__iter__", f"{_SHUFFLING}:draw_by_keys"),  # for copies
+        ),
+        depth=1,
+    ),
+    Break(
+        id="truncated-normal-stream",
+        kind=Kind.SILENT,
+        library="torch",
+        since="2.12",
+        summary="`trunc_normal_` gives other weights for the same seed",
+        explanation=(
+            "It took one uniform number for each element, through the inverse of the normal distribution function. "
+            "Now it draws until a number lies within the bounds, so every later draw of a seeded run differs too."
+        ),
+        before="nn.init.trunc_normal_(weights)",
+        after="weights.uniform_(-math.erf(2**0.5), math.erf(2**0.5)).erfinv_().mul_(2**0.5)",
+        rules=(
+            PatchedMethod("torch.nn.init.trunc_normal_", ":truncated_normal", when=_conditions.only_in_a_run),
+            Pattern("torch.nn.init.trunc_normal_", when=_conditions.is_called),
         ),
     ),
     Break(

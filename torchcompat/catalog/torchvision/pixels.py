@@ -23,6 +23,10 @@ def _found_at(names: str, when: When = _conditions.is_called) -> Tuple[Pattern, 
     return tuple(Pattern(f"{_TRANSFORMS}.{name}", when=when) for name in names.split())
 
 
+def _fills_with_a_number(keyword: str) -> When:
+    return lambda site: isinstance(site.constant(keyword), int) and site.constant(keyword) != 0
+
+
 def resizes_a_tensor(site: "Site") -> bool:
     """Whether the image is a tensor, or this transform comes after `ToTensor` in a list."""
     if not site.call or not site.lacks("antialias"):
@@ -132,6 +136,53 @@ RECORDS = (
             *_found_at("functional.affine", lambda site: site.call and site.constant("shear", 4) != 0),
         ),
         depth=1,
+    ),
+    Break(
+        id="torchvision-pad-fill",
+        kind=Kind.SILENT,
+        library="torchvision",
+        since="0.7",
+        summary="one number as the `fill` of `Pad` and `RandomCrop` is grey, and was red",
+        explanation="Pillow was given the number as it was, and took its lowest byte for the first channel.",
+        before="transforms.Pad(4, fill=128)",
+        after="transforms.Pad(4, fill=(128, 0, 0))",
+        rules=(_function("pad", ":pad"), *_found_at("Pad RandomCrop functional.pad", _fills_with_a_number("fill"))),
+    ),
+    Break(
+        id="torchvision-affine-fill",
+        kind=Kind.SILENT,
+        library="torchvision",
+        since="0.8",
+        summary="one number as the `fillcolor` of `RandomAffine` is grey, and was red",
+        explanation="The change of torchvision-pad-fill reached `affine` a release later.",
+        before="transforms.RandomAffine(10, fillcolor=128)",
+        after="transforms.RandomAffine(10, fill=(128, 0, 0))",
+        rules=(
+            _function("affine", ":affine"),
+            *_found_at("RandomAffine functional.affine", _fills_with_a_number("fillcolor")),
+        ),
+    ),
+    Break(
+        id="torchvision-perspective-filter",
+        kind=Kind.SILENT,
+        library="torchvision",
+        since="0.8",
+        summary="`RandomPerspective` and `perspective` are bilinear, and were bicubic",
+        explanation="The default changed when they learned to warp tensors.",
+        before="transforms.RandomPerspective()",
+        after="transforms.RandomPerspective(interpolation=transforms.InterpolationMode.BICUBIC)",
+        rules=(
+            PatchedMethod(
+                f"{_TRANSFORMS}.RandomPerspective.__init__",
+                ":bicubic_by_default",
+                when=_conditions.lacking("interpolation", 2),
+            ),
+            Wrapped(
+                f"{_TRANSFORMS}.functional.perspective",
+                ":bicubic_by_default",
+                when=_conditions.lacking("interpolation", 3),
+            ),
+        ),
     ),
     Break(
         id="torchvision-gamma",

@@ -76,7 +76,7 @@ RECORDS = (
         library="torchvision",
         since="0.8",
         summary="random crops, warps, erasing, `RandomGrayscale` and `RandomApply` no longer follow `random.seed`",
-        explanation=f"{_EXPLANATION} `RandomPerspective` also went from bicubic to bilinear.",
+        explanation=_EXPLANATION,
         before=_BEFORE,
         after=_AFTER,
         rules=(
@@ -87,7 +87,6 @@ RECORDS = (
             _patched("RandomApply.forward", ":apply"),
             _patched("RandomAffine.__init__", ":init_affine_with_two_shears"),
             _patched("RandomAffine.get_params", ":choose_affine"),
-            _patched("RandomPerspective.__init__", ":init_perspective"),
             _patched("RandomPerspective.forward", ":distort"),
             _patched("RandomPerspective.get_params", ":choose_corners"),
             _patched("RandomErasing.forward", ":erase"),

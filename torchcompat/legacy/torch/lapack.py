@@ -29,7 +29,9 @@ def trtrs(input: Any, A: Any, upper: bool = True, transpose: bool = False, unitr
 
 @with_out
 def potrf(a: Any, upper: bool = True) -> Any:
-    return (linalg.cholesky if _HAS_LINALG else torch.cholesky)(linalg.mirrored(a, upper), upper)
+    if versions.release(versions.written_for or "0") < versions.release("1.1"):  # see cholesky-gradient
+        a = linalg.mirrored(a, upper)
+    return (linalg.cholesky if _HAS_LINALG else torch.cholesky)(a, upper)
 
 
 @with_out

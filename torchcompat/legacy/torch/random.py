@@ -1,5 +1,6 @@
 """Random draws on the CPU that take from the generator what they took in torch 1.0."""
 
+import math
 from typing import Any, Callable, Optional, Tuple
 
 import torch
@@ -84,6 +85,38 @@ def _draw_one(weights: Any, generator: Any) -> int:
     threshold = torch.empty((), dtype=torch.float64, device="cpu").uniform_(generator=generator)
     cumulative = weights.cumsum(0)
     return int((cumulative / cumulative[-1] < threshold).sum())
+
+
+def by_uniform_keys(original: Function, *args: Any, **kwargs: Any) -> Any:
+    """`multinomial` of torch 1.6 and 1.7."""
+    given = {**dict(zip(("input", "num_samples", "replacement"), args)), **kwargs}
+    weights: Any = given.get("input")
+    is_changed = isinstance(weights, torch.Tensor) and weights.device.type == "cpu" and "out" not in given
+    if not is_changed or not given.get("num_samples") or given.get("replacement"):
+        return original(*args, **kwargs)
+    generator = given.get("generator") or torch.default_generator
+    state = generator.get_state()
+    original(*args, **kwargs)  # torch checks the arguments
+    generator.set_state(state)
+    effects.note("multinomial-keys")
+    keys = torch.empty_like(weights).uniform_(generator=generator).log() / weights.detach()
+    return keys.topk(given["num_samples"]).indices
+
+
+def truncated_normal(
+    original: Function,
+    tensor: Any,
+    mean: float = 0.0,
+    std: float = 1.0,
+    a: float = -2.0,
+    b: float = 2.0,
+    generator: Any = None,
+) -> Any:
+    effects.note("truncated-normal-stream")
+    width = std * math.sqrt(2)
+    low, high = (math.erf((bound - mean) / width) for bound in (a, b))
+    with torch.no_grad():
+        return tensor.uniform_(low, high, generator=generator).erfinv_().mul_(width).add_(mean).clamp_(a, b)
 
 
 def _is_out_of_order(tensor: Any) -> bool:

@@ -6,10 +6,11 @@ from typing import Any, List, Sequence, Tuple
 
 import numpy as np
 import torch
+from PIL import Image
 from torchvision import utils
 from torchvision.transforms import functional
 
-from torchcompat import effects
+from torchcompat import effects, versions
 from torchcompat._typing import Function
 
 
@@ -87,6 +88,34 @@ def matrix_with_turned_axes(
     for (a, b), position in zip(rows, center):
         matrix += [factor * a, factor * b, factor * a * x + factor * b * y + position]
     return matrix
+
+
+def _filling_by_bytes(break_id: str, position: int) -> Function:
+    """A wrapper that gives each channel one byte of an integer `fill`, which is the argument at `position`."""
+
+    def spread(fill: Any, img: Any) -> Any:
+        if type(fill) is not int or fill <= 0 or getattr(img, "mode", None) not in ("RGB", "RGBA"):
+            return fill
+        effects.note(break_id)
+        return tuple(fill.to_bytes(4, "little")[: len(img.mode)])
+
+    def wrapper(original: Function, img: Any, *args: Any, **kwargs: Any) -> Any:
+        args = tuple(spread(value, img) if index == position else value for index, value in enumerate(args, 1))
+        kwargs = {name: spread(value, img) if name.startswith("fill") else value for name, value in kwargs.items()}
+        return original(img, *args, **kwargs)
+
+    return wrapper
+
+
+pad, affine = _filling_by_bytes("torchvision-pad-fill", 2), _filling_by_bytes("torchvision-affine-fill", 6)
+
+
+def bicubic_by_default(original: Function, *args: Any, **kwargs: Any) -> Any:
+    if len(args) < 4 and "interpolation" not in kwargs:
+        effects.note("torchvision-perspective-filter")
+        has_modes = versions.at_least("torchvision", "0.9")
+        kwargs["interpolation"] = functional.InterpolationMode.BICUBIC if has_modes else Image.BICUBIC
+    return original(*args, **kwargs)
 
 
 def adjust_gamma(original: Function, img: Any, gamma: float, gain: float = 1) -> Any:

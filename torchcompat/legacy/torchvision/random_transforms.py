@@ -7,11 +7,10 @@ import random
 from typing import Any, Callable, List, Optional, Sequence, Tuple
 
 import torch
-from PIL import Image
 from torchvision import transforms
 from torchvision.transforms import functional
 
-from torchcompat import effects, versions
+from torchcompat import effects
 from torchcompat._typing import Function
 from torchcompat.legacy.torchvision._caller import drops_result
 
@@ -130,13 +129,6 @@ def choose_affine_with_one_shear(
     effects.note("torchvision-shear-draws")
     *others, shear = original(degrees, translate, scale_ranges, shears[:2], img_size)
     return (*others, shear[0])
-
-
-def init_perspective(original: Function, self: Any, *args: Any, **kwargs: Any) -> None:
-    if len(args) < 3 and "interpolation" not in kwargs:
-        has_modes = versions.at_least("torchvision", "0.9")
-        kwargs["interpolation"] = transforms.InterpolationMode.BICUBIC if has_modes else Image.BICUBIC
-    original(self, *args, **kwargs)
 
 
 def distort(original: Function, self: Any, img: Any) -> Any:

@@ -10,6 +10,8 @@ from torchcompat.catalog.rules import PatchedMethod, Wrapped
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
 
+_ATTENTION = "torch.nn.MultiheadAttention"
+
 
 def stacks_its_own_layer(site: "Site") -> bool:
     layer = site.inference.definition(site.call.args[0] if site.call and site.call.args else None)
@@ -98,5 +100,42 @@ RECORDS = (
         after="nn.TransformerEncoder(layer, 6, enable_nested_tensor=False)",
         rules=(PatchedMethod("torch.nn.TransformerEncoder.__init__", ":init_padded", when=is_given_a_padding_mask),),
         depth=10,
+    ),
+    Break(
+        id="attention-init",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.2",
+        summary="`MultiheadAttention` starts from smaller weights than in torch 1.1",
+        explanation=(
+            "The projections of queries, keys, values and the output each had Xavier's initialisation. Now the first "
+            "three get it as one matrix, and the last keeps that of `Linear`."
+        ),
+        before="attention = nn.MultiheadAttention(8, 2)",
+        after="attention = nn.MultiheadAttention(8, 2)\n"
+        "for weight in (*attention.in_proj_weight.data.chunk(3), attention.out_proj.weight):\n"
+        "    nn.init.xavier_uniform_(weight)",
+        rules=(PatchedMethod(f"{_ATTENTION}._reset_parameters", ":reset_each_projection", when=_conditions.is_called),),
+    ),
+    Break(
+        id="attention-output-bias",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.9",
+        written_from="1.6",
+        summary="`MultiheadAttention(bias=False)` no longer has the output bias of torch 1.6 to 1.8",
+        explanation="Its last projection kept a bias, which started at random, was trained, and is in the checkpoints.",
+        before="attention = nn.MultiheadAttention(8, 2, bias=False)",
+        after="attention = nn.MultiheadAttention(8, 2, bias=False)\nattention.out_proj = nn.Linear(8, 8)",
+        rules=(
+            PatchedMethod(
+                f"{_ATTENTION}._reset_parameters",
+                ":reset_with_output_bias",
+                when=lambda site: site.constant("bias", 3) is False,
+            ),
+        ),
+        errors=(r'Unexpected key\(s\) in state_dict: .*out_proj\.bias"',),
+        signs=("MultiheadAttention",),
+        depth=1,
     ),
 )

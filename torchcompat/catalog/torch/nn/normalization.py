@@ -73,4 +73,22 @@ RECORDS = (
         errors=(r"Expected more than 1 (spatial element|value per channel) when training",),
         signs=("InstanceNorm1d", "InstanceNorm2d", "InstanceNorm3d", "instance_norm"),
     ),
+    Break(
+        id="instancenorm-one-pixel-batch",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.9",
+        written_from="1.5",
+        summary="InstanceNorm refuses a batch of inputs of one pixel, for which it gave its bias",
+        explanation="The check of instancenorm-one-pixel at first refused only a batch of one.",
+        before="y = norm(x)",
+        after="y = norm(x.expand(-1, -1, 2, 2))[:, :, :1, :1]",
+        rules=(
+            PatchedMethod(f"{_INSTANCE_NORM}.forward", ":one_pixel_batch_layer", when=_conditions.only_in_a_run),
+            Wrapped("torch.nn.functional.instance_norm", ":one_pixel_batch", when=_conditions.only_in_a_run),
+        ),
+        errors=(r"Expected more than 1 spatial element when training, got input size torch\.Size\(\[(?!1,)",),
+        signs=("InstanceNorm1d", "InstanceNorm2d", "InstanceNorm3d", "instance_norm"),
+        depth=1,
+    ),
 )

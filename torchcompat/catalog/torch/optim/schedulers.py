@@ -179,6 +179,25 @@ RECORDS = (
             ),
         ),
     ),
+    Break(
+        id="one-cycle-arguments",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.8",
+        summary="the 13th argument of `OneCycleLR` is `three_phase`, and was `last_epoch`",
+        explanation="A subclass that hands on its arguments in order now turns on a third phase, and cannot resume.",
+        before="OneCycleLR(optimizer, 0.1, 9, None, None, 0.3, 'cos', True, 0.85, 0.95, 25, 1e4, -1)",
+        after="OneCycleLR(optimizer, 0.1, 9, None, None, 0.3, 'cos', True, 0.85, 0.95, 25, 1e4, last_epoch=-1)",
+        rules=(
+            PatchedMethod(
+                f"{_SCHEDULERS}.OneCycleLR.__init__",
+                ":init_two_phases",
+                when=lambda site: site.call and len(site.call.args) > 12,
+            ),
+        ),
+        errors=(r"param 'initial_lr' is not specified",),  # where `verbose` follows, and is taken for the epoch
+        signs=("OneCycleLR",),
+    ),
     # Last of those that wrap a scheduler's __init__: it reads the real signature.
     Break(
         id="scheduler-verbose",

@@ -15,15 +15,15 @@ if TYPE_CHECKING:
 
 # What refuses a bool tensor, or does something else with it than with numbers.
 _ON_NUMBERS = """
-    addbmm addcmul addmm addmv addr baddbmm bincount bmm clamp clamp_max clamp_min dot fmod index_add kthvalue matmul
-    median mm mv pow relu remainder scatter_add trace
+    abs addbmm addcmul addmm addmv addr baddbmm bincount bmm clamp clamp_max clamp_min dot fmod index_add kthvalue
+    matmul median mm mv pow relu remainder scatter_add trace
 """
 _ON_NUMBERS_IN_PLACE = """
-    addbmm_ addcmul_ addmm_ addmv_ addr_ baddbmm_ clamp_ clamp_max_ clamp_min_ fmod_ index_add_ pow_ put_ random_ relu_
-    remainder_ scatter_add_
+    abs_ addbmm_ addcmul_ addmm_ addmv_ addr_ baddbmm_ clamp_ clamp_max_ clamp_min_ fmod_ index_add_ pow_ put_ random_
+    relu_ remainder_ scatter_add_
 """
 # What would cut any other number to 0 or 1.
-_STORING = "index_fill masked_fill new new_full new_tensor scatter"
+_STORING = "index_copy index_fill masked_fill masked_scatter scatter"
 _STORING_IN_PLACE = "fill_ index_copy_ index_fill_ masked_fill_ masked_scatter_ scatter_"
 
 
@@ -102,7 +102,8 @@ RECORDS = (
             *calls("lt le gt ge eq ne", ":compare", adds_masks),
             *calls(_ON_NUMBERS, ":count", is_of_a_mask),
             *methods(_ON_NUMBERS_IN_PLACE, ":count_in_place", is_of_a_mask),
-            *methods(_STORING, ":store", adds_masks),
+            *calls(_STORING, ":store", adds_masks),
+            *methods("new new_full new_tensor", ":store", adds_masks),
             *methods(_STORING_IN_PLACE, ":store_in_place", adds_masks),
             *methods("type_as", ":cast_like", adds_masks),
             Wrapped("torch.full_like", ":store", when=adds_masks),
@@ -112,7 +113,7 @@ RECORDS = (
         errors=(
             r"result type \w+ can't be cast to the desired output type [Bb]ool",
             r"Expected object of scalar type Bool but got scalar type Byte",
-            r"\"(div|addmm|bincount|dot|kthvalue|median|trace|pow|clamp|fmod)\w*\" not implemented for 'Bool'",
+            r"\"(abs|div|addmm|bincount|dot|kthvalue|median|trace|pow|clamp|fmod)\w*\" not implemented for 'Bool'",
         ),
     ),
     Break(
@@ -150,6 +151,7 @@ RECORDS = (
             r"\"(argmax|argmin|topk)_\w+\" not implemented for 'Bool'",
             r"(argmax\(\):|argmin\(\):|topk) does not support bool",
         ),
+        until="1.3",  # for argmax and argmin
     ),
     Break(
         id="byte-invert",

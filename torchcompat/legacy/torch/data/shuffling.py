@@ -13,6 +13,7 @@ from torchcompat import effects
 from torchcompat._typing import Function
 from torchcompat.legacy.loader.samplers import global_order, has_generator, is_cut, weighted_order
 from torchcompat.legacy.torch.data._instance_patching import adopting, swapped
+from torchcompat.legacy.torch.random import by_uniform_keys
 
 
 def shuffle_globally(original: Function, sampler: Any) -> Any:
@@ -47,6 +48,14 @@ def draw_by_weight(original: Function, sampler: Any) -> Any:
         return original(sampler)
     effects.note("shuffle-order-weighted")
     return weighted_order(sampler)
+
+
+def draw_by_keys(original: Function, sampler: Any) -> Any:
+    if sampler.replacement:
+        return original(sampler)
+    return iter(
+        by_uniform_keys(torch.multinomial, sampler.weights, sampler.num_samples, generator=sampler.generator).tolist()
+    )
 
 
 def _draw_at_once(original: Function, sampler: Any) -> Iterator[int]:
@@ -102,6 +111,7 @@ new_global_sampler = adopting(data.RandomSampler, shuffle_globally)
 new_seeded_sampler = adopting(data.RandomSampler, shuffle_after_a_draw)
 new_generator_sampler = adopting(data.RandomSampler, shuffle_once)
 new_weighted_sampler = adopting(data.WeightedRandomSampler, draw_by_weight)
+new_keyed_sampler = adopting(data.WeightedRandomSampler, draw_by_keys)
 new_eager_weighted_sampler = adopting(data.WeightedRandomSampler, _draw_at_once)
 new_eager_subset_sampler = adopting(data.SubsetRandomSampler, _draw_at_once)
 new_loader_starting_once = adopting(data.DataLoader, _start_sampler_once)

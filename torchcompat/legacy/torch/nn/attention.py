@@ -142,3 +142,27 @@ def init_padded(original: Function, self: Any, encoder_layer: Any, *args: Any, *
         effects.note("transformer-padded-zeros")
         kwargs["enable_nested_tensor"] = False
     original(self, encoder_layer, *args, **kwargs)
+
+
+def reset_each_projection(original: Function, self: Any) -> None:
+    if self.in_proj_weight is None:  # keys or values of another width, which torch 1.1 did not take
+        original(self)
+        return
+    effects.note("attention-init")
+    for weight in (*self.in_proj_weight.data.chunk(3), self.out_proj.weight):
+        torch.nn.init.xavier_uniform_(weight)
+    for bias in (self.in_proj_bias, self.out_proj.bias):
+        if bias is not None:
+            torch.nn.init.zeros_(bias)
+    for bias in (self.bias_k, self.bias_v):
+        if bias is not None:
+            torch.nn.init.xavier_normal_(bias)
+
+
+def reset_with_output_bias(original: Function, self: Any) -> None:
+    """The constructor draws nothing between the projection's weight and this call."""
+    if self.out_proj.bias is None:
+        effects.note("attention-output-bias")
+        bound = self.embed_dim**-0.5
+        self.out_proj.bias = torch.nn.Parameter(self.out_proj.weight.new_empty(self.embed_dim).uniform_(-bound, bound))
+    original(self)

@@ -1,6 +1,6 @@
 """BatchNorm and InstanceNorm with their old initial values, checkpoints and inputs."""
 
-from typing import Any, Dict
+from typing import Any, Dict, Tuple
 
 import torch
 from torch.nn import init
@@ -36,17 +36,20 @@ def load_without_statistics(
     original(self, state_dict, prefix, local_metadata, *args)
 
 
-def _twice_if_one_pixel(normalize: Function, input: Any) -> Any:
-    """Two equal pixels have the mean and the variance of one."""
-    if not isinstance(input, torch.Tensor) or input.dim() < 3 or input.shape[2:].numel() != 1:
-        return normalize(input)
-    effects.note("instancenorm-one-pixel")
-    return normalize(torch.cat([input, input], -1))[..., :1].contiguous()
+def _taking_one_pixel(break_id: str, smallest_batch: int) -> Tuple[Function, Function]:
+    def function(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
+        """Two equal pixels have the mean and the variance of one."""
+        is_one_pixel = isinstance(input, torch.Tensor) and input.dim() > 2 and input.shape[2:].numel() == 1
+        if not is_one_pixel or len(input) < smallest_batch:
+            return original(input, *args, **kwargs)
+        effects.note(break_id)
+        return original(torch.cat([input, input], -1), *args, **kwargs)[..., :1].contiguous()
+
+    def forward(original: Function, self: Any, input: Any) -> Any:
+        return function(lambda input: original(self, input), input)
+
+    return function, forward
 
 
-def one_pixel(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
-    return _twice_if_one_pixel(lambda input: original(input, *args, **kwargs), input)
-
-
-def one_pixel_layer(original: Function, self: Any, input: Any) -> Any:
-    return _twice_if_one_pixel(lambda input: original(self, input), input)
+one_pixel, one_pixel_layer = _taking_one_pixel("instancenorm-one-pixel", 0)
+one_pixel_batch, one_pixel_batch_layer = _taking_one_pixel("instancenorm-one-pixel-batch", 2)

@@ -100,6 +100,14 @@ def restarts_from_minus_one(original: Callable[..., None], self: Any, *args: Any
         effects.note("warm-restarts-numbering")
 
 
+def init_two_phases(original: Callable[..., None], self: Any, *args: Any, **kwargs: Any) -> None:
+    """`OneCycleLR.__init__` before `three_phase` took the place of `last_epoch`."""
+    if len(args) > 12 and not isinstance(args[12], bool):
+        effects.note("one-cycle-arguments")
+        args = (*args[:12], False, *args[12:])
+    original(self, *args, **kwargs)
+
+
 def accept_verbose(original: Callable[..., None], self: Any, *args: Any, **kwargs: Any) -> None:
     """An `__init__` that takes `verbose`, by name or as the last argument."""
     parameters = inspect.signature(original).parameters.values()
