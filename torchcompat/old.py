@@ -24,6 +24,7 @@ from typing import Any, Callable, Iterable, Optional, Set
 from torchcompat import versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
+from torchcompat.runtime.shims import members
 from torchcompat.runtime.shims.wiring import LocalShims, ProcessShims
 from torchcompat.runtime.shims.wrapped import unwrapped
 from torchcompat.source.forms import FUNCTION_NAMES
@@ -63,6 +64,7 @@ class Old:
         # `run` does not look inside this object, so its shims are applied here, once, along with the file's own.
         running = _shims_of_run()
         _process.restore(set(ids) - running, sys._getframe(1).f_globals.get("__file__") or os.curdir)
+        members.rebind(sys._getframe(1).f_globals)
         self._shims = LocalShims({*ids, *running}, _process.served, _process.project)
         self._shims.install()
 

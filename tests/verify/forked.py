@@ -23,6 +23,7 @@ def starter(zygote):
 if __name__ == "__main__":
     environment, output, command = json.loads(sys.argv[1])
     os.environ.update(environment)
+    sys.path[1:1] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
     for descriptor in (1, 2):
         os.dup2(os.open(output, os.O_WRONLY | os.O_APPEND), descriptor)
     child.main(command)

@@ -6,6 +6,9 @@ from typing import Optional, Tuple
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Missing, MissingModule, Rename, Rule, When, Wrapped
 
+# The error of code that takes a tuple for the list that it was.
+NO_LIST = r"'tuple' object has no attribute '(append|extend|insert|pop|reverse|sort)'"
+
 
 def wrapped(module: str, names: str, use: str, *, when: Optional[When] = None) -> Tuple[Rule, ...]:
     return tuple(Wrapped(f"{module}.{name}", use, when=when) for name in names.split())

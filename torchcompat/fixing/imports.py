@@ -13,7 +13,7 @@ from torchcompat.source.reading import Notebook
 from torchcompat.source.scopes import literal
 
 _WIDTH = 100
-ASK_FOR_THE_VERSION = {"reduction-number", "remainder-promotion", "version-tests"}
+ASK_FOR_THE_VERSION = {"lapack-names", "reduction-number", "remainder-promotion", "version-tests"}
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _COMMENT = r"#[^\r\n]*"
 _NAME = r"[\w.]+(?:[\s\\#]+as[\s\\#]+\w+)?"

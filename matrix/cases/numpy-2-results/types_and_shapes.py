@@ -7,6 +7,7 @@ print(np.linspace(signal[0], signal[1], 3).dtype, np.linspace(0, 1, 2, dtype="f"
 labels = np.array([[5, 9], [9, 9]])
 print(np.unique(labels, return_inverse=True)[1], np.unique(labels, True, True, True)[2], np.unique(labels))
 grid = np.meshgrid([0, 1], [2, 3])
+grid.append(1)
 print(isinstance(grid, list), grid[0].tolist(), np.gradient(labels)[1].tolist(), np.gradient(signal).tolist())
 print(np.genfromtxt(["a 2"], dtype=None).tolist(), np.loadtxt(["7 2"], converters={0: lambda field: field[0]}))
 matrices = np.stack([np.eye(2), 2 * np.eye(2)])

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from torchcompat.catalog import _conditions
-from torchcompat.catalog._shorthand import wrapped
+from torchcompat.catalog._shorthand import NO_LIST, wrapped
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Wrapped
 
@@ -54,7 +54,8 @@ RECORDS = (
             *wrapped("numpy", "loadtxt genfromtxt", ":reading_bytes", when=_conditions.passing("converters")),
             *wrapped("numpy.linalg", "solve", ":solve", when=_UNSEEN),
         ),
-        errors=(r"solve: Input operand 1 has a mismatch in its core dimension 0",),
+        errors=(r"solve: Input operand 1 has a mismatch in its core dimension 0", NO_LIST),
+        signs=("solve", "meshgrid", "gradient", "atleast_1d", "atleast_2d", "atleast_3d", "broadcast_arrays"),
     ),
     Break(
         id="numpy-real-eigenvalues",

@@ -4,6 +4,7 @@ import ast
 from typing import TYPE_CHECKING, Optional
 
 from torchcompat.catalog import _conditions
+from torchcompat.catalog._shorthand import NO_LIST
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import RewrittenMethod, Syntax, Wrapped
 
@@ -55,7 +56,8 @@ RECORDS = (
             Wrapped("cv2.findContours", ":contours_as_list", when=_UNSEEN),
             Wrapped("cv2.split", ":as_list", when=_UNSEEN),
         ),
-        errors=(r"(NMSBoxes|getUnconnectedOutLayers)[\s\S]{0,400}invalid index to scalar variable",),
+        errors=(r"(NMSBoxes|getUnconnectedOutLayers)[\s\S]{0,400}invalid index to scalar variable", NO_LIST),
+        signs=("NMSBoxes", "getUnconnectedOutLayers", "cv2"),
         depth=10,
     ),
     Break(

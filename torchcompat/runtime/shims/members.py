@@ -33,6 +33,15 @@ def install(shims: List[Shim], project: Project) -> None:
             when_imported(target.rsplit(".", 2)[0], functools.partial(_patch, stacked, project))
 
 
+def rebind(namespace: Dict[str, Any]) -> None:
+    """Give a file the patched form of the functions that it imported by name before they were patched."""
+    for name, value in list(namespace.items()):
+        if type(value) is FunctionType and f"{value.__module__}.{value.__name__}" in _installed:
+            patched = getattr(sys.modules[value.__module__], value.__name__)
+            if getattr(patched, "__wrapped__", None) is value:
+                namespace[name] = patched
+
+
 def _patch(shims: List[Shim], project: Project, module: ModuleType) -> None:
     target = shims[0].rule.target
     path, class_name, name = target.rsplit(".", 2)
