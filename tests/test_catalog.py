@@ -36,6 +36,8 @@ def test_every_use_resolves(library):
     for record in RECORDS:
         if record.library == library and is_needed(record):
             for rule in record.rules:
+                if rule.target == "torch.cuda.BoolTensor" and not versions.at_least("torch", "1.1"):
+                    continue  # neither it nor its stand-in existed yet
                 if rule.use and (not rule.use.startswith("torchcompat.") or has_library_of(rule.use)):
                     Shim(record, rule).implementation()
 
