@@ -70,7 +70,8 @@ class Compiler:
         sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
         try:
             mode = "eval" if isinstance(tree, ast.Expression) else "exec"
-            return compile(self.rewrite(tree), path, mode, dont_inherit=True)
+            rewritten: Any = self.rewrite(tree)
+            return compile(rewritten, path, mode, dont_inherit=True)
         finally:
             sys.setrecursionlimit(limit)
 

@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from typing import Any, DefaultDict, Dict, Iterator, List, Optional, Tuple, Type, TypeVar
+from typing import Any, DefaultDict, Dict, Iterator, List, Optional, Tuple, Type, TypeVar, Union
 
 MAX_DEPTH = 1000
 
@@ -86,7 +86,7 @@ class Scopes:
             node = self.parents[node]
             yield node
 
-    def enclosing(self, node: ast.AST, kind: Type[Node]) -> Optional[Node]:
+    def enclosing(self, node: ast.AST, kind: Union[Type[Node], Tuple[Type[Node], ...]]) -> Optional[Node]:
         return next((outer for outer in self.ancestors(node) if isinstance(outer, kind)), None)
 
     def _walk(self) -> None:
@@ -152,7 +152,7 @@ def literal(node: Optional[ast.AST]) -> Any:
     return ...
 
 
-def index_of(node: ast.Subscript) -> Any:
-    """What stands between the brackets. Up to Python 3.8 it comes inside an `Index`."""
+def index_of(node: Any) -> Any:
+    """What stands between the brackets of a `Subscript`. Up to Python 3.8 it comes inside an `Index`."""
     index: Any = node.slice
     return index.value if type(index).__name__ == "Index" else index

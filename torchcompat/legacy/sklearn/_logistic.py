@@ -78,7 +78,7 @@ def _predict_proba(original: Function, self: Any, X: Any) -> Any:
 
 def _clone(original: Function, self: Any) -> Any:
     copy = original(self)
-    vars(copy).pop(_MARK, None)
+    copy.__dict__.pop(_MARK, None)
     if hasattr(self, _MARK):
         setattr(copy, _MARK, True)
     return copy

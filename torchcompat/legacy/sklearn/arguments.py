@@ -17,5 +17,7 @@ def mean_squared_error(original: Function, *args: Any, **kwargs: Any) -> Any:
     if "squared" in kwargs and "squared" not in parameters(original):
         effects.note("sklearn-signatures")
         if not kwargs.pop("squared"):
-            from sklearn.metrics import root_mean_squared_error as original
+            from sklearn.metrics import root_mean_squared_error
+
+            return root_mean_squared_error(*args, **kwargs)
     return original(*args, **kwargs)

@@ -60,7 +60,7 @@ def overhanging_crop(original: Function, img: Any, output_size: Any) -> Any:
 
 
 def _size_and_margins(img: Any, output_size: Any) -> Tuple[List[int], List[int]]:
-    given = [int(output_size)] if isinstance(output_size, numbers.Real) else output_size
+    given = [int(float(output_size))] if isinstance(output_size, numbers.Real) else output_size
     size = [given[0], given[-1]]
     whole = img.shape[-2:] if isinstance(img, torch.Tensor) else img.size[::-1]
     return size, [side - part for side, part in zip(whole, size)]

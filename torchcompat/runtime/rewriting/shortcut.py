@@ -127,7 +127,8 @@ def is_worth_one_test(node: Any, leaves: List[ast.expr]) -> bool:
 
 def expression(node: Any, leaves: Dict[ast.expr, ast.expr], is_steady: IsSteady, temps: Temporaries) -> ast.expr:
     """`node` behind one test of its rewritten leaves. Where the test stops, the other branch goes on evaluating."""
-    tests, passed, held = [], [], []  # `passed` repeats the tests without evaluating anything
+    tests, passed = [], []  # `passed` repeats the tests without evaluating anything
+    held: List[str] = []
     fast, slow = dict(leaves), dict(leaves)
     for leaf, value in leaves.items():
         if isinstance(value, ast.Name) and is_steady(value.id):

@@ -19,7 +19,7 @@ class Wrapped:
     _route: Tuple[str, Any, Any]  # the helper that gives it, and that helper's arguments
 
     @property  # type: ignore[misc]
-    def __class__(self) -> type:  # type: ignore[override]
+    def __class__(self) -> type:
         return type(self.__wrapped__)
 
     def __getattr__(self, name: str) -> Any:

@@ -52,5 +52,5 @@ def from_any_numbers(original: Function, constructor: Any) -> Any:
 
 
 def _integers(data: Any) -> Any:
-    is_sequence = isinstance(data, (list, tuple)) or (getattr(data, "ndim", 0) and not isinstance(data, torch.Tensor))
-    return [_integers(item) for item in data] if is_sequence else int(data)
+    is_array = getattr(data, "ndim", 0) and not isinstance(data, torch.Tensor)
+    return [_integers(item) for item in data] if is_array or isinstance(data, (list, tuple)) else int(data)

@@ -107,7 +107,7 @@ _watches = iter(range(1000))
 
 def _splitting(unchecked: str) -> Function:
     def split(original: Function, *args: Any, **kwargs: Any) -> Any:
-        whole = args[0] if args else None
+        whole: Any = args[0] if args else None
         is_recorded = type(whole) is torch.Tensor and whole.grad_fn is not None and torch.is_grad_enabled()
         sizes = [*args[1:2], *(value for name, value in kwargs.items() if name != "dim")]
         if not is_recorded or len(sizes) != 1 or not isinstance(sizes[0], (int, list, tuple)) or is_opaque(whole):

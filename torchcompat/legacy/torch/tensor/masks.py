@@ -192,7 +192,8 @@ def _as_bool(index: Any) -> Any:
     if _is_bytes(index):
         effects.note("byte-mask")
         return index.bool()
-    if isinstance(index, getattr(sys.modules.get("numpy"), "ndarray", ())) and index.dtype == "uint8":
+    array: Any = getattr(sys.modules.get("numpy"), "ndarray", ())
+    if isinstance(index, array) and index.dtype == "uint8":
         effects.note("byte-mask")
         return index.astype(bool)
     return index
