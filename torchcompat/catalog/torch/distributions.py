@@ -55,6 +55,22 @@ RECORDS = (
         ),
     ),
     Break(
+        id="normal-negative-std",
+        kind=Kind.SILENT,  # as above
+        library="torch",
+        since="1.9",
+        summary="a normal sample refuses a standard deviation that is negative",
+        explanation="It multiplied unit noise by whatever it was given, so a policy could use a layer's raw output. "
+        "NaN, from a run that has diverged, gives the same error.",
+        before="action = Normal(mean, layer(state)).sample()",
+        after="action = (mean + layer(state) * torch.randn_like(mean)).detach()",
+        rules=(
+            Wrapped("torch.normal", ":normal", when=_conditions.only_in_a_run),
+            PatchedMethod("torch.distributions.Normal.sample", ":sample_normal", when=_conditions.only_in_a_run),
+        ),
+        errors=(r"normal expects all elements of std >= 0",),
+    ),
+    Break(
         id="single-draw-stream",
         kind=Kind.SILENT,
         library="torch",

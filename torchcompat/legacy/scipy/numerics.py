@@ -1,6 +1,6 @@
 """scipy's numerical functions that are gone, or that take or give something else."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -101,3 +101,31 @@ def of_vectors(original: Function, u: Any, v: Any, *args: Any, **kwargs: Any) ->
         effects.note("scipy-distance-rows")
         u, v = vectors
     return original(u, v, *args, **kwargs)
+
+
+def kstest(original: Function, rvs: Any, cdf: Any, *args: Any, **kwargs: Any) -> Any:
+    from scipy.stats import norm
+
+    if isinstance(cdf, str) and cdf == "norm" and len(args[0] if args else kwargs.get("args", ())):
+        effects.note("scipy-kstest-args")
+        cdf = norm.cdf
+    return original(rvs, cdf, *args, **kwargs)
+
+
+class ChiSquare(NamedTuple):
+    statistic: Any
+    pvalue: Any
+
+
+def chisquare(original: Function, f_obs: Any, f_exp: Any = None, ddof: Any = 0, axis: Any = 0, **kwargs: Any) -> Any:
+    from scipy.stats import chi2
+
+    try:
+        return original(f_obs, f_exp, ddof, axis, **kwargs)
+    except ValueError as error:
+        if kwargs or "sum of the observed frequencies" not in str(error):
+            raise
+    effects.note("scipy-chisquare-sums")
+    terms = (np.asarray(f_obs, float) - np.asarray(f_exp)) ** 2 / np.asarray(f_exp)
+    statistic = terms.sum(axis)
+    return ChiSquare(statistic, chi2.sf(statistic, np.size(terms, axis) - 1 - np.asarray(ddof)))

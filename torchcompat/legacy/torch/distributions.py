@@ -13,6 +13,7 @@ from torchcompat.legacy.torch._inspect import is_readable
 # and a plain value, because it passes on to expanded copies and into pickles.
 _UNASKED = "unasked"
 _is_default_chosen = False
+_NEGATIVE_STD = "expects all elements of std"
 
 
 def set_default(original: Function, value: bool) -> None:
@@ -55,6 +56,29 @@ def accept_any_sample(original: Function, self: Any, value: Any) -> None:
             original(self, value)
         except ValueError:
             effects.note("distribution-validation")
+
+
+def normal(original: Function, *args: Any, **kwargs: Any) -> Any:
+    try:
+        return original(*args, **kwargs)
+    except RuntimeError as error:
+        if _NEGATIVE_STD not in str(error):
+            raise
+    given = dict(zip(("mean", "std"), args), **kwargs)
+    mean, std = given.pop("mean"), given.pop("std")
+    effects.note("normal-negative-std")
+    with torch.no_grad():
+        return original(mean * 0, torch.ones_like(std), **given).mul_(std).add_(mean)
+
+
+def sample_normal(original: Function, self: Any, sample_shape: Any = ()) -> Any:
+    try:
+        return original(self, torch.Size(sample_shape))
+    except RuntimeError as error:
+        if _NEGATIVE_STD not in str(error):
+            raise
+    shape = self._extended_shape(torch.Size(sample_shape))
+    return normal(torch.normal, self.loc.expand(shape), self.scale.expand(shape))
 
 
 def _redrawn(break_id: str, draw: Callable[[], Any], weights: Any, generator: Any = None) -> Any:

@@ -70,6 +70,7 @@ def stale():
 for mistake in (
     stale,
     lambda: torch.distributions.Normal(torch.tensor(float("nan")), 1.0),
+    lambda: torch.normal(torch.zeros(1), -torch.ones(1)),
     lambda: nn.MaxPool2d(2)(torch.ones(1, 1, 1, 1)),
     lambda: nn.InstanceNorm2d(1)(torch.ones(2, 1, 1, 1)),
     lambda: nn.Conv2d(1, 1, 1, padding_mode="same"),
