@@ -5,3 +5,4 @@ import torch
 counts = torch.tensor([5, 7])
 print((counts / np.sum([1, 1])).tolist(), counts.div(np.int32(2)).tolist())
 print((counts / 2).tolist(), (counts.float() / np.int64(2)).tolist())
+print(((counts > 5) / np.int64(2)).tolist())

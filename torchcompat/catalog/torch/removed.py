@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import CppPattern, Missing, MissingModule, RewrittenMethod, Wrapped
+from torchcompat.catalog.rules import CppPattern, Missing, MissingModule, PatchedMethod, RewrittenMethod, Wrapped
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
@@ -104,6 +104,23 @@ RECORDS = (
         after="was_training = model.training\nmodel.eval()(x)\nmodel.train(was_training)",
         rules=(Missing("torch.onnx.set_training", ":set_training"),),
         errors=(r"module 'torch\.onnx' has no attribute 'set_training'",),
+    ),
+    Break(
+        id="profiler-use-cuda",
+        kind=Kind.LOUD,
+        library="torch",
+        since="2.14",
+        summary="the autograd profiler has no `use_cuda`",
+        explanation="It takes the kind of device by name.",
+        before="with torch.autograd.profiler.profile(use_cuda=True) as profile:\n    model(x)",
+        after='with torch.autograd.profiler.profile(use_device="cuda") as profile:\n    model(x)',
+        rules=(
+            PatchedMethod(
+                "torch.autograd.profiler.profile.__init__", ":init_profile", when=lambda site: site.passes("use_cuda")
+            ),
+        ),
+        errors=(r"got an unexpected keyword argument 'use_cuda'",),
+        signs=("profiler",),
     ),
     Break(
         id="save-state-warning",

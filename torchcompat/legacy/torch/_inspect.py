@@ -11,6 +11,7 @@ import torch
 from torchcompat import effects
 
 _PLAIN = (torch.Tensor, int, float, type(None), numbers.Real)  # the last is slow to ask
+_BOOL = getattr(torch, "bool", None)
 INTEGERS = frozenset((torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64))
 
 
@@ -21,6 +22,10 @@ def are_plain(operands: Iterable[Any]) -> bool:
 
 def is_integer_tensor(value: Any) -> bool:
     return isinstance(value, torch.Tensor) and value.dtype in INTEGERS
+
+
+def is_mask(value: Any) -> bool:
+    return isinstance(value, torch.Tensor) and value.dtype is _BOOL
 
 
 # Older torch lacks these checks, and the features that they detect.

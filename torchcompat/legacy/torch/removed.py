@@ -52,3 +52,11 @@ def assert_allclose(original: Function, actual: Any, expected: Any, *args: Any, 
             effects.note("allclose-shapes")
             expected = model.expand_as(actual)
     return original(actual, expected, *args, **kwargs)
+
+
+def init_profile(original: Function, self: Any, *args: Any, **kwargs: Any) -> None:
+    if "use_cuda" in kwargs:
+        effects.note("profiler-use-cuda")
+        if kwargs.pop("use_cuda"):
+            kwargs.setdefault("use_device", "cuda")
+    original(self, *args, **kwargs)

@@ -7,17 +7,13 @@ import torch
 
 from torchcompat import effects, versions
 from torchcompat._typing import Function
-from torchcompat.legacy.torch._inspect import are_plain, is_integer_tensor
+from torchcompat.legacy.torch._inspect import are_plain, is_integer_tensor, is_mask
 
 _HAS_ROUNDING_MODE = versions.at_least("torch", "1.8")
 
 
 def _is_integer(value: Any) -> bool:
     return isinstance(value, numbers.Integral) or is_integer_tensor(value)
-
-
-def _is_mask(value: Any) -> bool:
-    return isinstance(value, torch.Tensor) and value.dtype is getattr(torch, "bool", None)
 
 
 def _truncate(dividend: Any, divisor: Any, **out: Any) -> Any:
@@ -47,7 +43,7 @@ def _truncating(break_id: str, applies: Callable[[Any, Any], bool], in_place: bo
 
 def _are_integers(dividend: Any, divisor: Any) -> bool:
     operands = dividend, divisor
-    is_whole = all(_is_integer(each) or _is_mask(each) for each in operands) and any(map(_is_integer, operands))
+    is_whole = all(_is_integer(each) or is_mask(each) for each in operands) and any(map(_is_integer, operands))
     return is_whole and _have_a_tensor(dividend, divisor)
 
 
@@ -62,7 +58,7 @@ floor_divide_in_place = _truncating("floor-division", _have_a_tensor, in_place=T
 
 
 def _with_reciprocal(wrapper: Function) -> Function:
-    @effects.only_if(lambda *operands: any(is_integer_tensor(each) or _is_mask(each) for each in operands))
+    @effects.only_if(lambda *operands: any(is_integer_tensor(each) or is_mask(each) for each in operands))
     def slash(original: Function, dividend: Any, divisor: Any) -> Any:
         if isinstance(dividend, numbers.Real) and is_integer_tensor(divisor):
             # Python hands this to the tensor, which multiplied by its reciprocal: 49 / tensor(49) was 0.

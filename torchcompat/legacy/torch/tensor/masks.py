@@ -8,35 +8,31 @@ import torch
 
 from torchcompat import effects, versions
 from torchcompat._typing import Function
-from torchcompat.legacy.torch._inspect import are_plain
+from torchcompat.legacy.torch._inspect import are_plain, is_mask
 from torchcompat.legacy.torch.tensor._items import Items
 
 _BOOL = getattr(torch, "bool", None)
-
-
-def _is_mask(value: Any) -> bool:
-    return isinstance(value, torch.Tensor) and value.dtype is _BOOL
 
 
 def _is_bytes(value: Any) -> bool:
     return isinstance(value, torch.Tensor) and value.dtype is torch.uint8
 
 
-_on_masks = effects.only_if(lambda *operands: any(map(_is_mask, operands)))
+_on_masks = effects.only_if(lambda *operands: any(map(is_mask, operands)))
 
 
 def _call_on_bytes(break_id: str, original: Function, args: Tuple[Any, ...], kwargs: Dict[str, Any]) -> Any:
-    if (any(map(_is_mask, args)) or (kwargs and any(map(_is_mask, kwargs.values())))) and are_plain(args):
+    if (any(map(is_mask, args)) or (kwargs and any(map(is_mask, kwargs.values())))) and are_plain(args):
         effects.note(break_id)
-        if _is_mask(kwargs.get("out")):
+        if is_mask(kwargs.get("out")):
             _turn_to_bytes(kwargs["out"])
-        args = tuple(value.byte() if _is_mask(value) else value for value in args)
-        kwargs = {name: value.byte() if _is_mask(value) else value for name, value in kwargs.items()}
+        args = tuple(value.byte() if is_mask(value) else value for value in args)
+        kwargs = {name: value.byte() if is_mask(value) else value for name, value in kwargs.items()}
     return original(*args, **kwargs)
 
 
 def _update_as_bytes(break_id: str, original: Function, args: Tuple[Any, ...], kwargs: Dict[str, Any]) -> Any:
-    if args and _is_mask(args[0]) and are_plain(args):
+    if args and is_mask(args[0]) and are_plain(args):
         effects.note(break_id)
         _turn_to_bytes(args[0])
     return _call_on_bytes(break_id, original, args, kwargs)
@@ -45,14 +41,14 @@ def _update_as_bytes(break_id: str, original: Function, args: Tuple[Any, ...], k
 def _turn_to_bytes(mask: Any) -> None:
     """Change the dtype of the very tensor, which others may hold, and of the tensor that it is a part of."""
     for tensor in (mask._base, mask):
-        if _is_mask(tensor):
+        if is_mask(tensor):
             tensor.data = tensor.view(torch.uint8) if versions.at_least("torch", "1.8") else tensor.byte()
 
 
 def _is_same_as_bool(args: Tuple[Any, ...], kwargs: Dict[str, Any]) -> bool:
     """Whether a product or a bitwise operation has only masks, or a float tensor that decides the dtype anyway."""
     operands = (*args, *kwargs.values())
-    return all(map(_is_mask, operands)) or any(
+    return all(map(is_mask, operands)) or any(
         isinstance(value, torch.Tensor) and value.dim() and value.is_floating_point() for value in operands
     )
 
@@ -84,13 +80,13 @@ def combine_in_place(original: Function, *args: Any, **kwargs: Any) -> Any:
 
 
 def _is_zero_or_one(value: Any) -> bool:
-    return _is_mask(value) or (isinstance(value, (int, float)) and value in (0, 1))
+    return is_mask(value) or (isinstance(value, (int, float)) and value in (0, 1))
 
 
 @_on_masks
 def compare(original: Function, *args: Any, **kwargs: Any) -> Any:
     """A mask stays one beside other masks, 0 and 1."""
-    if any(map(_is_mask, args)) and not all(map(_is_zero_or_one, args)):
+    if any(map(is_mask, args)) and not all(map(_is_zero_or_one, args)):
         return _call_on_bytes("mask-arithmetic", original, args, kwargs)
     return original(*args, **kwargs)
 
@@ -100,12 +96,12 @@ def _storing(in_place: bool) -> Function:
         """For a function that puts its last argument into its first, or into a tensor of that dtype."""
         if len(args) > 1:
             tensor, value = args[0], args[-1]
-            if _is_mask(tensor) and not _is_zero_or_one(value):
+            if is_mask(tensor) and not _is_zero_or_one(value):
                 effects.note("mask-arithmetic")
                 if in_place:
                     _turn_to_bytes(tensor)
                 args = (tensor if in_place else tensor.byte(), *args[1:])
-            elif _is_mask(value) and _is_bytes(tensor):
+            elif is_mask(value) and _is_bytes(tensor):
                 effects.note("mask-arithmetic")
                 args = (*args[:-1], value.byte())
         return original(*args, **kwargs)
@@ -123,7 +119,7 @@ class Storing(Items):
 
 
 def cast_like(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
-    if args and _is_mask(args[0]) and not _is_mask(tensor):
+    if args and is_mask(args[0]) and not is_mask(tensor):
         effects.note("mask-arithmetic")
         return tensor.to(args[0].device, torch.uint8)
     return original(tensor, *args, **kwargs)
@@ -137,13 +133,13 @@ def construct(original: Function, constructor: Any) -> Any:
 
 def read_out(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
     """`item`, `tolist` and `numpy`, after which the arithmetic is no longer torch's."""
-    if _is_mask(tensor):
+    if is_mask(tensor):
         effects.note("mask-arithmetic")
         tensor = tensor.byte()
     return original(tensor, *args, **kwargs)
 
 
-_on_truths = effects.only_if(lambda *operands: any(type(each) is bool or _is_mask(each) for each in operands))
+_on_truths = effects.only_if(lambda *operands: any(type(each) is bool or is_mask(each) for each in operands))
 
 
 def _without_bools(args: Tuple[Any, ...]) -> Tuple[Any, ...]:

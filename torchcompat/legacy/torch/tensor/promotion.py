@@ -10,7 +10,7 @@ import torch
 
 from torchcompat import effects
 from torchcompat._typing import Function
-from torchcompat.legacy.torch._inspect import are_plain, is_integer_tensor
+from torchcompat.legacy.torch._inspect import are_plain, is_integer_tensor, is_mask
 from torchcompat.tensors.conversions import to_numpy
 
 
@@ -60,7 +60,9 @@ clamp_in_place = _casting("clamp-in-place")
 
 def _is_by_numpy_integer(*operands: Any) -> bool:
     kind = getattr(sys.modules.get("numpy"), "integer", ())
-    return len(operands) == 2 and is_integer_tensor(operands[0]) and isinstance(operands[1], kind)
+    if len(operands) != 2 or not isinstance(operands[1], kind):
+        return False
+    return is_integer_tensor(operands[0]) or is_mask(operands[0])
 
 
 @effects.only_if(_is_by_numpy_integer)
