@@ -12,6 +12,7 @@ from torchcompat import versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.legacy.torch._cpu_vendor import is_intel
+from torchcompat.runtime.shims.shim import is_needed
 
 EMULATED = [record.id for record in BREAKS.values() if record.kind is not Kind.EXPLAINED]
 EXPLAINED = [record.id for record in BREAKS.values() if record.kind is Kind.EXPLAINED and cases_of(record.id)]
@@ -67,7 +68,7 @@ def test_shim_gives_back_what_the_old_release_printed(shim, zygote, tmp_path_fac
         if run.returncode or differences(run.stdout, case.expected):
             broken.append(str(case))
 
-    if versions.at_least(record.library, record.since):
+    if is_needed(record):
         assert broken, f"no case shows the break, so it came after {record.since}"
         assert shim in reported
     else:
@@ -84,4 +85,4 @@ def test_explained_break_is_not_hidden(shim, zygote, tmp_path):
             assert is_explained(record, run), f"{case} dies of an error that the record lacks\n{run.stderr}"
         if run.returncode or (case.script.with_suffix(".out").exists() and differences(run.stdout, case.expected)):
             broken.append(str(case))
-    assert bool(broken) == versions.at_least(record.library, record.since), broken
+    assert bool(broken) == is_needed(record), broken

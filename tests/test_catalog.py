@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from collections import Counter
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from tests.runtime.projects import printed
 from torchcompat import dataloader, lr_scheduler, tensors, versions
 from torchcompat.catalog import BREAKS, RECORDS
 from torchcompat.catalog.record import Kind
+from torchcompat.catalog.rules import Missing, MissingModule
 from torchcompat.libraries import LIBRARIES
 from torchcompat.runtime.shims.shim import Shim, is_needed
 
@@ -38,8 +40,18 @@ def test_every_use_resolves(library):
             for rule in record.rules:
                 if rule.target == "torch.cuda.BoolTensor" and not versions.at_least("torch", "1.1"):
                     continue  # neither it nor its stand-in existed yet
+                if isinstance(rule, (Missing, MissingModule)) and is_still_there(rule.target):
+                    continue  # it went later than the record's other names
                 if rule.use and (not rule.use.startswith("torchcompat.") or has_library_of(rule.use)):
                     Shim(record, rule).implementation()
+
+
+def is_still_there(dotted):
+    module, _, name = dotted.rpartition(".")
+    try:
+        return bool(module and hasattr(import_module(module), name)) or bool(import_module(dotted))
+    except ImportError:
+        return False
 
 
 def has_library_of(use):

@@ -36,6 +36,7 @@ class Break(NamedTuple):
     guards: Tuple[str, ...] = ()
     needs_proof: bool = False  # for a silent shim that would crash later code: a likely version does not turn it on
     until: str = ""  # for an error that came in steps: the release of the last one
+    mended: str = ""  # for a change that was taken back: the first release that has the old behaviour again
     pins: Tuple[str, ...] = ()  # if an older release is the cure: its bound, as in "gym<0.24", and what it needs
 
     @property

@@ -36,7 +36,8 @@ RECORDS = (
         id="opencv-float-points",
         kind=Kind.LOUD,
         library="opencv-python",
-        since="4.5.2",
+        since="4.1.2",  # the first for Python 3.8, which refuses the tensors
+        until="4.5.2",
         summary="OpenCV refuses tensors and float32 as the coordinates of a point",
         explanation="It cut off any number but a Python float where it wanted a whole one, so a detector's boxes could "
         "be drawn as they came. Where it wanted a float, it took numpy's integers.",
@@ -47,6 +48,11 @@ RECORDS = (
             for names, parameters in _WHOLE.items()
             for name in names.split()
         ),
-        errors=(r"Can't parse '\w+'\. Sequence item with index \d has a wrong type", r"is required to be an integer"),
+        errors=(
+            r"Can't parse '\w+'\. Sequence item with index \d has a wrong type",
+            r"is required to be an integer",
+            r"function takes exactly \d arguments \(\d given\)",
+        ),
+        signs=("cv2",),
     ),
 )

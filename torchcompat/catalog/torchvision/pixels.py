@@ -96,10 +96,10 @@ RECORDS = (
         id="torchvision-crop-overhang",
         kind=Kind.SILENT,
         library="torchvision",
-        since="0.9",
+        since="0.8",
         summary="a `CenterCrop` that is larger than the image may place it one pixel further up or left",
         explanation="Where the black margins cannot be equal, the first was an even number of pixels. Now it is the "
-        "narrower one.",
+        "narrower one. torchvision 0.8 made it the wider, also for a crop that fits.",
         before="image = center_crop(image, 224)",
         after="image = crop(image, round((height - 224) / 2), round((width - 224) / 2), 224, 224)",
         rules=(_function("center_crop", ":overhanging_crop"),),

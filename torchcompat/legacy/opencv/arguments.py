@@ -19,7 +19,9 @@ def converting(parameters: Sequence[str]) -> Function:
         try:
             return original(*args, **kwargs)
         except (cv2.error, TypeError) as error:
-            if not any(words in str(error) for words in ("Can't parse", "required to be an integer")):
+            if not any(
+                words in str(error) for words in ("Can't parse", "required to be an integer", "function takes exactly")
+            ):
                 raise
         leading = [_converted(value, kinds.get(name)) for name, value in zip(names, args)]
         named = {name: _converted(value, kinds.get(name)) for name, value in kwargs.items()}

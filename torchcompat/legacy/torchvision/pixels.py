@@ -13,6 +13,8 @@ from torchvision.transforms import functional
 from torchcompat import effects, versions
 from torchcompat._typing import Function
 
+_PADS_OVERHANG = versions.at_least("torchvision", "0.9")
+
 
 def _without_antialias(position: int) -> Function:
     """A wrapper that gives back the old default of the argument at `position`."""
@@ -53,10 +55,16 @@ def center_crop(original: Function, img: Any, output_size: Any) -> Any:
 
 def overhanging_crop(original: Function, img: Any, output_size: Any) -> Any:
     size, margins = _size_and_margins(img, output_size)
-    if all(margin >= 0 or round(margin / 2) == int(margin / 2) for margin in margins):
+    if all(round(margin / 2) == _installed_corner(margin) for margin in margins):
         return original(img, output_size)
     effects.note("torchvision-crop-overhang")
     return functional.crop(img, *(round(margin / 2) for margin in margins), *size)
+
+
+def _installed_corner(margin: int) -> int:
+    if not _PADS_OVERHANG:
+        return int((margin + 1) / 2)
+    return round(margin / 2) if margin >= 0 else int(margin / 2)
 
 
 def _size_and_margins(img: Any, output_size: Any) -> Tuple[List[int], List[int]]:

@@ -18,7 +18,7 @@ _at_least = functools.lru_cache(maxsize=None)(versions.at_least)
 
 def is_needed(record: Break) -> bool:
     """Whether the installed library has the new behaviour. Ask late: an imported library answers quickly."""
-    return _at_least(record.library, record.since)
+    return _at_least(record.library, record.since) and not (record.mended and _at_least(record.library, record.mended))
 
 
 class Shim(NamedTuple):

@@ -118,6 +118,18 @@ RECORDS = (
         rules=(PatchedMethod(f"{_ATTENTION}._reset_parameters", ":reset_each_projection", when=_conditions.is_called),),
     ),
     Break(
+        id="attention-stray-bias",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.6",
+        mended="1.9",
+        summary="`MultiheadAttention(bias=False)` has an output bias on torch 1.6 to 1.8",
+        explanation="Its last projection keeps a bias, which starts at random and is in no older checkpoint.",
+        before="attention = nn.MultiheadAttention(8, 2, bias=False)",
+        after="attention = nn.MultiheadAttention(8, 2, bias=False)\nattention.out_proj = nn.Linear(8, 8, bias=False)",
+        rules=(PatchedMethod(f"{_ATTENTION}.__init__", ":init_without_output_bias", when=_conditions.only_in_a_run),),
+    ),
+    Break(
         id="attention-output-bias",
         kind=Kind.SILENT,
         library="torch",

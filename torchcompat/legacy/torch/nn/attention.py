@@ -159,6 +159,16 @@ def reset_each_projection(original: Function, self: Any) -> None:
             torch.nn.init.xavier_normal_(bias)
 
 
+def init_without_output_bias(original: Function, self: Any, *args: Any, **kwargs: Any) -> None:
+    state = torch.get_rng_state()
+    original(self, *args, **kwargs)
+    if self.in_proj_bias is None:
+        effects.note("attention-stray-bias")
+        torch.set_rng_state(state)  # the bias took numbers that belong to the weights
+        self.out_proj = torch.nn.Linear(self.embed_dim, self.embed_dim, bias=False)
+        self._reset_parameters()
+
+
 def reset_with_output_bias(original: Function, self: Any) -> None:
     """The constructor draws nothing between the projection's weight and this call."""
     if self.out_proj.bias is None:
