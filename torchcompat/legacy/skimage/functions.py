@@ -121,3 +121,10 @@ def gaussian(original: Function, image: Any, *args: Any, **kwargs: Any) -> Any:
         effects.note("skimage-gaussian-channels")
         kwargs["channel_axis"] = -1
     return original(image, *args, **kwargs)
+
+
+def gaussian_of_volume(original: Function, image: Any, *args: Any, **kwargs: Any) -> Any:
+    if kwargs.get("multichannel") is not False or np.shape(image)[2:] != (3,) or kwargs.get("output") is not None:
+        return original(image, *args, **kwargs)
+    effects.note("skimage-gaussian-volume")
+    return original(image[..., None], *args, **{**kwargs, "multichannel": True})[..., 0]
