@@ -28,7 +28,6 @@ def plain(version: str) -> str:
 
 
 @functools.lru_cache(maxsize=None)
-@functools.lru_cache(maxsize=None)
 def release(version: str) -> Release:
     major, minor, patch = map(int, f"{plain(version)}.0.0".split(".")[:3])
     return major, minor, patch

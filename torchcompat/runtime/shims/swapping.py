@@ -62,7 +62,7 @@ class ChangedNames:
         held = vars(module).get(name, _ABSENT)
         if held is _ABSENT:
             held = self._served.get(f"{parent}.{name}", _ABSENT)
-        if held is _ABSENT and type(value) is FunctionType and str(value.__module__).startswith(parent):
+        if held is _ABSENT and type(value) is FunctionType and str(value.__module__).startswith(parent.split(".")[0]):
             held = getattr(module, name, _ABSENT)  # a package that loads its functions lazily
         return held is value
 
