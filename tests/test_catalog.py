@@ -20,6 +20,8 @@ from torchcompat.libraries import LIBRARIES
 from torchcompat.runtime.shims.shim import Shim, is_needed
 
 PACKAGE = Path(torchcompat.__file__).parent
+# Names that are younger than their record's `since`, with the release that brought them.
+BORN_LATER = {"BoolTensor": "1.1", "_get_image_size": "0.8", "_get_image_num_channels": "0.8"}
 
 
 def test_ids_are_unique_and_plain():
@@ -38,7 +40,7 @@ def test_every_use_resolves(library):
     for record in RECORDS:
         if record.library == library and is_needed(record):
             for rule in record.rules:
-                if rule.target == "torch.cuda.BoolTensor" and not versions.at_least("torch", "1.1"):
+                if not versions.at_least(library, BORN_LATER.get(rule.target.rpartition(".")[2], "0")):
                     continue  # neither it nor its stand-in existed yet
                 if isinstance(rule, (Missing, MissingModule)) and is_still_there(rule.target):
                     continue  # it went later than the record's other names

@@ -1,7 +1,7 @@
 # written for torch 1.7
 # needs: scikit-image
 import numpy as np
-from skimage import color, measure, segmentation, util
+from skimage import color, segmentation, util
 
 image = np.arange(6 * 6 * 3).reshape(6, 6, 3) / 108
 print(segmentation.slic(image, 4).min(), segmentation.slic(image, 4, start_label=1).min())
@@ -10,5 +10,4 @@ np.random.seed(0)
 for mode in ("gaussian", "poisson", "s&p", "speckle"):
     print(round(util.random_noise(image, mode).sum(), 4))
 print(round(util.random_noise(image, seed=3, var=0.1).sum(), 4), round(np.random.rand(), 4))
-corners = np.eye(2, dtype=np.uint8)
-print(measure.label(corners, 4).tolist(), measure.label(corners, 8, 0, True)[1], color.label2rgb(corners).sum())
+print(color.label2rgb(np.eye(2, dtype=np.uint8)).sum())

@@ -87,20 +87,31 @@ RECORDS = (
         depth=-20,
     ),
     Break(
+        id="skimage-label-neighbors",
+        kind=Kind.SILENT,
+        library="scikit-image",
+        since="0.18",
+        summary="`label(image, 4)` takes the 4 for the background",
+        explanation="Its second parameter was `neighbors`, which was 4 or 8.",
+        before="regions = label(mask, 4)",
+        after="regions = label(mask, connectivity=1)",
+        rules=(
+            Wrapped("skimage.measure.label", ":label_by_position", when=lambda site: site.constant("", 1) in (4, 8)),
+        ),
+    ),
+    Break(
         id="skimage-defaults",
         kind=Kind.SILENT,
         library="scikit-image",
         since="0.19",
         summary="`slic` counts from 1, and `random_noise` ignores numpy's seed",
         explanation="`slic` numbered its segments from 0, and `label2rgb` gave label 0 a colour. `gray2rgb` left a "
-        "colour image as it was. `label`'s second parameter was `neighbors`, and is `background`. `random_noise` drew "
-        "from numpy's global generator, which its `seed` seeded.",
+        "colour image as it was. `random_noise` drew from numpy's global generator, which its `seed` seeded.",
         before="segments = slic(image)",
         after="segments = slic(image, start_label=0)",
         rules=(
             *old_default("skimage-defaults", "skimage.segmentation:slic", "start_label", None, 0),
             Wrapped("skimage.color.label2rgb", ":label2rgb", when=_conditions.lacking("bg_label", 4)),
-            Wrapped("skimage.measure.label", ":label_by_position", when=lambda site: site.constant("", 1) in (4, 8)),
             *wrapped("skimage.color", "gray2rgb grey2rgb", ":gray2rgb", when=_UNSEEN),
             Wrapped("skimage.util.random_noise", ":random_noise", when=_conditions.is_called),
         ),

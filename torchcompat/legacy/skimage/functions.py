@@ -30,7 +30,7 @@ def label(original: Function, *args: Any, **kwargs: Any) -> Any:
 def label_by_position(original: Function, *args: Any, **kwargs: Any) -> Any:
     if not (args[1:] and args[1] in (4, 8)):
         return original(*args, **kwargs)
-    effects.note("skimage-defaults")
+    effects.note("skimage-label-neighbors")
     kwargs.update(zip(("neighbors", "background", "return_num", "connectivity"), args[1:]))
     return original(args[0], **_with_connectivity(kwargs))
 
