@@ -35,6 +35,7 @@ def test_every_file_of_the_catalog_belongs_to_a_library():
 
 
 @pytest.mark.parametrize("library", LIBRARIES)
+@pytest.mark.slow
 def test_every_use_resolves(library):
     """In the releases that need the shim, since a stand-in may be built on what came with the change."""
     for record in RECORDS:
@@ -92,6 +93,7 @@ def test_public_classes_pickle_under_their_public_module(module):
 
 
 @pytest.mark.skipif(not versions.at_least("torch", versions.NEWEST_TORCH), reason="the snippets are for today's torch")
+@pytest.mark.slow
 def test_the_advice_of_each_record_runs(zygote, tmp_path):
     """But for those that are part of a class, or need a GPU or a value that has no sample."""
     outcomes = json.loads(printed(zygote.python(Path(__file__).with_name("snippets.py"), cwd=tmp_path))[-1])

@@ -14,7 +14,7 @@ from torchcompat.catalog.record import Kind
 from torchcompat.cli import main
 from torchcompat.legacy.torch._cpu_vendor import is_intel
 
-pytestmark = needs_python_38
+pytestmark = [needs_python_38, pytest.mark.slow]
 
 _EMULATED = [record.id for record in BREAKS.values() if record.kind in (Kind.SILENT, Kind.LOUD)]
 # A case with flags of its own, such as --cpu, needs `run` for good; and one passes `async` by a string.

@@ -122,6 +122,7 @@ def test_shims_reach_every_kind_of_child_and_all_report_back(tmp_path):
     assert {effect["file"] for effect in report["effects"]} == {f"{name}.py" for name in ["main", *workers, *children]}
 
 
+@pytest.mark.slow
 def test_shims_reach_the_ranks_of_torchs_launcher(tmp_path):
     script = """
         import os, torch

@@ -107,6 +107,7 @@ def test_workers_that_race_for_one_queue(run):
     assert len(set(first)) == 24
 
 
+@pytest.mark.slow
 def test_every_start_method_gives_the_same_streams(run):
     source = """
         def collate(rows):
