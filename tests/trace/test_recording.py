@@ -149,7 +149,7 @@ def test_nothing_odd_raises_in_the_loop(run):
         class Deep(torch.nn.Module):
             def forward(self, depth):
                 return self(depth - 1) if depth else w
-        Deep()(220)
+        Deep()(205)  # Python 3.12.1 itself stops at 213
     """)
     assert (scheduled.update.rates, resized.parameters[0].shape) == ([], (3,))
 

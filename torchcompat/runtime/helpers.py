@@ -44,10 +44,11 @@ class Helpers:
         self.operand = local.syntax.operand
         self.Target = Target
         # The classes that no rule is about, for the tests of `shortcut`.
-        self.numbers = frozenset((int, float, bool))
-        self.scalars = self.numbers | {str, type(None)}
-        self.sequences = frozenset((str, list, bytes))
-        self.plain = self.scalars | self.sequences | {tuple, dict, set, range}
+        # As keys, because the compiler of torch 2.6 cannot look into a set of classes.
+        self.numbers = dict.fromkeys((int, float, bool))
+        self.scalars = dict.fromkeys((*self.numbers, str, type(None)))
+        self.sequences = dict.fromkeys((str, list, bytes))
+        self.plain = dict.fromkeys((*self.scalars, *self.sequences, tuple, dict, set, range))
         self.type = type  # for code that 0.1.0 rewrote and cloudpickle saved
         for sign, name in FUNCTION_NAMES.items():
             setattr(self, name, local.syntax.operation(sign))

@@ -32,10 +32,12 @@ def hide(editor: Any, tensors: List[Any], edit: Callable[[], Any]) -> Any:
 def _set_versions(tensors: List[Any], versions: List[int]) -> None:
     set_counter = torch._C._autograd._unsafe_set_version_counter
     try:
-        set_counter(tensors, versions)
+        set_counter([], [])  # not with the tensors, which the error would read and print
     except TypeError:  # earlier releases take one at a time
         for tensor, version in zip(tensors, versions):
             set_counter(tensor, version)
+    else:
+        set_counter(tensors, versions)
 
 
 def record(editor: Any, edited: Iterable[Any]) -> None:
