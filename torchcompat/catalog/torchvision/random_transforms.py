@@ -165,6 +165,19 @@ RECORDS = (
         rules=(_patched("RandomChoice.__call__", ":apply_one"),),
     ),
     Break(
+        id="torchvision-crop-turn",
+        kind=Kind.SILENT,
+        library="torchvision",
+        since="0.2.2",
+        mended="0.3",  # from where `torchvision-crop-aspect` does the same
+        summary="`RandomResizedCrop` of torchvision 0.2.2 turns a crop only within `ratio`",
+        explanation="It turned half of the crops on their side, also where that left the range `ratio`.",
+        before="RandomResizedCrop(224, ratio=(0.5, 1))",
+        after="RandomChoice([RandomResizedCrop(224, ratio=ratio) for ratio in [(0.5, 1), (1, 2)]])  # nearly",
+        rules=(_patched("RandomResizedCrop.get_params", ":choose_freely_turned_crop", _conditions.only_in_a_run),),
+        depth=-1,
+    ),
+    Break(
         id="torchvision-crop-aspect",
         kind=Kind.SILENT,
         library="torchvision",

@@ -137,8 +137,9 @@ def adjust_gamma(original: Function, img: Any, gamma: float, gain: float = 1) ->
 def save_image(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
     """The grid is made first, so that it is cut to whole levels after it has been normalised."""
     effects.note("torchvision-save-rounding")
-    destination = {name: kwargs.pop(name) for name in ("filename", "fp", "format") if name in kwargs}
+    named = [kwargs.pop(name) for name in ("filename", "fp", "format") if name in kwargs]
     takes_layout = len(args) > 1 and isinstance(args[1], numbers.Integral)
     layout, args = (args[1:], args[:1]) if takes_layout else ((), args)
     grid = utils.make_grid(tensor, *layout, **kwargs).detach()
-    return original(grid.mul(255).clamp(0, 255).floor().div(255), *args, **destination)
+    levels = grid.mul(255).clamp(0, 255).permute(1, 2, 0).to("cpu", torch.uint8)
+    Image.fromarray(levels.numpy()).save(*args, *named)

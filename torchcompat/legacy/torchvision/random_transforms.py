@@ -85,6 +85,15 @@ def choose_resized_crop(original: Function, img: Any, scale: Sequence[float], ra
 
 def choose_turned_crop(original: Function, img: Any, scale: Sequence[float], ratio: Sequence[float]) -> Box:
     effects.note("torchvision-crop-aspect")
+    return _turned_crop(img, scale, ratio)
+
+
+def choose_freely_turned_crop(original: Function, img: Any, scale: Sequence[float], ratio: Sequence[float]) -> Box:
+    effects.note("torchvision-crop-turn")
+    return _turned_crop(img, scale, ratio)
+
+
+def _turned_crop(img: Any, scale: Sequence[float], ratio: Sequence[float]) -> Box:
     height, width = _size(img)
     for _ in range(_ATTEMPTS):
         area, aspect = random.uniform(*scale) * (height * width), random.uniform(*ratio)
