@@ -70,9 +70,18 @@ def test_contains_through_links(make, tmp_path):
     make("repo/main.py", "sibling/a.py", "site-packages/lib/a.py")
     for link, target in (("alias", "repo"), ("repo/shared", "sibling"), ("repo/lib", "site-packages/lib")):
         (tmp_path / link).symlink_to(tmp_path / target)
+    (tmp_path / "repo/a.py").symlink_to(tmp_path / "site-packages/lib/a.py")
     project = Project([str(tmp_path / "alias")])
-    names = ["alias/main.py", "repo/main.py", "repo/shared/a.py", "repo/lib/a.py", "sibling/a.py"]
-    assert [project.contains(str(tmp_path / name)) for name in names] == [True, True, True, False, False]
+    names = ["alias/main.py", "repo/main.py", "repo/shared/a.py", "repo/lib/a.py", "sibling/a.py", "repo/a.py"]
+    assert [project.contains(str(tmp_path / name)) for name in names] == [True, True, True, False, False, False]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_root_that_is_one_module_leaves_out_its_neighbours(make, order):
+    module = make("site-packages/tool.py", "site-packages/other.py")
+    project = Project([str(module)])
+    files = [module, module.with_name("other.py")][::order]
+    assert [file for file in files if project.contains(str(file))] == [module]
 
 
 def test_named_root_imports_nothing(make, tmp_path, monkeypatch):

@@ -22,6 +22,7 @@ class Project:
     def __init__(self, roots: Sequence[str]) -> None:
         self.roots = tuple(os.path.realpath(root) for root in roots)
         self._answers: Dict[str, bool] = {}
+        self._by_folder: Dict[str, bool] = {}
 
     def contains(self, filename: str) -> bool:
         try:
@@ -35,6 +36,16 @@ class Project:
             return True
         if not filename or filename.startswith("<"):
             return False
+        # Every import asks. A folder's modules share one answer, except a link, or a module that is itself a root.
+        folder, name = os.path.split(filename)
+        is_module = name.endswith(".py") and os.path.isabs(folder) and not os.path.islink(filename)
+        if not is_module or any(root.endswith(name) for root in self.roots):
+            return self._locate(filename)
+        if folder not in self._by_folder:
+            self._by_folder[folder] = self._locate(filename)
+        return self._by_folder[folder]
+
+    def _locate(self, filename: str) -> bool:
         real = os.path.realpath(filename)
         folders = _ancestry(real)
         if below(real, OWN_PACKAGE) or any(map(_is_torch, folders)):

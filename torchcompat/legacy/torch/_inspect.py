@@ -17,7 +17,10 @@ INTEGERS = frozenset((torch.uint8, torch.int8, torch.int16, torch.int32, torch.i
 
 def are_plain(operands: Iterable[Any]) -> bool:
     """Whether torch does the operation. Any other object has operators of its own, and gets the tensor as it is."""
-    return all([isinstance(operand, _PLAIN) for operand in operands])  # noqa: C419 - a generator takes twice as long
+    for operand in operands:  # noqa: SIM110 - `all` takes twice as long
+        if not isinstance(operand, _PLAIN):
+            return False
+    return True
 
 
 def is_integer_tensor(value: Any) -> bool:
@@ -37,7 +40,7 @@ def is_opaque(tensor: Any) -> bool:
     """Whether `tensor` only stands for values, as it does under a compiler, a tracer or `vmap`."""
     if _is_compiling() or not isinstance(tensor, torch.Tensor):
         return True
-    return bool(tensor.device.type == "meta" or torch._C._get_tracing_state() or _is_transformed(tensor))
+    return bool(getattr(tensor, "is_meta", False) or torch._C._get_tracing_state() or _is_transformed(tensor))
 
 
 def calling_line() -> Tuple[str, int]:

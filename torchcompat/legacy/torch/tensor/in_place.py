@@ -109,11 +109,11 @@ def _splitting(unchecked: str) -> Function:
     def split(original: Function, *args: Any, **kwargs: Any) -> Any:
         whole: Any = args[0] if args else None
         is_recorded = type(whole) is torch.Tensor and whole.grad_fn is not None and torch.is_grad_enabled()
-        sizes = [*args[1:2], *(value for name, value in kwargs.items() if name != "dim")]
+        sizes = [*args[1:2], *(value for name, value in kwargs.items() if name != "dim")] if kwargs else args[1:2]
         if not is_recorded or len(sizes) != 1 or not isinstance(sizes[0], (int, list, tuple)) or is_opaque(whole):
             return original(*args, **kwargs)
         method = getattr(whole, unchecked if isinstance(sizes[0], int) else "unsafe_split_with_sizes")
-        pieces = method(sizes[0], args[2] if args[2:] else kwargs.get("dim", 0))
+        pieces = method(sizes[0], args[2] if len(args) > 2 else kwargs.get("dim", 0))
         for piece, _ in zip(pieces, _watches):
             check = weakref.finalize(piece, _note_if_edited, piece.detach(), piece._version, *calling_line())
             atexit.register(check)  # anew, to come before the summary
