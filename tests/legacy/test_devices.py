@@ -19,6 +19,7 @@ WAITED_THEN_TOO = {
     "torch/tensor/indexing.py:scalar_as_list": "`loss.data[0]` was a Python number",
     "torch/tensor/numbers.py:rounded": "so was what `round` gave",
     "torch/tensor/factories.py:from_any_numbers.<locals>.call": "a constructor always read the tensors in its list",
+    "torchvision/pixels.py:save_image": "the pixels always came to the host to be saved",
 }
 
 pytestmark = [
