@@ -1,5 +1,6 @@
 """Recognising an error's text, and describing a break to a person."""
 
+import functools
 import re
 import textwrap
 from typing import AbstractSet, Dict, List, Optional, Tuple
@@ -15,6 +16,7 @@ _NOISE = re.compile(r"\x1b\[[0-9;]*m|\x00")  # colour codes and null characters
 # The rules whose break can't show unless some code spells the name.
 _NAMED = (rules.Missing, rules.MissingAttribute, rules.Replaced, rules.Wrapped, rules.RewrittenMethod)
 _WIDTH = 100
+_compile = functools.lru_cache(maxsize=None)(re.compile)  # the catalog has more patterns than `re` keeps
 
 
 def explain(text: str, on: AbstractSet[str] = frozenset()) -> str:
@@ -57,10 +59,10 @@ def recognise(text: str, on: AbstractSet[str] = frozenset()) -> List[Break]:
 
 
 def _appears(error: str, text: str, spaced: str) -> bool:
-    if re.search(error, text) or re.search(error, spaced):
+    if _compile(error).search(text) or _compile(error).search(spaced):
         return True
     # A terminal wraps inside words too, so try once more with no space on either side.
-    return bool(re.search(error.replace("#", r"\#"), spaced.replace(" ", ""), re.VERBOSE))
+    return bool(_compile(error.replace("#", r"\#"), re.VERBOSE).search(spaced.replace(" ", "")))
 
 
 def _has_signs(record: Break, code: Crashed) -> Optional[bool]:

@@ -113,7 +113,7 @@ RECORDS = (
         errors=(
             r"result type \w+ can't be cast to the desired output type [Bb]ool",
             r"Expected object of scalar type Bool but got scalar type Byte",
-            r"_th_mm not supported on CPUType for Bool",
+            r"_th_(add)?mm\w* not supported on CPUType for Bool",
             r"\"(abs|div|addmm|bincount|dot|kthvalue|median|trace|pow|clamp|fmod)\w*\" not implemented for 'Bool'",
         ),
     ),
