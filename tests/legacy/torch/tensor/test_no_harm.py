@@ -13,7 +13,7 @@ def refuses(statement):
     try:
         statement(x, leaf, weight, rows)
     except (IndexError, RuntimeError):
-        return x.tolist() == list(range(6)) and not leaf.any()
+        return x.tolist() == list(range(6)) and leaf.tolist() == [0, 0, 0]
     return False
 
 def shift_back(x, *_):
