@@ -1,6 +1,7 @@
 """Whole verdicts. The reference is this Python too; matrix/trial has real old ones."""
 
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from textwrap import dedent
 import pytest
 
 from tests.verify import forked
+from tests.zygote import SECONDS_BEFORE_A_HANG
 from torchcompat.cli import main
 from torchcompat.verify import processes
 from torchcompat.versions import NEWEST_TORCH, at_least
@@ -177,7 +179,10 @@ def test_an_interruption_leaves_no_process_or_folder(project, number):
     )
     command = [sys.executable, "-m", "torchcompat", "verify", *FLAGS, "main.py"]
     process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=_heed_ctrl_c)
-    with open(project.parent / "alive") as pipe:
+    # A blocking open would wait for ever if the script never started.
+    with open(os.open(project.parent / "alive", os.O_RDONLY | os.O_NONBLOCK)) as pipe:
+        assert select.select([pipe], [], [], SECONDS_BEFORE_A_HANG)[0], "the script did not start"
+        os.set_blocking(pipe.fileno(), True)
         assert pipe.readline() == "forked\n"
         process.send_signal(number)
         assert "interrupted" in process.communicate(timeout=30)[1]
