@@ -72,7 +72,7 @@ class TestFix:
         assert main(["fix"]) == 1
         assert "--written-for" in capsys.readouterr().out and script.read_text() == "optimizer.zero_grad()\n"
         assert main(["fix", "--written-for", "1.0"]) == 0
-        assert "pin torchcompat-legacy" in capsys.readouterr().out
+        assert "pin torchcompat-legacy @ git+" in capsys.readouterr().out
 
     def test_a_report_adds_its_lines_and_only_those(self, script):
         script.write_text("a = b / c\nd = e / f + 1 / 2\ng = (h\n     / i)\n")

@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Dict, Iterator, List, Optional, Set, Tuple
 
-from torchcompat import __version__, settings
+from torchcompat import settings
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.cli import unseen
@@ -151,7 +151,7 @@ class _Session:
         rest = f"; {len(self.left)} left for a person" if self.left else ""
         self._say(f"{verb} {count(self._files, 'file')}{rest}.")
         if self._imports_us:
-            self._say(f"The code now imports torchcompat: pin torchcompat-legacy=={__version__} in its requirements.")
+            self._say("The code now imports torchcompat: pin torchcompat-legacy @ git+<URL>@<COMMIT> in requirements.")
         if version_to_name:
             setting = f"`written-for = {version_to_name}` under [torchcompat] in setup.cfg"
             self._say(f"Nothing in the project shows its version now; for later commands, put {setting}.")
