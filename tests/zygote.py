@@ -5,6 +5,7 @@ The forks turn the shims on as `torchcompat run` does; tests/runtime/test_run.py
 
 import atexit
 import contextlib
+import gc
 import importlib
 import json
 import multiprocessing
@@ -66,6 +67,7 @@ def _serve():
     for module in ("torch", "torch._dynamo", "torchvision", "torchcompat.cli.run", "torchcompat.runtime.activation"):
         with contextlib.suppress(ModuleNotFoundError):  # optimizers import _dynamo, where there is one
             importlib.import_module(module)
+    gc.freeze()  # or each collection in a fork would copy the pages of all these objects
     for request in sys.stdin:
         with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
             child = os.fork()
