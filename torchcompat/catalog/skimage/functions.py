@@ -151,7 +151,7 @@ RECORDS = (
         id="skimage-gaussian-channels",
         kind=Kind.SILENT,
         library="scikit-image",
-        since="0.23",
+        since="0.22",
         summary="`filters.gaussian` blurs the colours into each other",
         explanation="It took an image of shape (height, width, 3) for one with channels, and now takes it for a "
         "volume.",
