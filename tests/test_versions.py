@@ -31,7 +31,7 @@ def test_words_are_no_version():
 def test_metadata_and_the_imported_module_agree():
     script = "import sys; from torchcompat import versions; print(versions.installed('torch'), 'torch' in sys.modules)"
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=str(CHECKOUT), text=True)
-    assert printed == f"{versions.release(torch.__version__)} False\n"
+    assert printed == f"{versions.release(str(torch.__version__))} False\n"
 
 
 def test_a_source_build_is_known_without_metadata(tmp_path, monkeypatch):

@@ -69,6 +69,7 @@ RECORDS = (
             r"object has no attribute '(train|test)_(data|labels)'",
             r"property '(train|test)_(data|labels)' of '\w+' object has no setter",
             r"(train|test)_(data|labels) =[\s\S]{0,300}can't set attribute",
+            r"\.(train|test)_(data|labels)\b.*\n.*in __getattr__\n\s*raise AttributeError\n",  # torch 1.9 and 1.10
         ),
         signs=(*_CIFAR, *_MNIST),
     ),

@@ -30,7 +30,8 @@ def __getattr__(name: str) -> Any:
 def _written_for() -> Optional[versions.Release]:
     """None unless it is known, and is an earlier feature release than the installed one."""
     named = versions.written_for
-    if named is None or versions.release(named)[:2] >= versions.release(torch.__version__)[:2]:
+    installed = versions.release(str(torch.__version__))  # torch 1.10's own kind of string can't be hashed
+    if named is None or versions.release(named)[:2] >= installed[:2]:
         return None
     major, minor, patch = versions.release(named)
     if named.count(".") == 1:

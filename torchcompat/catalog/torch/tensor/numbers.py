@@ -71,7 +71,7 @@ RECORDS = (
         before="position = torch.arange(0, length)",
         after="position = torch.arange(0, length, dtype=torch.float)",
         rules=(Wrapped("torch.arange", ":float_range", when=leaves_the_dtype_open),),
-        errors=(r"mean\(\): could not infer output dtype", r"Can only calculate the mean of floating types"),
+        errors=(r"mean\(\): (could not infer output|input) dtype", r"Can only calculate the mean of floating types"),
         measured=False,
         needs_proof=True,
     ),
