@@ -22,14 +22,6 @@ from torchcompat.source.project import Project
 class Helpers:
     """Making one changes nothing in the process; `install` does that."""
 
-    __slots__ = (
-        "__dict__",
-        "numbers",
-        "plain",
-        "scalars",
-        "sequences",
-    )  # these are read most, and a slot is read fastest
-
     def __init__(self, shims: List[str], project: Project, journal: Journal) -> None:
         self._process = ProcessShims(shims, project)
         self._local = local = LocalShims(shims, self._process.missing.served, project)
