@@ -172,6 +172,16 @@ def test_compiled_and_mapped_models(run, tmp_path):
     assert (len(trace.passes), trace.unrecorded, trace.steps[0].losses) == (1, [], [25])
 
 
+def test_a_model_under_checkpoint_is_a_pass(run, tmp_path):
+    """torch 2 runs it in a frame of the compiler, though nothing is compiled."""
+    run("""
+        from torch.utils.checkpoint import checkpoint
+        checkpoint(torch.nn.Linear(2, 2), w)
+        step()
+    """)
+    assert len(read(str(tmp_path / "run.jsonl")).passes) == 1
+
+
 def test_a_step_is_one_copy_to_the_host(run):
     done, _ = run("""
         copies, tolist = [], torch.Tensor.tolist

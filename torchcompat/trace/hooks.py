@@ -1,9 +1,10 @@
 """Where a recorder listens: loaders' batches, modules' calls, `backward`, and optimizers' steps."""
 
 import functools
+import inspect
 import sys
 from types import FrameType
-from typing import TYPE_CHECKING, Any, Callable, List, Optional
+from typing import TYPE_CHECKING, Any, Callable, Iterator, List, Optional
 
 from torchcompat._typing import WhenImported
 from torchcompat.trace.log import Log
@@ -108,7 +109,8 @@ class _Hooks:
     def _is_no_pass(self, module: Any) -> bool:
         """torchvision's transforms are modules only from 0.8 on, and `DataParallel` makes replicas for each call."""
         is_transform = any(base.__module__.startswith("torchvision.transforms") for base in type(module).__mro__)
-        return bool(is_transform or "_is_replica" in vars(module) or self._is_jit_tracing() or self._is_transforming())
+        is_traced = self._is_jit_tracing() or self._is_transforming() or _is_inside_compile()
+        return bool(is_transform or "_is_replica" in vars(module) or is_traced)
 
     def _next_batch(self, original: Callable[..., Any], iterator: Any) -> Any:
         return self._recorder.batch(lambda: original(iterator))
@@ -116,13 +118,22 @@ class _Hooks:
 
 def _calling_package() -> str:
     """The nearest that is not this one, whose shims stand between the project and torch."""
-    frame: Optional[FrameType] = sys._getframe()
+    packages = (str(frame.f_globals.get("__name__")).partition(".")[0] for frame in _stack(sys._getframe(1)))
+    return next((package for package in packages if package != "torchcompat"), "")
+
+
+def _is_inside_compile() -> bool:
+    """Up to torch 2.4 the compiler calls modules itself, on fake tensors and in its graphs."""
+    for frame in _stack(sys._getframe(1)):
+        if frame.f_globals.get("__name__") == "torch._dynamo.eval_frame" and frame.f_locals.get("callback"):
+            return True  # the frames of `dynamo.disable` have no callback
+    return False
+
+
+def _stack(frame: Optional[FrameType]) -> Iterator[FrameType]:
     while frame:
-        package = str(frame.f_globals.get("__name__")).partition(".")[0]
-        if package != "torchcompat":
-            return package
+        yield frame
         frame = frame.f_back
-    return ""
 
 
 def _wrap(owner: Any, name: str, wrapper: Callable[..., Any]) -> None:
@@ -134,5 +145,7 @@ def _wrap(owner: Any, name: str, wrapper: Callable[..., Any]) -> None:
     def traced(*args: Any, **kwargs: Any) -> Any:
         return wrapper(original, *args, **kwargs)
 
+    if hasattr(original, "hooked"):  # an optimizer's step, which torch.compile up to 2.2 would unwrap
+        vars(traced)["__signature__"] = inspect.signature(vars(traced).pop("__wrapped__"))
     setattr(traced, _MARK, True)
     setattr(owner, name, traced)
