@@ -6,15 +6,6 @@ from tests.runtime.projects import printed, write
 from torchcompat import versions
 
 
-@pytest.fixture
-def run_old(zygote, tmp_path):
-    def run(script, **modules):
-        write(tmp_path / "app", {"main.py": script, **{f"{name}.py": text for name, text in modules.items()}})
-        return zygote.run("--written-for", "1.0", "app/main.py", cwd=tmp_path)
-
-    return run
-
-
 def test_changed_function_is_caught_by_every_route(run_old):
     script = """
         import copy, functools, importlib, torch, torch.nn.functional as F
