@@ -22,3 +22,12 @@ def own_settings(tmp_path_factory, monkeypatch):
     """Keeps IPython and Jupyter from the user's."""
     for name in ("IPYTHONDIR", "JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR"):
         monkeypatch.setenv(name, str(tmp_path_factory.mktemp("settings")))
+
+
+@pytest.fixture
+def run_old(zygote, tmp_path):
+    def run(script, **modules):
+        write(tmp_path / "app", {"main.py": script, **{f"{name}.py": text for name, text in modules.items()}})
+        return zygote.run("--written-for", "1.0", "app/main.py", cwd=tmp_path)
+
+    return run

@@ -31,13 +31,11 @@ SUBJECTS = [
 
 
 @pytest.fixture
-def both(zygote, tmp_path):
+def both(run_old, zygote, tmp_path):
     """What a script prints under `run` and under plain Python."""
 
     def run(script, **modules):
-        write(tmp_path / "app", {"main.py": script, **{f"{name}.py": text for name, text in modules.items()}})
-        ours = zygote.run("--written-for", "1.0", "app/main.py", cwd=tmp_path)
-        return printed(ours), printed(zygote.python("app/main.py", cwd=tmp_path))
+        return printed(run_old(script, **modules)), printed(zygote.python("app/main.py", cwd=tmp_path))
 
     return run
 
@@ -60,7 +58,7 @@ def test_saving_patching_mocking_and_inspecting_in_a_seeded_order(both, tmp_path
     assert ours == plain
 
 
-def test_a_borrowed_or_spied_on_method_keeps_its_shims_once(both):
+def test_a_borrowed_or_spied_on_method_keeps_its_shims_once(run_old):
     script = """
         import torch
         seven, divide = torch.tensor(7), torch.Tensor.div
@@ -69,7 +67,7 @@ def test_a_borrowed_or_spied_on_method_keeps_its_shims_once(both):
         torch.Tensor.div = divide
         print(divide(seven, 2).item(), seven.div(2).item())
     """
-    assert both(script)[0] == ["spy 2.5", "3", "3 3"]
+    assert printed(run_old(script)) == ["spy 2.5", "3", "3 3"]
 
 
 @pytest.mark.skipif(not versions.at_least("torch", "1.7"), reason="methods do not reach __torch_function__")
@@ -111,7 +109,7 @@ def test_a_function_that_a_module_keeps_can_be_scripted(zygote, tmp_path):
     assert printed(zygote.run("--written-for", "1.0", "main.py", cwd=tmp_path)) == ["[-2.0, -2.0]"]
 
 
-def test_a_star_import_may_bring_its_own_builtins(both):
+def test_a_star_import_may_bring_its_own_builtins(run_old):
     helper = """
         import torch
         eval = exec = lambda text: "own " + text
@@ -122,7 +120,7 @@ def test_a_star_import_may_bring_its_own_builtins(both):
         from helper import *
         print(eval("val"), exec("val"), getattr(1, "view"), float(len([]) / 2))
     """
-    assert both(script, helper=helper)[0] == ["own val own val own 3.0"]
+    assert printed(run_old(script, helper=helper)) == ["own val own val own 3.0"]
 
 
 @pytest.mark.parametrize("pickler", ["cloudpickle", "dill"])
