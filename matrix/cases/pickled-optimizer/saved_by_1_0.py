@@ -1,6 +1,4 @@
 # written for torch 1.0
-# Up to torch 1.12 the shim that is left out would supply `defaults` too, and hide the break.
-# run with: --without optimizer-without-init
 import copyreg
 import pickle
 from collections import defaultdict

@@ -79,6 +79,9 @@ RECORDS = (
         before='torch.save({"optimizer": optimizer}, path)',
         after='torch.save({"optimizer": optimizer.state_dict()}, path)',
         rules=(PatchedMethod("torch.optim.Optimizer.__setstate__", ":restore", when=_conditions.only_in_a_run),),
-        errors=(r"'(SGD|ASGD|Ada\w+|SparseAdam|RMSprop|Rprop|LBFGS)' object has no attribute 'defaults'",),
+        errors=(
+            r"'(SGD|ASGD|Ada\w+|SparseAdam|RMSprop|Rprop|LBFGS)' object has no attribute 'defaults'",
+            r"self\.defaults\['capturable'\].*\nKeyError",
+        ),
     ),
 )
