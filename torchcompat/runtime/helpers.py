@@ -22,6 +22,9 @@ from torchcompat.source.project import Project
 class Helpers:
     """Making one changes nothing in the process; `install` does that."""
 
+    # These are read most, and a slot is read fastest.
+    __slots__ = ("__dict__", "numbers", "plain", "scalars", "sequences")
+
     def __init__(self, shims: List[str], project: Project, journal: Journal) -> None:
         self._process = ProcessShims(shims, project)
         self._local = local = LocalShims(shims, self._process.missing.served, project)
@@ -41,6 +44,8 @@ class Helpers:
         self.scalars = dict.fromkeys((*self.numbers, str, type(None)))
         self.sequences = dict.fromkeys((str, list, bytes))
         self.plain = dict.fromkeys((*self.scalars, *self.sequences, tuple, dict, set, range))
+        # The compiler of torch 2.4 reads a slot only if its name is in the dict too.
+        vars(self).update(numbers=self.numbers, plain=self.plain, scalars=self.scalars, sequences=self.sequences)
         self.type = type  # for code that 0.1.0 rewrote and cloudpickle saved
         for sign, name in FUNCTION_NAMES.items():
             setattr(self, name, local.syntax.operation(sign))
