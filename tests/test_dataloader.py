@@ -15,7 +15,8 @@ def snapshot():
     classes = [value for value in vars(torch.utils.data).values() if isinstance(value, type)]
     owners = *modules, *classes, random
     names = {(id(owner), name): id(value) for owner in owners for name, value in vars(owner).items()}
-    process = signal.getsignal(signal.SIGCHLD), multiprocessing.get_start_method(True), threading.active_count()
+    handlers = [signal.getsignal(number) for number in signal.Signals]
+    process = handlers, multiprocessing.get_start_method(True), threading.active_count()
     return names, process, torch.get_rng_state().tolist(), torch.get_num_threads()
 
 assert "torchcompat.dataloader" not in sys.modules

@@ -31,13 +31,18 @@ class Noisy(data.Dataset):
         return index, self.scale, int(torch.randperm(100)[0]), random.randrange(100)
 
 
+def seed_python(worker):
+    """Not `random.seed` itself, a bound method: a spawned worker would get a copy of the generator with it."""
+    random.seed(worker)
+
+
 def options(name):
     dataset = Noisy()
     return {
         "shuffle": {"batch_size": 3, "shuffle": True},
         "workers": {"batch_size": 3, "shuffle": True, "num_workers": 2},
         "drop-last": {"batch_size": 4, "shuffle": True, "drop_last": True, "num_workers": 3},
-        "in-order": {"batch_size": 4, "num_workers": 1, "worker_init_fn": random.seed},
+        "in-order": {"batch_size": 4, "num_workers": 1, "worker_init_fn": seed_python},
         "sampler": {"batch_size": 3, "sampler": data.RandomSampler(dataset)},
         "replacement": {"batch_size": 3, "sampler": data.RandomSampler(dataset, True, 7)},
         "subset": {"batch_size": 2, "sampler": data.SubsetRandomSampler([8, 6, 4, 2])},

@@ -1,4 +1,5 @@
 import pickle
+import sys
 
 import pytest
 import torch
@@ -66,7 +67,7 @@ def test_views_of_one_tensor_still_see_each_others_edits(through, view, order):
     whole, part = arrived[1:][::order]
     whole += 10
     assert set(part.reshape(-1).tolist()) == {10}
-    assert not arrived[0].is_shared()
+    assert arrived[0].is_shared() == (sys.platform != "linux")  # only Linux has a spool
 
 
 def test_rows_that_do_not_overlap_travel_as_copies(through):

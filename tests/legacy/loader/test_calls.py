@@ -10,8 +10,9 @@ from torchcompat import versions
 ITERATE = """
 from types import SimpleNamespace
 from loader import ScaleLoader
-loader = ScaleLoader(SimpleNamespace(n_threads=2, scale=[2]), [(number,) for number in range(5)], batch_size=2)
-print([batch[0].tolist() for batch in loader])
+if __name__ == "__main__":
+    loader = ScaleLoader(SimpleNamespace(n_threads=2, scale=[2]), [(number,) for number in range(5)], batch_size=2)
+    print([batch[0].tolist() for batch in loader])
 """
 BATCHES = "[[0, 1], [2, 3], [4]]\n"
 

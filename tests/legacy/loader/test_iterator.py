@@ -34,6 +34,18 @@ def slow_at_first(index):
     return index
 
 
+def never_ready(index):
+    time.sleep(3600)
+
+
+def as_one_field(samples):
+    return [samples]
+
+
+def reciprocal(number):
+    return 1 / number
+
+
 @pytest.mark.parametrize("workers", [0, 2])
 @pytest.mark.parametrize("name", LOADERS)
 def test_batches_come_in_order(name, workers):
@@ -50,7 +62,7 @@ def test_empty_dataset(name):
 
 @pytest.mark.parametrize("name", LOADERS)
 def test_exception_keeps_its_type_and_costs_one_batch(name):
-    batches = iter(make_loader(name, Samples(lambda index: {1: 1, 2: 2}[index], 3)))
+    batches = iter(make_loader(name, Samples({1: 1, 2: 2}.__getitem__, 3)))
     with pytest.raises(KeyError) as caught:
         next(batches)
     assert "in __getitem__\n" in str(caught.value)
@@ -59,7 +71,7 @@ def test_exception_keeps_its_type_and_costs_one_batch(name):
 
 @pytest.mark.parametrize("name", ["0.3.0", "0.4"])
 def test_indices_and_batches_larger_than_a_pipe(name):
-    loader = make_loader(name, range(200_000), batch_size=40_000, collate_fn=lambda samples: [samples])
+    loader = make_loader(name, range(200_000), batch_size=40_000, collate_fn=as_one_field)
     assert [number for batch in loader for number in batch[0]] == list(range(200_000))
 
 
@@ -69,7 +81,7 @@ def test_time_out_that_is_not_reached(name):
 
 
 def test_a_failed_iterator_never_looks_finished():
-    batches = iter(DataLoader(Samples(lambda index: time.sleep(3600)), num_workers=1, timeout=0.1))
+    batches = iter(DataLoader(Samples(never_ready), num_workers=1, timeout=0.1))
     for message in ("timed out", "earlier error.*timed out"):
         with pytest.raises(RuntimeError, match=message):
             next(batches)
@@ -77,8 +89,8 @@ def test_a_failed_iterator_never_looks_finished():
 
 
 def test_failing_init_fn_is_reported():
-    with pytest.raises(ZeroDivisionError, match="lambda"):
-        list(DataLoader([1], num_workers=1, worker_init_fn=lambda number: 1 / number))
+    with pytest.raises(ZeroDivisionError, match="reciprocal"):
+        list(DataLoader([1], num_workers=1, worker_init_fn=reciprocal))
 
 
 def test_stop_iteration_does_not_end_the_epoch_without_workers():
