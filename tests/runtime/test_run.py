@@ -101,7 +101,7 @@ def test_shims_reach_every_kind_of_child_and_all_report_back(tmp_path):
             print(name, __import__(name).old(async=2), flush=True)
 
         if __name__ == "__main__":
-            for method in sorted(multiprocessing.get_all_start_methods()):
+            for method in sys.argv[1:]:
                 worker = multiprocessing.get_context(method).Process(target=work, args=("by_" + method,))
                 worker.start()
                 worker.join()
@@ -111,11 +111,13 @@ def test_shims_reach_every_kind_of_child_and_all_report_back(tmp_path):
             os.environ["PYTHONPATH"] = "elsewhere"
             subprocess.check_call([sys.executable, "-m", "new_path"])
     """
-    workers = [f"by_{method}" for method in sorted(multiprocessing.get_all_start_methods())]
+    # Python's own: joblib adds one to this process, once another test has imported it.
+    methods = sorted({"fork", "forkserver", "spawn"}.intersection(multiprocessing.get_all_start_methods()))
+    workers = [f"by_{method}" for method in methods]
     children = ["child", "own_env", "new_path"]
     write(tmp_path, {"main.py": script, **{f"{name}.py": OLD_FUNCTION for name in workers}})
     write(tmp_path, {f"{name}.py": f"{OLD_FUNCTION}print({name!r}, old(2))" for name in children})
-    run = call([*OLD, "--report", "report.json", "main.py"], tmp_path)
+    run = call([*OLD, "--report", "report.json", "main.py", *methods], tmp_path)
     assert printed(run) == [f"{name} 2" for name in workers + children]
     assert run.stderr.count("took effect") == 1
     report = json.loads((tmp_path / "report.json").read_text())
