@@ -42,7 +42,7 @@ def test_the_main_process_is_as_after_three_lines_of_seeding(run):
 
 
 def test_each_worker_has_its_own_stream_in_each_epoch(run):
-    source = "print(epochs(DataLoader(Draws(), num_workers=2, collate_fn=list)))"
+    source = "if __name__ == '__main__': print(epochs(DataLoader(Draws(), num_workers=2, collate_fn=list)))"
     first, other_seed = run(source), run(source, seed=2)
     assert len(set(first + other_seed)) == 48
     assert run(source.replace("DataLoader", "__import__('torchcompat.dataloader').dataloader.DataLoader")) == first
@@ -50,8 +50,11 @@ def test_each_worker_has_its_own_stream_in_each_epoch(run):
 
 def test_the_projects_own_seeding_of_workers_wins(run):
     drawn, expected = run("""
-        loader = DataLoader(Draws(), num_workers=1, collate_fn=list, worker_init_fn=lambda _: numpy.random.seed(5))
-        print([epochs(loader)[1], float(numpy.random.RandomState(5).rand())])
+        def seed(_):
+            numpy.random.seed(5)
+        if __name__ == "__main__":
+            loader = DataLoader(Draws(), num_workers=1, collate_fn=list, worker_init_fn=seed)
+            print([epochs(loader)[1], float(numpy.random.RandomState(5).rand())])
     """)
     assert drawn == expected
 
@@ -61,10 +64,11 @@ def test_seeding_from_the_system_repeats_too(run):
         def reseed(_):
             random.seed()
             numpy.random.seed()
-        values = epochs(DataLoader(Draws(), num_workers=2, collate_fn=list, worker_init_fn=reseed))
-        with multiprocessing.get_context("fork").Pool(1) as pool:
-            values.append(pool.apply(draw)[0])
-        print(values + [float(getattr(numpy.random, "default_rng", lambda: numpy.random)().random())])
+        if __name__ == "__main__":
+            values = epochs(DataLoader(Draws(), num_workers=2, collate_fn=list, worker_init_fn=reseed))
+            with multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn").Pool(1) as pool:
+                values.append(pool.apply(draw)[0])
+            print(values + [float(getattr(numpy.random, "default_rng", lambda: numpy.random)().random())])
     """
     first = run(source)
     assert first == run(source)
@@ -100,7 +104,8 @@ def test_workers_that_race_for_one_queue(run):
             def __iter__(self):
                 return iter(sorted(self.results.get() for _ in range(8)))
 
-        print([value for _, values in DataLoaderIter(WORKERS) for value in values])
+        if __name__ == "__main__":
+            print([value for _, values in DataLoaderIter(WORKERS) for value in values])
     """
     first = run(source.replace("WORKERS", "3"))
     assert first == run(source.replace("WORKERS", "1"))
