@@ -1,3 +1,5 @@
+import json
+import os
 from pathlib import Path
 
 import pytest
@@ -29,6 +31,49 @@ def test_every_way_into_the_project_leads_into_the_copy(root):
         assert (workspace.renew() / "data/best.pt").read_text() == "old"
     assert (root / "data/best.pt").read_text() == "old"
     assert not workspace.scratch.exists()
+
+
+def check_saving(root, spellings):
+    (root / "paths.json").write_text(json.dumps(spellings, ensure_ascii=False), "utf-8")
+    workspace = Workspace(root, [])
+    with workspace.open():
+        copy = workspace.renew()
+        for path in [*json.loads((copy / "paths.json").read_text("utf-8")), *map(workspace.translate, spellings)]:
+            Path(path).expanduser().write_text(path)
+            assert (copy / "data/best.pt").read_text() == path
+    assert (root / "data/best.pt").read_text() == "old"
+
+
+def test_each_spelling_of_a_full_path_leads_into_the_copy(root, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(root.parent))
+    best = root / "data/best.pt"
+    spellings = [str(best), best.as_posix(), "~/project/data/best.pt", f"{root.parent}//project/data/best.pt"]
+    check_saving(root, spellings + [str(best).upper()] * (os.name == "nt"))
+
+
+def test_a_full_path_through_a_link_leads_into_the_copy(root):
+    for name, target in [("Zoë's work", root), ("checkpoints", root / "data"), ("disk", root.parent)]:
+        (root.parent / name).symlink_to(target)
+    ways = ["Zoë's work/data", "checkpoints", "disk/project/data"]
+    check_saving(root, [f"{root.parent}/{way}/best.pt" for way in ways])
+
+
+def test_other_text_is_copied_as_it_is(root):
+    (root.parent / "project two").mkdir()
+    text = f"{root} two/x {root}-old {root.parent} http://host{root.as_posix()} (a)/2 ~/\0 \r\n".encode() + b"/caf\xe9"
+    (root / "notes.txt").write_bytes(text)
+    workspace = Workspace(root, [])
+    with workspace.open():
+        assert (workspace.renew() / "notes.txt").read_bytes() == text
+
+
+def test_each_path_of_a_line_is_found(root):
+    (root / "demo.sh").write_text(f"ls {root} {root.parent} {root}/new")
+    workspace = Workspace(root, [])
+    with workspace.open():
+        copy = workspace.renew()
+        assert (copy / "demo.sh").read_text() == f"ls {copy.as_posix()} {root.parent} {copy.as_posix()}/new"
 
 
 def test_what_is_linked_or_outside_is_written_as_usual_and_survives(root):

@@ -7,7 +7,6 @@ such as ../data leads where it always did.
 import collections
 import contextlib
 import os
-import re
 import shutil
 import stat
 import sys
@@ -17,7 +16,7 @@ from pathlib import Path
 from typing import Counter, Iterator, List, Sequence, Tuple
 
 from torchcompat.errors import UsageError
-from torchcompat.verify import processes
+from torchcompat.verify import full_paths, processes
 
 MOST_BYTES = 1_000_000_000
 MOST_FILES = 50_000
@@ -98,9 +97,10 @@ class Workspace:
 
     def translate(self, word: str) -> str:
         """An argument in which each full path into the project leads into the copy."""
-        option, equals, value = ("", "", word) if os.path.isabs(word) else word.partition("=")
+        option, equals, value = ("", "", word) if os.path.isabs(os.path.expanduser(word)) else word.partition("=")
+        value = os.path.expanduser(value)
         if os.path.isabs(value) and _is_within(Path(os.path.realpath(value)), self.root):
-            ending = os.sep if value.endswith(os.sep) else ""
+            ending = value[-1] if value.endswith(("/", os.sep)) else ""
             return f"{option}{equals}{self._copy_of(Path(os.path.realpath(value)))}{ending}"
         return word
 
@@ -145,9 +145,8 @@ class Workspace:
     def _copy_file(self, path: Path, copy: Path) -> None:
         """A full path into the project, in a script or a configuration, must lead into the copy."""
         if path.suffix in _MAY_NAME_PATHS and path.stat().st_size < _SMALL_TEXT:
-            spelled = re.escape(os.fsencode(self.root.as_posix()))
-            new = os.fsencode(self._copy_of(self.root).as_posix())
-            copy.write_bytes(re.sub(rb"(?<![\w./~-])%b(?![\w.-])" % spelled, lambda _: new, path.read_bytes()))
+            text = full_paths.replace(path.read_bytes().decode("utf-8", "surrogateescape"), self.root, self._copy_of)
+            copy.write_bytes(text.encode("utf-8", "surrogateescape"))
             shutil.copystat(path, copy)
         else:
             shutil.copy2(path, copy)
