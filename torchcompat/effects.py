@@ -47,6 +47,14 @@ def advise(text: str) -> None:
     advice[text] = None
 
 
+def calling_frame() -> FrameType:
+    """The first frame outside this package."""
+    frame = sys._getframe(1)
+    while frame.f_back and str(frame.f_globals.get("__name__")).startswith("torchcompat."):
+        frame = frame.f_back
+    return frame
+
+
 def warn_inexact(message: str) -> None:
     """Warn at the nearest line that is neither ours nor torch's."""
     frame: Optional[FrameType] = sys._getframe()

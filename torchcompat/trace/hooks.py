@@ -3,9 +3,10 @@
 import functools
 import inspect
 import sys
-from types import FrameType
-from typing import TYPE_CHECKING, Any, Callable, Iterator, List, Optional
+from traceback import walk_stack
+from typing import TYPE_CHECKING, Any, Callable, List, Optional
 
+from torchcompat import effects
 from torchcompat._typing import WhenImported
 from torchcompat.trace.log import Log
 from torchcompat.trace.probe import Probe
@@ -118,22 +119,15 @@ class _Hooks:
 
 def _calling_package() -> str:
     """The nearest that is not this one, whose shims stand between the project and torch."""
-    packages = (str(frame.f_globals.get("__name__")).partition(".")[0] for frame in _stack(sys._getframe(1)))
-    return next((package for package in packages if package != "torchcompat"), "")
+    return str(effects.calling_frame().f_globals.get("__name__")).partition(".")[0]
 
 
 def _is_inside_compile() -> bool:
     """Up to torch 2.4 the compiler calls modules itself, on fake tensors and in its graphs."""
-    for frame in _stack(sys._getframe(1)):
+    for frame, _ in walk_stack(sys._getframe(1)):
         if frame.f_globals.get("__name__") == "torch._dynamo.eval_frame" and frame.f_locals.get("callback"):
             return True  # the frames of `dynamo.disable` have no callback
     return False
-
-
-def _stack(frame: Optional[FrameType]) -> Iterator[FrameType]:
-    while frame:
-        yield frame
-        frame = frame.f_back
 
 
 def _wrap(owner: Any, name: str, wrapper: Callable[..., Any]) -> None:

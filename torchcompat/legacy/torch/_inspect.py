@@ -3,7 +3,6 @@
 import atexit
 import contextlib
 import numbers
-import sys
 from typing import Any, Dict, Iterable, Tuple
 
 import torch
@@ -45,9 +44,7 @@ def is_opaque(tensor: Any) -> bool:
 
 def calling_line() -> Tuple[str, int]:
     """The file and line from which the shims were entered."""
-    frame = sys._getframe()
-    while frame.f_back and str(frame.f_globals.get("__name__")).startswith("torchcompat."):
-        frame = frame.f_back
+    frame = effects.calling_frame()
     return frame.f_code.co_filename, frame.f_lineno
 
 

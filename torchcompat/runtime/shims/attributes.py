@@ -1,7 +1,6 @@
 """Methods and properties that are gone from a class, given back to the project alone."""
 
 import functools
-import sys
 from types import ModuleType
 from typing import Any, List
 
@@ -42,9 +41,7 @@ class _Readable:
         raise AttributeError(f"{owner.__name__!r} object has no attribute {name!r}")
 
     def _is_used_by_project(self) -> bool:
-        frame = sys._getframe(2)
-        while frame.f_back and str(frame.f_globals.get("__name__")).startswith("torchcompat."):
-            frame = frame.f_back
+        frame = effects.calling_frame()
         is_project = self._project.contains(frame.f_code.co_filename)
         is_project = is_project and not catching.is_probed(self._shim.record.id, self._shim.name, frame)
         if is_project:

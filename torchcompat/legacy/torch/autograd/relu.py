@@ -4,7 +4,6 @@ That takes more memory, and so more time. A layer, or a function that calls `rel
 backward passes have gone through it and no result anywhere was edited.
 """
 
-import sys
 import weakref
 from typing import Any
 
@@ -61,15 +60,8 @@ def _keeping_input(user: Any, input: Any) -> Any:
 
 def relu(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
     is_in_place = any(args) or any(kwargs.values())
-    result = None if is_in_place or is_opaque(input) else _keeping_input(_calling_code(), input)
+    result = None if is_in_place or is_opaque(input) else _keeping_input(effects.calling_frame().f_code, input)
     return original(input, *args, **kwargs) if result is None else result
-
-
-def _calling_code() -> Any:
-    frame = sys._getframe(1)
-    while frame.f_back and str(frame.f_globals.get("__name__")).startswith("torchcompat."):
-        frame = frame.f_back
-    return frame.f_code
 
 
 def relu_layer(original: Function, self: Any, input: Any) -> Any:
