@@ -36,7 +36,7 @@ def _truncating(break_id: str, applies: Callable[[Any, Any], bool], in_place: bo
             )
         if not isinstance(dividend, torch.Tensor):
             dividend = torch.tensor(dividend, dtype=torch.result_type(dividend, divisor), device=divisor.device)
-        return _truncate(dividend, divisor, out=kwargs.get("out"))
+        return _truncate(dividend, divisor, out=kwargs["out"]) if "out" in kwargs else _truncate(dividend, divisor)
 
     return divide
 

@@ -160,6 +160,8 @@ def subtract_in_place(original: Function, *args: Any, **kwargs: Any) -> Any:
 
 
 def rank(original: Function, *args: Any, **kwargs: Any) -> Any:
+    if args and not kwargs and not is_mask(args[0]):
+        return original(*args)
     return _call_on_bytes("mask-ranking", original, args, kwargs)
 
 
