@@ -72,7 +72,8 @@ def main(arguments):
         WINEPREFIX=str(HOME / "windows"),
         WINEPATH=";".join(map(on_drive_z, [PREFIX, PREFIX / "Library/bin"])),
         WINEDEBUG="-all",
-        WINEDLLOVERRIDES="mscoree,mshtml=",  # or Wine offers to download Mono and Gecko
+        # No offer to download Mono and Gecko; and Microsoft's C++ runtime, since Wine's loses the text of some errors.
+        WINEDLLOVERRIDES="mscoree,mshtml=;msvcp140,vcruntime140,vcruntime140_1=n",
         OMP_NUM_THREADS="1",
     )
     # Through pipes, since Python cannot start under Wine on every kind of standard stream.

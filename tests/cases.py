@@ -40,7 +40,7 @@ class Case(NamedTuple):
     @property
     def needs_forks(self):
         text = self.script.read_text("utf-8")
-        is_unguarded = re.search(r"num_workers=[^0]|\.Process\(|\.Pool\(", text) and "__main__" not in text
+        is_unguarded = re.search(r"num_workers(=|\": )[^0]|\.Process\(|\.Pool\(", text) and "__main__" not in text
         return self.id == "worker-numpy-seed" or (bool(is_unguarded) and self.id != "main-guard")
 
     @property
