@@ -28,7 +28,8 @@ def replace(text: str, folder: Path, new_place: Callable[[Path], Path]) -> str:
 def _way_in(line: str, folder: Path) -> Optional[Tuple[int, Path]]:
     """The length of the first part of `line` that leads into the folder, and where it leads."""
     found = None
-    for end in (match.start() for match in _END_OF_NAME.finditer(line, 2)):
+    after_drive = len(os.path.splitdrive(line)[0]) + 2  # `C:` alone would name the working directory
+    for end in (match.start() for match in _END_OF_NAME.finditer(line, after_drive)):
         path = os.path.expanduser(line[:end])
         exists = os.path.exists(path)
         if exists:  # a name may hold spaces, so a longer one overrules a shorter
