@@ -15,7 +15,7 @@ def snapshot():
     classes = [value for value in vars(torch.utils.data).values() if isinstance(value, type)]
     owners = *modules, *classes, random
     names = {(id(owner), name): id(value) for owner in owners for name, value in vars(owner).items()}
-    handlers = [signal.getsignal(number) for number in signal.Signals]
+    handlers = [signal.getsignal(number) for number in range(1, signal.NSIG)]
     process = handlers, multiprocessing.get_start_method(True), threading.active_count()
     return names, process, torch.get_rng_state().tolist(), torch.get_num_threads()
 
