@@ -127,7 +127,6 @@ def slow(*values):
         slow("net[1].beta += TODAY; net(x)", "first layer to differ is Sequential.1 (Softplus), in its output"),
         slow("net[2].bias.data += TODAY; train()", "Sequential.2.bias"),
         slow("TODAY and random.random(); random.random(); train(999)", "drawn differently from Python's `random`"),
-        slow("x *= random.SystemRandom().choice(range(1, 10**6)) ** 3; net(x.sin())", "does not repeat itself"),
         slow("x[:] = float('nan'); train()", "NaN or infinity"),
     ],
 )
@@ -135,6 +134,19 @@ def test_what_is_not_the_same(verify, source, expected):
     code, printed = verify(source, "--steps", "6")
     assert code == 1
     assert expected in printed
+    assert "Cause" not in printed
+
+
+@pytest.mark.slow
+def test_a_reference_that_does_not_repeat_itself(verify, project):
+    source = f"""
+        with open({str(project.parent / "runs")!r}, "a") as runs:
+            runs.write(".")
+            net(x * runs.tell())
+    """
+    code, printed = verify(source, "--steps", "6")
+    assert code == 1
+    assert "does not repeat itself" in printed
     assert "Cause" not in printed
 
 
