@@ -87,6 +87,7 @@ def public_names(namespace: str) -> Set[str]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # reading a deprecated name warns
         names = {name for name in dir(owner) if not is_incidental(getattr(owner, name, None))}
+    names.discard("tqdm")  # torch defines its own only where the package is not installed
     return {name for name in names | submodules(owner) if not name.startswith("_")}
 
 
