@@ -7,6 +7,7 @@ The loader runs in a forked process with a session of its own, so that whatever 
 
 import contextlib
 import ctypes
+import itertools
 import json
 import mmap
 import os
@@ -163,6 +164,33 @@ def exit_half_way(name):
     sys.exit("leaving early")
 
 
+def is_interrupted(batches, place):
+    """Take a batch, and raise at the call or return with this number, if it has that many."""
+    places = itertools.count()
+
+    def interrupt(frame, event, _):
+        if event != "c_call" and frame.f_code is not is_interrupted.__code__ and next(places) == place:
+            raise KeyboardInterrupt
+
+    with contextlib.suppress(KeyboardInterrupt):
+        sys.setprofile(interrupt)
+        next(batches)
+        sys.setprofile(None)
+    return next(places) > place
+
+
+def interrupt_everywhere(name):
+    """A signal's handler may raise at any moment, as torch's does when a worker dies."""
+    loader = loader_of(name, Numbers(), workers=1)
+    for place in itertools.count():
+        batches = iter(loader)
+        next(batches)
+        was_interrupted = is_interrupted(batches, place)
+        batches._shutdown_workers()
+        if not was_interrupted:
+            sys.exit(f"shut down after each of {place} interruptions")
+
+
 # Each fault's scenario, and how it must end: a pattern for standard error, or None for success.
 FAULTS = {
     "killed": (in_worker(send_self(signal.SIGKILL)), r"killed by signal: (SIGKILL|Killed)"),
@@ -187,6 +215,7 @@ FAULTS = {
     "exit-half-way": (exit_half_way, r"^leaving early\n$"),
     "dropped": (drop_half_way, None),
     "two-at-once": (two_at_once, None),
+    "interrupted-anywhere": (interrupt_everywhere, r"after each of \d{2,} interruptions"),
 }
 # torch 0.3.0 had no time-out.
 PAIRS = [(name, fault) for name in LOADERS for fault in FAULTS if name != "0.3.0" or fault not in ("stuck", "frozen")]

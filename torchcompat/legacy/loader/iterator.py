@@ -16,7 +16,7 @@ import torch
 
 from torchcompat.legacy.loader import failures, worker
 from torchcompat.legacy.loader.pin_memory import _pin_memory_loop, _worker_manager_loop, pin_memory_batch
-from torchcompat.legacy.loader.queues import Pickled, ResultQueue, is_process_queue, non_blocking
+from torchcompat.legacy.loader.queues import Feeder, Pickled, ResultQueue, is_process_queue
 from torchcompat.legacy.loader.signal_handling import _remove_worker_pids
 
 _CHECK_SECONDS = 0.1  # between looks at the workers, while no batch comes
@@ -41,7 +41,7 @@ class _DataLoaderIter:
     _owner: Optional[int] = None
     _results: Optional[ResultQueue] = None
     _arrivals: Any = None
-    _senders: Sequence[Any] = ()
+    _senders: Sequence[Feeder] = ()
     _at_exit: Any = None
     _failure = ""
 
@@ -146,12 +146,12 @@ class _DataLoaderIter:
         self.batches_outstanding += 1
         self.send_idx += 1
 
-    def _index_queues(self) -> Sequence[Any]:
+    def _index_queues(self) -> Sequence[Feeder]:
         """The queue that each worker reads, in a form whose `put` never blocks."""
         if not self._senders and self.index_queues:
-            self._senders = [non_blocking(index_queue) for index_queue in self.index_queues]
+            self._senders = [Feeder(index_queue) for index_queue in self.index_queues]
         elif not self._senders and self.index_queue is not None:
-            self._senders = [non_blocking(self.index_queue)] * len(self.workers)
+            self._senders = [Feeder(self.index_queue)] * len(self.workers)
         return self._senders
 
     def _process_next_batch(self, batch: Any) -> Any:
@@ -190,7 +190,7 @@ class _DataLoaderIter:
         return self._arrivals
 
     def _helper_threads(self) -> List[threading.Thread]:
-        threads = (getattr(self, name, None) for name in _HELPER_THREADS)
+        threads = [getattr(self, name, None) for name in _HELPER_THREADS] + [sender.thread for sender in self._senders]
         return [thread for thread in threads if thread is not None and thread.ident is not None]
 
     def _check_health(self) -> None:
@@ -234,9 +234,7 @@ class _DataLoaderIter:
         if self._results is not None:
             self._results.hang_up()
         for index_queue in set(self._senders):
-            index_queue.cancel_join_thread()
             index_queue.close()
-            threads += filter(None, [index_queue._thread])
         _join([thread for thread in threads if thread is not threading.current_thread()], _EXIT_SECONDS)
         self._arrivals = None
 

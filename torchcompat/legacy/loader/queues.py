@@ -14,6 +14,8 @@ from torchcompat.legacy.loader import worker
 from torchcompat.legacy.loader.batch_buffer import LARGEST_TENSOR, Spool, open_spool
 from torchcompat.legacy.loader.failures import ExceptionWrapper, is_wrapper
 
+_END = object()
+
 
 class Pickled:
     """Pickles now and arrives as the plain value. A Queue pickles later, in a thread that drops what fails."""
@@ -103,31 +105,44 @@ def _pickle_result(message: Any, spool: Optional[Spool]) -> Pickled:
     return Pickled((index, failure))
 
 
-def non_blocking(index_queue: Any) -> Any:
-    return index_queue if hasattr(index_queue, "cancel_join_thread") else _Feeder(index_queue)
+class Feeder:
+    """Puts messages on an index queue from a thread, since neither kind of queue is safe in the main one.
 
-
-class _Feeder:
-    """Gives a SimpleQueue the `put` of a Queue, which returns even if no worker is left to read."""
+    A SimpleQueue's `put` blocks if no worker is left to read. A Queue's keeps its lock for good if a signal's handler
+    raises at the wrong moment, as for Ctrl-C or a dead worker.
+    """
 
     def __init__(self, inner: Any) -> None:
         self._inner = inner
         self._backlog: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        self._thread = threading.Thread(target=self._feed, daemon=True)
-        self._thread.start()
+        if _is_buffered(inner):
+            inner.cancel_join_thread()
+        self.thread = threading.Thread(target=_feed, args=(self._backlog, inner), daemon=True)
+        self.thread.start()
 
     def put(self, message: Any) -> None:
         self._backlog.put(message)
 
-    def cancel_join_thread(self) -> None:
-        """As for a Queue; this thread never holds up the exit anyway."""
-
     def close(self) -> None:
-        self._backlog.put(self)
-        if is_process_queue(self._inner):
+        self._backlog.put(_END)
+        if is_process_queue(self._inner) and not _is_buffered(self._inner):
             self._inner._reader.close()  # which frees the thread if the pipe is full
 
-    def _feed(self) -> None:
-        with contextlib.suppress(OSError):  # the workers are gone, which the iterator reports
-            for message in iter(self._backlog.get, self):
-                self._inner.put(message)
+    def __del__(self) -> None:
+        self._backlog.put(_END)  # an iterator with a shutdown of its own never calls `close`
+
+
+def _is_buffered(index_queue: Any) -> bool:
+    """Whether it is a Queue, which has a thread to write to its pipe."""
+    return hasattr(index_queue, "cancel_join_thread")
+
+
+def _feed(backlog: Any, index_queue: Any) -> None:
+    # The workers are gone, which the iterator reports, or it has closed the queue itself (AssertionError in 3.7).
+    with contextlib.suppress(OSError, ValueError, AssertionError):
+        for message in iter(backlog.get, _END):
+            index_queue.put(message)
+    if _is_buffered(index_queue):
+        index_queue.close()
+        if index_queue._thread is not None:
+            index_queue._thread.join()
