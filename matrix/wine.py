@@ -55,6 +55,7 @@ def record(arguments, output):
         result["note"] = "interrupted"
     results[" ".join(map(shlex.quote, arguments))] = result
     RESULTS.write_text(json.dumps(results, indent=2) + "\n")
+    subprocess.run([sys.executable, "-m", "scripts.make_tables"], check=True)
 
 
 def main(arguments):
