@@ -25,7 +25,7 @@ LAYERS = """
     legacy
     tensors
     versions
-    _public _typing distributions effects errors folders libraries
+    _public _typing distributions effects errors folders libraries scratch
 """
 LEVELS = {part: level for level, line in enumerate(LAYERS.splitlines()) for part in line.split()}
 MAY_IMPORT_TORCH_AT_ONCE = ("legacy", "dataloader", "lr_scheduler", "tensors", "trace")
