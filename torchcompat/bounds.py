@@ -7,9 +7,9 @@ from typing import AbstractSet, Dict, Iterable, Iterator, List, NamedTuple
 from torchcompat import versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Break
-from torchcompat.dating.code import Code
-from torchcompat.dating.declared import place_of
 from torchcompat.libraries import LIBRARIES
+from torchcompat.source.code import Code
+from torchcompat.source.text import place_of
 
 
 class Bound(NamedTuple):

@@ -8,13 +8,14 @@ from typing import FrozenSet, Iterator, NamedTuple, Optional, Sequence, Tuple
 from torchcompat import settings
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
-from torchcompat.dating.declared import claims, folders_up
-from torchcompat.dating.section import read_section
+from torchcompat.dating.declared import claims
 from torchcompat.errors import UsageError
 from torchcompat.findings.finding import VISIBLE_FLAGS
 from torchcompat.findings.search import Search
+from torchcompat.settings.section import read_section
 from torchcompat.source.project import python_files
 from torchcompat.source.reading import Source
+from torchcompat.source.text import folders_up
 
 _LOUD = frozenset(record.id for record in BREAKS.values() if record.kind is Kind.LOUD)
 

@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 from typing import Dict, Iterator, List, NamedTuple, Optional, Set
 
-from torchcompat.dating.code import Code, text_of
 from torchcompat.source import git
+from torchcompat.source.code import Code, text_of
 
 _WRITTEN_BY_FIX = r"torchcompat|\bOld\(|\bold[.(]"
 

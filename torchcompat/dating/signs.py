@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import Iterable, Iterator, List, NamedTuple, Optional
 
-from torchcompat.dating.code import Code
-from torchcompat.dating.declared import place_of, printable
 from torchcompat.dating.history import History
+from torchcompat.source.code import Code
+from torchcompat.source.text import place_of, printable
 from torchcompat.versions import release
 
 

@@ -4,11 +4,12 @@ from pathlib import Path
 from typing import List, NamedTuple, Optional, Sequence, Tuple
 
 from torchcompat.dating import history, signs, timeline
-from torchcompat.dating.code import Code
-from torchcompat.dating.declared import Claim, printable
+from torchcompat.dating.declared import Claim
 from torchcompat.dating.span import Span
 from torchcompat.dating.timeline import gap, last_of
 from torchcompat.libraries import LIBRARIES
+from torchcompat.source.code import Code
+from torchcompat.source.text import printable
 from torchcompat.versions import NEWEST_TORCH, release
 
 _CLOSE = 2  # feature releases, which is under a year

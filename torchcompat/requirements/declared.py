@@ -10,9 +10,10 @@ from typing import Iterable, Iterator, List, NamedTuple, Optional, Set
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from torchcompat.dating.declared import declaring_files, folders_up, included_by, place_of, read_lines
+from torchcompat.dating.declared import declaring_files
 from torchcompat.source.reading import Unreadable, read
 from torchcompat.source.scopes import literal
+from torchcompat.source.text import folders_up, included_by, place_of, read_lines
 
 _FOR_DEVELOPERS = r"(?i)(?<![a-z])(dev|develop|tests?|testing|docs?|lint|constraints)(?![a-z])"
 _FROZEN_FROM = 15  # exact pins, and nothing else, in one file: the output of `pip freeze`

@@ -11,8 +11,8 @@ from typing import DefaultDict, FrozenSet, Iterator, List, NamedTuple, Tuple
 from torchcompat import distributions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.rules import MissingModule
-from torchcompat.dating.code import Code
 from torchcompat.folders import STANDARD_LIBRARY
+from torchcompat.source.code import Code
 from torchcompat.source.project import python_files
 from torchcompat.source.reading import Source
 from torchcompat.source.scopes import FUNCTIONS, literal

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Iterator, List
 
 from torchcompat import bounds, distributions, settings
-from torchcompat.dating.declared import printable
 from torchcompat.libraries import LIBRARIES
 from torchcompat.requirements.needs import Need, Survey
+from torchcompat.source.text import printable
 from torchcompat.versions import release
 
 _RECENT = "2.5"  # the first torch for Python 3.13: the pins of a project that is no older still install

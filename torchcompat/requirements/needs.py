@@ -9,13 +9,13 @@ from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple
 from packaging.requirements import Requirement
 
 from torchcompat import distributions
-from torchcompat.dating.code import Code
-from torchcompat.dating.declared import printable
 from torchcompat.requirements.declared import Declared, declared, installed_by
 from torchcompat.requirements.imports import Import, OwnModules, imports_in, imports_in_text, standard_modules
+from torchcompat.source.code import Code
 from torchcompat.source.project import find_root, python_files
 from torchcompat.source.reading import Source, Unreadable, parts, read
 from torchcompat.source.scopes import literal
+from torchcompat.source.text import printable
 
 # Parts of Python that were once installed apart, and that would now hide the real ones; and what tools put in lists.
 _NEVER = "argparse asyncio configparser dataclasses enum34 functools32 futures logging pathlib pip pkg-resources python"

@@ -59,7 +59,7 @@ class Project:
     def _is_under_a_root(self, ancestry: List[str]) -> bool:
         for depth, folder in enumerate(ancestry):
             if folder in self.roots:
-                return not any(map(_is_environment, ancestry[1:depth]))
+                return not any(map(is_environment, ancestry[1:depth]))
         return False
 
 
@@ -119,7 +119,7 @@ def _walk(folder: Path, suffixes: Tuple[str, ...], ignored: Set[Path]) -> Iterat
     for entry in entries:
         if entry.is_dir(follow_symlinks=False):
             path = folder / entry.name
-            if not (entry.name in _NO_SOURCE or path in ignored or _is_environment(entry.path)):
+            if not (entry.name in _NO_SOURCE or path in ignored or is_environment(entry.path)):
                 yield from _walk(path, suffixes, _ignored_by_git(path) if os.path.exists(path / ".git") else ignored)
         elif (
             entry.name.lower().endswith(suffixes)
@@ -146,7 +146,7 @@ def _holds_libraries(folder: str) -> bool:
     return os.path.basename(folder) in _LIBRARY_FOLDERS or folder in STANDARD_LIBRARY
 
 
-def _is_environment(folder: str) -> bool:
+def is_environment(folder: str) -> bool:
     marks = ("pyvenv.cfg", "conda-meta", "bin/activate_this.py")  # the last is all that an old virtualenv has
     return _holds_libraries(folder) or any(os.path.exists(os.path.join(folder, mark)) for mark in marks)
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Dict, List, NamedTuple
 
-from torchcompat.dating.declared import folders_up, place_of, read_lines
 from torchcompat.errors import UsageError
+from torchcompat.source.text import folders_up, place_of, read_lines
 
 _NAME = "torchcompat"
 _KEYS = ("written-for", "with", "without")

@@ -10,10 +10,10 @@ from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Missing, MissingModule, Replaced
 from torchcompat.dating import timeline
 from torchcompat.dating.declared import Claim, claims
-from torchcompat.dating.section import Entry, read_section
 from torchcompat.dating.span import Span
 from torchcompat.errors import UsageError
 from torchcompat.libraries import LIBRARIES
+from torchcompat.settings.section import Entry, read_section
 from torchcompat.source.project import find_root
 from torchcompat.versions import NEWEST_TORCH, NUMBERS, at_least, release
 

@@ -1,0 +1,92 @@
+"""A project's code as plain text. Every run dates its project, and parsing all of it would take seconds."""
+
+import os
+import re
+from pathlib import Path
+from typing import Dict, Iterator, List, Optional
+
+from torchcompat.source.project import python_files
+
+_STRING_OR_COMMENT = r"""(?s)#[^\n]*|\"\"\".*?\"\"\"|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+_OF_A_SCRIPT = ("__main__", ".parse_args(")
+_IMPORT = r"(?m)^(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|(?:\\\n|[^\n;])*)"
+
+
+class Code:
+    """The Python files under `top`, by default the folder of `start`, and those under `root` that `start` imports.
+
+    A notebook counts only if it is `start`: a demo is often years younger than the code that it shows.
+    """
+
+    def __init__(self, start: Path, top: Optional[Path], root: Path) -> None:
+        self.start, self.root = Path(os.path.realpath(start)), root
+        self._top = top = top or (self.start if start.is_dir() else self.start.parent)
+        self._texts: Dict[Path, str] = {}
+        self._bare: Dict[Path, str] = {}
+        files = [path for path in python_files([top]) if path.suffix == ".py"]
+        self.in_use = self._imported_by(list(filter(self._is_script, files)) if start.is_dir() else [self.start])
+        self.files = list(dict.fromkeys([*self.in_use, *files]))
+
+    def text(self, path: Path) -> str:
+        if path not in self._texts:
+            try:
+                self._texts[path] = text_of(path, path.read_bytes() if path.is_file() else b"")
+            except OSError:
+                self._texts[path] = ""
+        return self._texts[path]
+
+    def bare(self, path: Path) -> str:
+        """The text without strings and comments, line for line."""
+        if path not in self._bare:
+            self._bare[path] = re.sub(_STRING_OR_COMMENT, lambda gone: "\n" * gone.group().count("\n"), self.text(path))
+        return self._bare[path]
+
+    def _is_script(self, path: Path) -> bool:
+        if self.start not in path.parents:
+            return False
+        return path.stem.startswith(("main", "train")) or any(sign in self.text(path) for sign in _OF_A_SCRIPT)
+
+    def _imported_by(self, scripts: List[Path]) -> List[Path]:
+        """The scripts, and the files that they are sure to import: by statements that no `if` or `try` encloses."""
+        homes = {script: script.parent for script in scripts}  # where the search for modules begins
+        found = list(scripts)
+        for path in found:  # which grows
+            for imported in self._imports(path, homes[path]):
+                if imported not in homes:
+                    homes[imported] = homes[path]
+                    found.append(imported)
+        return found
+
+    def _imports(self, path: Path, home: Path) -> Iterator[Path]:
+        for package, names in re.findall(_IMPORT, self.bare(path)):
+            dots = len(package) - len(package.lstrip("."))
+            bases = list(path.parents)[dots - 1 : dots] if dots else dict.fromkeys([home, self._top, self.root])
+            for name in re.findall(r"(?:^|,)[\s(\\]*([\w.*]+)", names):
+                parts = [part for part in f"{package}.{name}".split(".") if part]
+                for base in bases:
+                    files = list(_modules(base, parts))
+                    yield from (file for file in files if self.root in file.parents)
+                    if files:
+                        break
+
+
+def text_of(path: Path, data: bytes) -> str:
+    """The code in a file's bytes, right as far as it is ASCII."""
+    if path.suffix != ".ipynb":
+        return re.sub(r"\r\n?", "\n", data.decode("utf-8-sig", "replace"))
+    from torchcompat.source.notebook import BadNotebook, code_cells
+
+    try:
+        return "\n".join(code_cells(data).values())
+    except BadNotebook:
+        return ""
+
+
+def _modules(base: Path, parts: List[str]) -> Iterator[Path]:
+    """The files that importing a dotted name from the folder `base` runs."""
+    folder = str(base)
+    for part in parts:
+        folder = os.path.join(folder, part)
+        yield from map(Path, filter(os.path.isfile, (f"{folder}.py", os.path.join(folder, "__init__.py"))))
+        if not os.path.isdir(folder):
+            return
