@@ -18,8 +18,14 @@ setup(
     package_data={"torchcompat": ["py.typed"]},
     python_requires=">=3.7",
     # Pre-releases count, so that pip leaves a source build such as 1.0.0a0+5860fa5 in place.
-    install_requires=["torch>=1.0.0.dev0", "packaging", "importlib-metadata"],
-    extras_require={"notebooks": ["ipykernel>=6", "jupyter-client>=7"], "verify": ["uv>=0.8.4"]},
+    install_requires=[
+        "torch>=1.0.0.dev0",
+        "packaging",
+        "importlib-metadata",
+        "PyYAML",
+        'tomli; python_version < "3.11"',
+    ],
+    extras_require={"notebooks": ["ipykernel>=6", "jupyter-client>=7", "nbclient>=0.6"], "verify": ["uv>=0.8.4"]},
     entry_points={"console_scripts": ["torchcompat = torchcompat.cli:main"]},
     classifiers=[
         "Programming Language :: Python :: 3",

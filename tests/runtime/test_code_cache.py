@@ -38,3 +38,12 @@ def test_a_folder_that_cannot_be_made_is_no_error(tmp_path, monkeypatch):
     monkeypatch.setenv("TORCHCOMPAT_CACHE", str(tmp_path))
     CodeCache("tag").store("a.py", b"1", CODE)
     assert CodeCache("tag").load("a.py", b"1") is None
+
+
+def test_the_users_own_old_files_stay(folder):
+    own = [folder / name for name in ("train.py", "0123456789abcdef")]
+    for path in own:
+        path.write_text("kept")
+        os.utime(path, (0, 0))
+    CodeCache("tag").store("b.py", b"1", CODE)
+    assert [path.read_text() for path in own] == ["kept", "kept"]

@@ -173,3 +173,11 @@ def test_read_only_environment_is_named_with_the_cure(tmp_path):
     """
     write(tmp_path, {"main.py": script})
     assert "write PYTHONPATH=$PYTHONPATH:DIR" in call([*OLD, "main.py"], tmp_path).stderr
+
+
+@needs_posix
+@pytest.mark.parametrize("shell", ["/bin/bash", "/usr/bin/fish"])
+def test_script_without_an_interpreter_line_is_run_by_bash(shell, tmp_path, monkeypatch):
+    monkeypatch.setenv("SHELL", shell)
+    write(tmp_path, {"jobs.sh": "for seed in {1..3}; do echo $seed; done"})
+    assert printed(call([*OLD, "jobs.sh"], tmp_path)) == ["1", "2", "3"]

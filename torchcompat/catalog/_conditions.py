@@ -1,6 +1,7 @@
 """The conditions that records of several files share."""
 
 import ast
+import enum
 from typing import TYPE_CHECKING, Callable
 
 from torchcompat.catalog.rules import When
@@ -11,14 +12,17 @@ if TYPE_CHECKING:
 _CASTS = ("float", "long", "double", "int")
 
 
-class _Maybe:
+class Answer(enum.Enum):
+    """What a condition may return besides true and false."""
+
+    # The source neither shows the break nor rules it out. `check` and `fix` list the place as unseen, not as a finding.
+    MAYBE = enum.auto()
+
     def __bool__(self) -> bool:
         return False
 
 
-# A condition's answer where the source neither shows the break nor rules it out. It is no finding, but `check` and
-# `fix` name the place among what they could not see.
-MAYBE = _Maybe()
+MAYBE = Answer.MAYBE
 
 
 def only_in_a_run(site: "Site") -> bool:

@@ -38,6 +38,12 @@ class Break(NamedTuple):
     until: str = ""  # for an error that came in steps: the release of the last one
     mended: str = ""  # for a change that was taken back: the first release that has the old behaviour again
     pins: Tuple[str, ...] = ()  # if an older release is the cure: its bound, as in "gym<0.24", and what it needs
+    implies: Tuple[str, ...] = ()  # shims that are on whenever this one is
+    reads_version: bool = False  # the shim calls `context.written_for`, so `fix` passes the version to `Old`
+    always_kept: bool = False  # it depends on the data, so `fix` edits every place where it may act in old code
+    can_refuse: bool = False  # the shim may raise `Refusal`, which stops the run
+    fallback_for: str = ""  # the shim whose refusals this one overrides, for files that the same run saved
+    runs_code: bool = False  # the shim lets a data file run code, so only the user can turn it on
 
     @property
     def torch_since(self) -> str:

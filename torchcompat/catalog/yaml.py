@@ -24,5 +24,6 @@ RECORDS = (
             r"could not determine a constructor for the tag 'tag:yaml\.org,2002:python/",
         ),
         depth=40,
+        can_refuse=True,
     ),
 )

@@ -12,7 +12,7 @@ from torchcompat.errors import UsageError
 from torchcompat.source.project import find_root, python_files
 
 _PYTHON = (".py", ".pyw", ".pyc", ".zip", ".pyz")
-_SHELL = (".sh", ".bash", ".slurm", ".sbatch", ".pbs")
+_SHELL = (".sh", ".bash", ".zsh", ".ksh", ".csh", ".slurm", ".sbatch", ".pbs")
 _BYTES_LOOKED_AT = 100_000
 
 
@@ -80,13 +80,23 @@ def _by_contents(words: List[str], may_be_command: bool) -> Target:
         return Target(Kind.COMMAND, [os.path.abspath(name), *words[1:]], _launched(words))
     if head.startswith(b"\xef\xbb\xbf"):
         raise UsageError(f"{name} begins with a byte order mark, which a shell takes for a command; save it without")
-    program, *options = interpreter or ["bash" if path.suffix == ".bash" else "sh"]
+    program, *options = interpreter or [_default_shell(path)]
     is_shell = any(word.endswith("sh") for word in (program, *options))
     if is_shell and os.name == "posix" and re.search(rb"(?m)^(?!#).*\r$", head):
         raise UsageError(f"{name} has Windows line ends, which a shell takes for part of each command; save it with LF")
     if not os.path.exists(program):  # it was written on another system
         program = options.pop(0) if program.endswith("/env") and options else os.path.basename(program)
     return Target(Kind.COMMAND, [_find_program(program), *options, *words], _launched(words))
+
+
+def _default_shell(script: Path) -> str:
+    """For a script with no `#!` line. Bash runs such a script itself; `sh` may be dash, which misreads `{1..3}`."""
+    import shutil
+
+    if script.suffix in (".bash", ".zsh", ".ksh", ".csh"):
+        return script.suffix[1:]
+    own = os.environ.get("SHELL", "")
+    return next(filter(shutil.which, [own if os.path.basename(own) == "bash" else "", "bash"]), "sh")
 
 
 def _looks_like_python(path: Path, head: bytes) -> bool:

@@ -11,18 +11,16 @@ from torchcompat.legacy._safe_pickle.errors import UnsafePickleError
 _PYTHON = "tag:yaml.org,2002:python/"
 
 
-def load(original: Callable[..., Any], stream: Any, *args: Any, **kwargs: Any) -> Any:
-    if args or kwargs.get("Loader") is not None:
-        return original(stream, *args, **kwargs)
+def load(original: Callable[..., Any], stream: Any, Loader: Any = None) -> Any:
+    if Loader is not None:
+        return original(stream, Loader)
     if not _has_default_loader():
         effects.note("yaml-load")
-    return original(stream, **{**kwargs, "Loader": _plain_loader()})
+    return original(stream, _plain_loader())
 
 
-def load_trusted(original: Callable[..., Any], stream: Any, *args: Any, **kwargs: Any) -> Any:
-    if args or kwargs.get("Loader") is not None:
-        return original(stream, *args, **kwargs)
-    return original(stream, **{**kwargs, "Loader": _TrustingLoader})
+def load_trusted(original: Callable[..., Any], stream: Any, Loader: Any = None) -> Any:
+    return original(stream, Loader or _TrustingLoader)
 
 
 class _TrustingLoader(yaml.Loader):

@@ -3,6 +3,7 @@
 import contextlib
 import marshal
 import os
+import re
 import sys
 import time
 from importlib.util import MAGIC_NUMBER, source_hash
@@ -12,6 +13,7 @@ from typing import Optional
 from torchcompat.folders import cache_folder
 
 _SECONDS_KEPT = 30 * 24 * 3600
+_ENTRY_NAME = r"[0-9a-f]{16}\.torchcompat"  # the folder may also hold the user's files
 
 
 class CodeCache:
@@ -39,11 +41,11 @@ class CodeCache:
             self._prune()
 
     def _entry(self, path: str) -> str:
-        return os.path.join(self._folder, source_hash(self._prefix + os.fsencode(path)).hex())
+        return os.path.join(self._folder, source_hash(self._prefix + os.fsencode(path)).hex() + ".torchcompat")
 
     def _prune(self) -> None:
         if not self._is_pruned:
             self._is_pruned = True
             for entry in os.scandir(self._folder):
-                if entry.stat().st_mtime < time.time() - _SECONDS_KEPT:
+                if re.fullmatch(_ENTRY_NAME, entry.name) and entry.stat().st_mtime < time.time() - _SECONDS_KEPT:
                     os.remove(entry.path)

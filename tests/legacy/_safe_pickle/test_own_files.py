@@ -132,3 +132,9 @@ def test_arrays_in_the_place_of_its_own_are_refused(function, name, payload):
     getattr(np, function)("a", boxed(payload))
     with pytest.raises(UnsafePickleError):
         read()
+
+
+@needs_refusal
+def test_no_pickle_module_is_the_default_one():
+    torch.save(np.float64(2), "a.pt")
+    assert load("a.pt", pickle_module=None) == serialization.load(torch.load, "a.pt", "cpu", None) == 2

@@ -35,5 +35,6 @@ RECORDS = (
         rules=(Wrapped("numpy.load", ":load", when=loads_objects),),
         errors=(r"when allow_pickle=False", r"This file contains pickled \(object\) data"),
         depth=40,
+        can_refuse=True,
     ),
 )

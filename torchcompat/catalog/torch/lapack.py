@@ -36,6 +36,7 @@ RECORDS = (
             r"(has no attribute|cannot import name) '(btri\w+|gesv|potr[fis]|pstrf|trtrs)'",
             r"(?s)(potrs|trtrs).*b should have at least 2 dimensions",
         ),
+        reads_version=True,
     ),
     Break(
         id="gels",

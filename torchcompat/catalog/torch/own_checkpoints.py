@@ -35,5 +35,6 @@ RECORDS = (
         rules=(Wrapped("torch.save", ":save", when=is_reloaded), Wrapped("torch.load", ":load", when=reloads)),
         errors=(r"holds more than plain data",),
         depth=35,
+        fallback_for="torch-load",
     ),
 )

@@ -92,6 +92,7 @@ RECORDS = (
         errors=(r"UnicodeDecodeError: '(ascii|utf-8)' codec can't decode byte",),
         measured=False,
         depth=20,
+        always_kept=True,
     ),
     # Before the loaders below, so that it sees their refusals.
     Break(
@@ -113,6 +114,7 @@ RECORDS = (
         ),
         errors=(r"holds more than plain data",),
         depth=30,
+        runs_code=True,
     ),
     Break(
         id="torch-load",
@@ -128,6 +130,8 @@ RECORDS = (
         rules=(Wrapped("torch.load", ":load", when=loads_more_than_weights),),
         errors=(r"Weights only load failed", r"Cannot use ``weights_only=True`` with"),
         depth=40,
+        always_kept=True,
+        can_refuse=True,
     ),
     Break(
         id="foreign-paths",

@@ -52,5 +52,6 @@ RECORDS = (
             Replaced("torchvision.__version__", ":of_torchvision", when=is_tested),
         ),
         errors=(r"assert [^\n]*torch(vision)?\.__version__[\s\S]{0,300}AssertionError",),
+        reads_version=True,
     ),
 )

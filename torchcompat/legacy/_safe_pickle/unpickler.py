@@ -169,13 +169,15 @@ def load_plain(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) 
     return load_with(sys.modules[__name__], original, f, *args, **kwargs)
 
 
-def load_with(pickle_module: Any, original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:
-    """`torch.load` with another unpickler."""
+def load_with(module: Any, original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:
+    """`torch.load` with the unpickler of `module`, for a call whose own `pickle_module` is absent or None."""
+    args = args[:1]
+    kwargs.pop("pickle_module", None)
     if versions.at_least("torch", "2.0"):
         kwargs["weights_only"] = False
     elif versions.at_least("torch", "1.13"):
-        return _load_on_1_13(pickle_module, f, *args, **kwargs)
-    return original(f, *args, **{**kwargs, "pickle_module": pickle_module})
+        return _load_on_1_13(module, f, *args, **kwargs)
+    return original(f, *args, pickle_module=module, **kwargs)
 
 
 def _load_on_1_13(pickle_module: Any, f: Any, map_location: Any = None, **options: Any) -> Any:

@@ -23,7 +23,7 @@ def load(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any
     with naming(f):
         if is_script:  # torch would hand it to `jit.load`, past any unpickler
             raise UnsafePickleError("a TorchScript program")
-        loaded = load_plain(original, f, *args[:1], **kwargs)
+        loaded = load_plain(original, f, *args, **kwargs)
     effects.note("torch-load")
     return loaded
 
@@ -46,13 +46,13 @@ def load_python2(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any
     try:
         return original(f, *args, **kwargs)
     except UnicodeDecodeError:
-        if "encoding" in kwargs or "pickle_module" in kwargs or len(args) > 1:
+        if "encoding" in kwargs or _has_unpickler(*args, **kwargs):
             raise
     rewind()
     if versions.at_least("torch", "1.1"):
         loaded = original(f, *args, encoding="latin1", **kwargs)
     else:  # it takes no options for the unpickler
-        loaded = original(f, *args, pickle_module=_Latin1Pickle, **kwargs)
+        loaded = load_with(_Latin1Pickle, original, f, *args, **kwargs)
     effects.note("python2-checkpoints")
     return loaded
 
@@ -65,12 +65,16 @@ def load_foreign_paths(original: Callable[..., Any], f: Any, *args: Any, **kwarg
     except NotImplementedError as error:
         weights_only = kwargs.get("weights_only")
         is_trusting = not versions.at_least("torch", "2.6") if weights_only is None else not weights_only
-        has_unpickler = len(args) > 1 or "pickle_module" in kwargs
+        has_unpickler = _has_unpickler(*args, **kwargs)
         if paths.FOREIGN not in str(error) or has_unpickler or not is_trusting or _is_weights_only_forced():
             raise
     rewind()
     effects.note("foreign-paths")
     return load_with(paths, original, f, *args, **kwargs)
+
+
+def _has_unpickler(map_location: Any = None, pickle_module: Any = None, **_: Any) -> bool:
+    return pickle_module is not None
 
 
 def _is_weights_only_forced() -> bool:

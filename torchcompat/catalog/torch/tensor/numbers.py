@@ -60,6 +60,7 @@ RECORDS = (
         measured=False,
         depth=-20,
         guards=_TRUNCATING,
+        reads_version=True,
     ),
     Break(
         id="arange-float",
