@@ -183,7 +183,7 @@ def _call(code, namespace, local):
 def main(version, scripts):
     cases = os.path.dirname(os.path.dirname(scripts[0]))
     activate(prepare(["--quiet", "--written-for", version, "--root", cases, scripts[0]])[0])
-    calls, watch = Calls(), Watch()
+    calls, watch, start = Calls(), Watch(), os.getcwd()
     for script in scripts:
         with tempfile.TemporaryDirectory() as folder:
             os.chdir(folder)
@@ -192,7 +192,7 @@ def main(version, scripts):
             with contextlib.suppress(Exception, SystemExit):  # test_cases.py holds each to its output
                 runpy.run_path(script, run_name="__main__")
             sys.setprofile(None)
-            os.chdir(cases)
+            os.chdir(start)  # a repeated call may write a file
     finished = calls.repeat(watch)
     begun = sorted(_name(code) for code, forms in calls.by_code.items() if forms)
     print("\n" + json.dumps({"begun": begun, "finished": sorted(finished), "faults": sorted(watch.faults)}))

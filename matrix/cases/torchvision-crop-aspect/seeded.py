@@ -1,4 +1,5 @@
-# written for torch 1.0
+# written for torch 1.0.1
+# Recorded on torchvision 0.2.2. For these ratios 0.2.1 prints the same.
 import random
 
 import numpy as np
@@ -16,7 +17,7 @@ def digest(picture):
     return int(values.dot(np.arange(values.size) % 7 + 1))
 
 
-for scale, ratio in (((0.08, 1), (0.75, 1.33)), ((0.3, 0.5), (0.5, 0.7)), ((2, 3), (1.0, 2.0))):
+for scale, ratio in (((0.08, 1), (0.75, 4 / 3)), ((0.3, 0.5), (0.5, 2.0)), ((2, 3), (1.0, 2.0))):
     print([transforms.RandomResizedCrop.get_params(image, scale, ratio) for _ in range(5)])
 print(digest(transforms.RandomResizedCrop(5, interpolation=Image.NEAREST)(image)))
 print("%.4f %.4f" % (random.random(), torch.rand(1).item()))

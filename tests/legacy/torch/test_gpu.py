@@ -7,7 +7,8 @@ import torch
 
 from tests.runtime.projects import printed, write
 from torchcompat import explaining, versions
-from torchcompat.legacy.torch import gpu
+from torchcompat.legacy.torch import distributions, gpu
+from torchcompat.legacy.torch.tensor import ties
 
 # What each lets a kernel do unless the program says otherwise. docs/gpu.md says why only the first needs a shim.
 REDUCED_PRECISION = {
@@ -113,3 +114,33 @@ def test_every_form_of_index_is_reached(zygote, tmp_path):
         pytest.skip("it copies the index itself")
     write(tmp_path, {"main.py": script})
     assert printed(zygote.run("--written-for", "1.4", "main.py", cwd=tmp_path)) == ["[[8, 7]] [8, 7] 2"]
+
+
+@pytest.mark.skipif(not versions.at_least("torch", "2.4"), reason="needs fake tensors")
+def test_a_gpu_is_never_given_a_negative_deviation():
+    from torch._subclasses.fake_tensor import FakeTensorMode
+
+    given = []
+    with FakeTensorMode():
+        mean, std = torch.zeros(2, device="cuda"), torch.full((2,), -1.0, device="cuda")
+        assert distributions.normal(lambda *args: given.extend(args) or torch.normal(*args), mean, std).is_cuda
+        assert distributions.sample_normal(None, torch.distributions.Normal(mean, std, validate_args=False)).is_cuda
+    assert len(given) == 2
+    assert given[1] is not std
+
+
+def index_by_the_old_cuda_kernel(row):
+    """The steps of `kernelTransformReduceInnermostDimIndex` in torch 1.0, one thread after another."""
+    threads = [max(range(thread, len(row), 16), key=row.__getitem__, default=0) for thread in range(16)]
+    for half in (8, 4, 2, 1):
+        threads = [max(threads[thread], threads[thread + half], key=row.__getitem__) for thread in range(half)]
+    return threads[0]
+
+
+@pytest.mark.parametrize("width", [2, 3, 10, 16, 17, 100])
+def test_ties_on_a_gpu_fall_as_in_the_old_kernel(width):
+    torch.manual_seed(width)
+    rows = torch.randint(3, (50, width))
+    rows[:, 0] = -1  # the kernel's idle threads never win
+    picked = ties._best_of_ties(rows, 1, rows.max(1, True)[1], ties._by_thread)
+    assert picked.view(-1).tolist() == [index_by_the_old_cuda_kernel(row) for row in rows.tolist()]

@@ -1,6 +1,6 @@
 """Shorthand for the rules of a torch function together with its method."""
 
-from typing import Tuple
+from typing import Optional, Tuple
 
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.rules import Missing, Operator, RewrittenMethod, Rule, When, Wrapped
@@ -8,14 +8,14 @@ from torchcompat.catalog.rules import Missing, Operator, RewrittenMethod, Rule, 
 CANNOT_CAST = r"result type (Float|Double) can't be cast to the desired output type (Long|Int|Short|Char|Byte|long|int)"
 
 
-def calls(names: str, use: str, when: When) -> Tuple[Rule, ...]:
+def calls(names: str, use: str, when: Optional[When]) -> Tuple[Rule, ...]:
     """Each as a function of `torch` and as a method."""
     return tuple(
         rule for name in names.split() for rule in (Wrapped(f"torch.{name}", use, when=when), *methods(name, use, when))
     )
 
 
-def methods(names: str, use: str, when: When) -> Tuple[Rule, ...]:
+def methods(names: str, use: str, when: Optional[When]) -> Tuple[Rule, ...]:
     return tuple(RewrittenMethod(f"torch.Tensor.{name}", use, when=when) for name in names.split())
 
 

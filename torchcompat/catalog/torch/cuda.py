@@ -2,7 +2,10 @@
 
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import PatchedMethod, Replaced, RewrittenMethod, Wrapped
+from torchcompat.catalog.torch._shorthand import calls
 
+_TENSOR = "torchcompat.legacy.torch.tensor"
+_COLLATE = "torchcompat.legacy.torch.data.collate"
 _TYPES = "Bool Byte Char Double Float Half Int Long Short"
 _FACTORIES = """
     arange as_tensor asarray bartlett_window blackman_window empty empty_like empty_strided eye full full_like
@@ -35,29 +38,37 @@ RECORDS = (
             "Much research code calls `.cuda()` without asking whether there is a GPU. With `--cpu`, tensors, models "
             "and checkpoints stay on the CPU, and streams and devices have nothing to do. `torch.cuda.is_available()` "
             "and `is_cuda` still tell the truth; code that insists on a GPU needs `--as-gpu`. Random numbers come "
-            "from the CPU's generator, and `.cuda()` returns the tensor itself where a GPU would have got a copy."
+            "from the CPU's generator. A move still copies, and `max` and `unique` choose as they did on a GPU."
         ),
         before="model = model.cuda()",
         after='device = "cuda" if torch.cuda.is_available() else "cpu"\nmodel = model.to(device)',
         rules=(
             # Modules and packed sequences move through these, so one rule covers them all.
-            PatchedMethod("torch.Tensor.cuda", ":stay"),
+            PatchedMethod("torch.Tensor.cuda", ":to_gpu"),
+            PatchedMethod("torch.Tensor.cpu", ":to_host"),
             PatchedMethod("torch.Tensor.pin_memory", ":stay"),
             PatchedMethod("torch.Tensor.to", ":move"),
-            PatchedMethod("torch.Tensor.type", ":with_cpu_types"),
+            PatchedMethod("torch.Tensor.type", ":cast"),
+            RewrittenMethod("torch.Tensor.type_as", ":move"),
             PatchedMethod("torch.storage._StorageBase.cuda", ":stay"),
             RewrittenMethod("torch.Tensor.record_stream", ":skip"),
             *(RewrittenMethod(f"torch.Tensor.{name}", ":create") for name in _NEW.split()),
             *(Wrapped(f"torch.{name}", ":create") for name in _FACTORIES.split()),
             *(PatchedMethod(f"torch.nn.{name}.__init__", ":create") for name in _LAYERS.split()),
-            *(Replaced(f"torch.cuda.{name}Tensor", f"torch:{name}Tensor") for name in _TYPES.split()),
+            *(Replaced(f"torch.cuda.{name}Tensor", ":gpu_type", given=(f"{name}Tensor",)) for name in _TYPES.split()),
             *(
                 Replaced(f"torch.cuda.{name}", f":{stand_in}")
                 for stand_in, names in _STAND_INS.items()
                 for name in names.split()
             ),
             Wrapped("torch.cuda.is_available", ":is_available"),
-            Wrapped("torch.set_default_tensor_type", ":with_cpu_types"),
+            Wrapped("torch.set_default_tensor_type", ":set_default_type"),
+            Wrapped("torch.from_numpy", ":on_host"),
+            # Where old CUDA and the old CPU differed. They are here because verify's reference has no silent shims.
+            *calls("max min", f"{_TENSOR}.ties:pick_as_cuda", None),
+            *calls("argmax argmin", f"{_TENSOR}.ties:pick_index_as_cuda", None),
+            *calls("unique", f"{_TENSOR}.unique:sort_as_cuda", None),
+            PatchedMethod("torch.utils.data.DataLoader.__init__", f"{_COLLATE}:new_loader_pinning_on_cpu"),
             Wrapped("torch.load", ":load"),
             Wrapped("torch.utils.model_zoo.load_url", ":load_url"),
             Wrapped("torch.hub.load_state_dict_from_url", ":load_url"),

@@ -169,13 +169,12 @@ RECORDS = (
         kind=Kind.SILENT,
         library="torchvision",
         since="0.2.2",
-        mended="0.3",  # from where `torchvision-crop-aspect` does the same
-        summary="`RandomResizedCrop` of torchvision 0.2.2 turns a crop only within `ratio`",
+        summary="`RandomResizedCrop` keeps a crop's shape within `ratio`",
         explanation="It turned half of the crops on their side, also where that left the range `ratio`.",
         before="RandomResizedCrop(224, ratio=(0.5, 1))",
         after="RandomChoice([RandomResizedCrop(224, ratio=ratio) for ratio in [(0.5, 1), (1, 2)]])  # nearly",
         rules=(_patched("RandomResizedCrop.get_params", ":choose_freely_turned_crop", _conditions.only_in_a_run),),
-        depth=-1,
+        depth=-2,
     ),
     Break(
         id="torchvision-crop-aspect",
@@ -183,8 +182,8 @@ RECORDS = (
         library="torchvision",
         since="0.3",
         summary="`RandomResizedCrop` draws its shape on a logarithmic scale",
-        explanation="It drew the aspect ratio uniformly and turned half of the crops on their side, also where that "
-        "left the range `ratio`. If ten tries failed, it took the central square.",
+        explanation="It drew the aspect ratio uniformly and turned half of the crops on their side, where that kept "
+        "them within `ratio`. If ten tries failed, it took the central square.",
         before="RandomResizedCrop(224, ratio=(0.5, 1))",
         after="RandomChoice([RandomResizedCrop(224, ratio=ratio) for ratio in [(0.5, 1), (1, 2)]])  # nearly",
         rules=(_patched("RandomResizedCrop.get_params", ":choose_turned_crop", _conditions.is_called),),

@@ -9,6 +9,7 @@ import torch
 from torchcompat import effects
 from torchcompat._typing import Function
 from torchcompat.legacy.torch import cuda
+from torchcompat.legacy.torch._placement import placement
 
 # A V100's, the usual card of the time: no code takes it to have bfloat16 or TF32.
 _CAPABILITY = (7, 0)
@@ -47,7 +48,9 @@ def get_device(original: Function, self: Any) -> Any:
 
 
 def set_default_device(original: Function, device: Any) -> None:
-    original(cuda.place(device))
+    placed = cuda.place(device)
+    original(placed)
+    placement.is_gpu_the_default = placed is not device
 
 
 # What the GPU would draw comes from the CPU's generator, so that is the state to save and restore.

@@ -1,6 +1,8 @@
 """The CPU in the place of every GPU."""
 
 import contextlib
+import copyreg
+import operator
 import time
 from typing import Any, Dict, Optional
 
@@ -8,6 +10,7 @@ import torch
 
 from torchcompat import effects
 from torchcompat._typing import Function
+from torchcompat.legacy.torch._placement import is_written_before, placement
 
 
 def _is_gpu(device: Any) -> bool:
@@ -20,6 +23,7 @@ def place(device: Any) -> Any:
     if not _is_gpu(device):
         return device
     effects.note("cpu")
+    placement.has_used_gpu = True
     return torch.device("cpu")
 
 
@@ -31,37 +35,128 @@ def is_available(original: Function) -> bool:
 
 
 def stay(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
-    """`cuda` and `pin_memory`."""
+    """`pin_memory`, and a storage's `cuda`."""
     effects.note("cpu")
     return self
 
 
+def _names_gpu(device: Any) -> Optional[bool]:
+    """None for `torch.device("cpu")`, which is also what ``x.device`` gives for a tensor on the GPU."""
+    return True if _is_gpu(device) else False if device == "cpu" else None
+
+
 def create(original: Function, *args: Any, **kwargs: Any) -> Any:
     """Anything with the keywords `device` and `pin_memory`."""
-    if "device" in kwargs:
-        kwargs["device"] = place(kwargs["device"])
+    device = kwargs.get("device")
+    if device is not None:
+        kwargs["device"] = place(device)
     if kwargs.get("pin_memory"):
         effects.note("cpu")
         kwargs["pin_memory"] = False
-    return original(*args, **kwargs)
+    result = original(*args, **kwargs)
+    models = [value for value in (*args, *kwargs.values()) if isinstance(value, torch.Tensor)]
+    if device is None:
+        return result if models else placement.record(result, placement.is_gpu_the_default)
+    is_given_back = any(result is model for model in models)  # by `as_tensor`
+    return _moved(result, result, _names_gpu(device)) if is_given_back else placement.record(result, _names_gpu(device))
+
+
+def on_host(original: Function, *args: Any, **kwargs: Any) -> Any:
+    """`from_numpy`."""
+    return placement.record(original(*args, **kwargs), False)
+
+
+def _moved(tensor: Any, result: Any, to_gpu: Optional[bool]) -> Any:
+    """`result` as a move between devices gives it: a copy, which up to torch 1.4 was contiguous."""
+    if to_gpu is None:
+        is_doubtful = result is tensor and placement.has_used_gpu and placement.known(tensor) is False
+        return placement.record(result, None) if is_doubtful else result
+    if result is tensor and _changes_device(tensor, to_gpu):
+        effects.note("cpu")
+        result = tensor.clone()
+    if result is not tensor and result.layout is torch.strided and is_written_before("1.5"):
+        result = result.contiguous()
+    return placement.record(result, to_gpu)
+
+
+def _changes_device(tensor: Any, to_gpu: bool) -> bool:
+    if not to_gpu:
+        return placement.is_on_gpu(tensor)
+    is_there = placement.known(tensor)
+    if is_there is None and placement.has_used_gpu:
+        # A needless copy is harmless, except that it is no leaf. A parameter that was never moved is on the CPU.
+        is_there = placement.is_gpu_the_default or (tensor.requires_grad and type(tensor) is torch.Tensor)
+    return not is_there
+
+
+def to_gpu(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
+    effects.note("cpu")
+    return _moved(self, self, True)
+
+
+def to_host(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
+    return _moved(self, original(self, *args, **kwargs), False)
 
 
 def move(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
-    """A method whose first argument may be a device."""
-    return create(original, self, *map(place, args[:1]), *args[1:], **kwargs)
+    """`to` and `type_as`, whose first argument may be a device, or a tensor that stands for its device."""
+    target = args[0] if args else kwargs.get("device", kwargs.get("other"))
+    if "device" in kwargs:
+        kwargs["device"] = place(kwargs["device"])
+    result = original(self, *map(place, args[:1]), *args[1:], **kwargs)
+    if target is None or isinstance(target, torch.dtype):
+        return result
+    return _moved(self, result, placement.known(target) if isinstance(target, torch.Tensor) else _names_gpu(target))
 
 
-def with_cpu_types(original: Function, *args: Any, **kwargs: Any) -> Any:
-    """Anything that takes a type such as "torch.cuda.FloatTensor"."""
+class _GpuType(type):
+    """The class of the stand-ins for `torch.cuda.FloatTensor` and the like."""
 
-    def on_cpu(value: Any) -> Any:
-        name = f"{value.__module__}.{value.__name__}" if isinstance(value, type) else value
-        if not (isinstance(name, str) and name.startswith("torch.cuda.")):
-            return value
-        effects.note("cpu")
-        return name.replace(".cuda", "")
+    on_cpu: Any
 
-    return original(*map(on_cpu, args), **{name: on_cpu(value) for name, value in kwargs.items()})
+    def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+        kwargs.pop("device", None)
+        tensor = cls.on_cpu(*args, **kwargs)
+        return placement.record(tensor.clone() if args and hasattr(args[0], "__array_interface__") else tensor, True)
+
+    def __instancecheck__(cls, value: Any) -> bool:
+        return isinstance(value, cls.on_cpu)
+
+    def __getattr__(cls, name: str) -> Any:
+        return getattr(cls.on_cpu, name)
+
+
+copyreg.pickle(_GpuType, lambda cls: (operator.getitem, ((cls.on_cpu,), 0)))  # a checkpoint must not need us
+
+
+def gpu_type(name: str) -> type:
+    return _GpuType(name, (), {"__module__": "torch.cuda", "on_cpu": getattr(torch, name)})
+
+
+def _type_name(value: Any) -> str:
+    """Such as "torch.cuda.FloatTensor". Empty for a dtype, which names no device."""
+    return f"{value.__module__}.{value.__name__}" if isinstance(value, type) else value if type(value) is str else ""
+
+
+def _on_cpu(kind: Any) -> Any:
+    if ".cuda." not in _type_name(kind):
+        return kind
+    effects.note("cpu")
+    return _type_name(kind).replace(".cuda", "")
+
+
+def cast(original: Function, self: Any, dtype: Any = None, *args: Any, **kwargs: Any) -> Any:
+    """`Tensor.type`. A name without "cuda" may have come from ``x.type()`` of a tensor on the GPU."""
+    if dtype is None:
+        return original(self, *args, **kwargs)
+    result, name = original(self, _on_cpu(dtype), *args, **kwargs), _type_name(dtype)
+    return _moved(self, result, ".cuda." in name or (None if name == dtype else False)) if name else result
+
+
+def set_default_type(original: Function, t: Any) -> None:
+    original(_on_cpu(t))
+    placement.is_gpu_the_default = ".cuda." in _type_name(t)
+    placement.has_used_gpu |= placement.is_gpu_the_default
 
 
 def load(original: Function, f: Any, map_location: Any = None, *args: Any, **kwargs: Any) -> Any:

@@ -7,7 +7,7 @@ from torch.distributions import Distribution
 
 from torchcompat import effects
 from torchcompat._typing import Function
-from torchcompat.legacy.torch._inspect import is_readable
+from torchcompat.legacy.torch._inspect import is_opaque, is_readable, may_matter
 
 # A distribution's `_validate_args` where nobody asked for checks. It is true, so that we see what they would refuse,
 # and a plain value, because it passes on to expanded copies and into pickles.
@@ -58,25 +58,33 @@ def accept_any_sample(original: Function, self: Any, value: Any) -> None:
             effects.note("distribution-validation")
 
 
+def _is_off_cpu(std: Any) -> bool:
+    """There a negative deviation is no error that can be caught, but an assertion that ends the process."""
+    return not is_opaque(std) and std.device.type != "cpu"
+
+
 def normal(original: Function, *args: Any, **kwargs: Any) -> Any:
-    try:
-        return original(*args, **kwargs)
-    except RuntimeError as error:
-        if _NEGATIVE_STD not in str(error):
-            raise
     given = dict(zip(("mean", "std"), args), **kwargs)
+    if not _is_off_cpu(given.get("std")):
+        try:
+            return original(*args, **kwargs)
+        except RuntimeError as error:
+            if _NEGATIVE_STD not in str(error):
+                raise
     mean, std = given.pop("mean"), given.pop("std")
-    effects.note("normal-negative-std")
+    may_matter(~(std >= 0), "normal-negative-std")
     with torch.no_grad():
-        return original(mean * 0, torch.ones_like(std), **given).mul_(std).add_(mean)
+        zeros = torch.zeros_like(mean) if isinstance(mean, torch.Tensor) else 0.0
+        return original(zeros, torch.ones_like(std), **given).mul_(std).add_(mean)
 
 
 def sample_normal(original: Function, self: Any, sample_shape: Any = ()) -> Any:
-    try:
-        return original(self, torch.Size(sample_shape))
-    except RuntimeError as error:
-        if _NEGATIVE_STD not in str(error):
-            raise
+    if not _is_off_cpu(self.scale):
+        try:
+            return original(self, torch.Size(sample_shape))
+        except RuntimeError as error:
+            if _NEGATIVE_STD not in str(error):
+                raise
     shape = self._extended_shape(torch.Size(sample_shape))
     return normal(torch.normal, self.loc.expand(shape), self.scale.expand(shape))
 

@@ -85,20 +85,20 @@ def choose_resized_crop(original: Function, img: Any, scale: Sequence[float], ra
 
 def choose_turned_crop(original: Function, img: Any, scale: Sequence[float], ratio: Sequence[float]) -> Box:
     effects.note("torchvision-crop-aspect")
-    return _turned_crop(img, scale, ratio)
+    return _turned_crop(img, scale, ratio, turns_freely=False)
 
 
 def choose_freely_turned_crop(original: Function, img: Any, scale: Sequence[float], ratio: Sequence[float]) -> Box:
     effects.note("torchvision-crop-turn")
-    return _turned_crop(img, scale, ratio)
+    return _turned_crop(img, scale, ratio, turns_freely=True)
 
 
-def _turned_crop(img: Any, scale: Sequence[float], ratio: Sequence[float]) -> Box:
+def _turned_crop(img: Any, scale: Sequence[float], ratio: Sequence[float], turns_freely: bool) -> Box:
     height, width = _size(img)
     for _ in range(_ATTEMPTS):
         area, aspect = random.uniform(*scale) * (height * width), random.uniform(*ratio)
         rows, columns = round(math.sqrt(area / aspect)), round(math.sqrt(area * aspect))
-        if random.random() < 0.5:
+        if random.random() < 0.5 and (turns_freely or min(ratio) <= rows / columns <= max(ratio)):
             rows, columns = columns, rows
         if rows <= height and columns <= width:
             return _place(rows, columns, height, width)

@@ -153,4 +153,18 @@ RECORDS = (
         ),
         depth=-5,
     ),
+    Break(
+        id="nesterov-grad",
+        kind=Kind.SILENT,
+        library="torch",
+        since="2.0",
+        summary="on a GPU, SGD with Nesterov's momentum adds that momentum to `.grad`",
+        explanation=(
+            "The `foreach` form of the step, which is the default on a GPU, reuses the gradients' memory. That shows "
+            "wherever they are read after the step, or are not zeroed before the next."
+        ),
+        before="optimizer = torch.optim.SGD(parameters, 0.1, momentum=0.9, nesterov=True)",
+        after="optimizer = torch.optim.SGD(parameters, 0.1, momentum=0.9, nesterov=True, foreach=False)",
+        rules=(PatchedMethod("torch.optim.SGD.step", ":step_keeping_gradients", when=_conditions.only_in_a_run),),
+    ),
 )

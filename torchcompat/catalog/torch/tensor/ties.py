@@ -1,9 +1,10 @@
-"""Among equal extremes, the CPU used to pick the last. On a GPU the pick was never defined."""
+"""Which of several equal extremes `max`, `min`, `argmax` and `argmin` picked."""
 
 from typing import TYPE_CHECKING
 
+from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import RewrittenMethod, Wrapped
+from torchcompat.catalog.torch._shorthand import calls
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
@@ -24,17 +25,12 @@ RECORDS = (
         summary="max(dim) and min(dim) pick the first of equal values, where the CPU picked the last",
         explanation=(
             "This moves the index, and the gradient with it, whenever values tie: in masks, after a ReLU, or in a "
-            "log of scores. On a GPU the choice was never defined, and is left alone."
+            "log of scores. The CPU picked the first if the tensor was not contiguous. So did CUDA, except along the "
+            "last dimension, where the order of its threads decided."
         ),
         before="index = scores.max(0)[1]",
         after="index = len(scores) - 1 - scores.flip(0).max(0)[1]",
-        rules=(
-            *(
-                rule(f"{owner}.{name}", ":pick_last", when=ranks_whole_numbers)
-                for name in ("max", "min")
-                for rule, owner in ((Wrapped, "torch"), (RewrittenMethod, "torch.Tensor"))
-            ),
-        ),
+        rules=calls("max min", ":pick_as_then", ranks_whole_numbers),
     ),
     Break(
         id="argmax-ties",
@@ -42,16 +38,36 @@ RECORDS = (
         library="torch",
         since="1.7",
         summary="argmax and argmin pick the first of equal values, where the CPU picked the last",
-        explanation="The change of max-ties reached these two a release later. On a GPU the choice was never defined.",
+        explanation="The change of max-ties reached these two a release later.",
         before="index = scores.argmax(0)",
         after="index = len(scores) - 1 - scores.flip(0).argmax(0)",
-        rules=(
-            *(
-                rule(f"{owner}.{name}", ":pick_last_index", when=ranks_whole_numbers)
-                for name in ("argmax", "argmin")
-                for rule, owner in ((Wrapped, "torch"), (RewrittenMethod, "torch.Tensor"))
-            ),
-        ),
+        rules=calls("argmax argmin", ":pick_last_index", ranks_whole_numbers),
         depth=10,
+    ),
+    Break(
+        id="argmax-as-max",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.3",
+        summary="argmax and argmin pick among equal values otherwise than max(dim) did",
+        explanation=(
+            "They gave the index of max(dim) or min(dim), and so the first tie of a tensor that was not contiguous. "
+            "torch 1.3 gave them a kernel of their own, which on the CPU always picked the last."
+        ),
+        before="index = scores.t().argmax(0)",
+        after="index = scores.t().max(0)[1]",
+        rules=calls("argmax argmin", ":pick_index_as_max", _conditions.only_in_a_run),
+    ),
+    Break(
+        id="argmax-flat",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.1",
+        summary="argmax() of a column picks the first of equal values, where it picked the last",
+        explanation="Without a dimension, torch 1.0 made the tensor contiguous first.",
+        before="index = scores[:, 0].argmax()",
+        after="index = scores[:, 0].contiguous().argmax()",
+        rules=calls("argmax argmin", ":flatten_first", _conditions.only_in_a_run),
+        depth=-10,
     ),
 )

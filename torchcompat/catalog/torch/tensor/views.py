@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Optional
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Rename, RewrittenMethod, Syntax
+from torchcompat.catalog.torch._shorthand import methods
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
 
 _COPYING = ("sum", "mean", "clone", "tolist", "item", "nonzero", "any", "all")
+_COPIES = "byte clone cpu cuda double float half int long to type type_as"
 _KEEPS_VALUES = ("requires_grad_", "detach_", "share_memory_", "squeeze_", "unsqueeze_", "t_", "transpose_")
 
 
@@ -76,8 +78,8 @@ RECORDS = (
         summary="view() fails on a result that used to be contiguous",
         explanation=(
             "Comparisons and many other operations returned contiguous tensors. They now keep their input's layout, "
-            "so the usual top-k accuracy code cannot view its transposed result. A copy has the same values, but does "
-            "not pass writes on to its source; run warns if that happens."
+            "so the usual top-k accuracy code cannot view its transposed result. The shim moves the result to its old "
+            "layout. If other views of it are alive it makes a copy, and warns if either is then written to."
         ),
         before="correct[:k].view(-1)",
         after="correct[:k].reshape(-1)",
@@ -110,5 +112,20 @@ RECORDS = (
             Syntax("unpack", ":unpack_rows", when=edits_its_rows),
         ),
         errors=(r"Output \d+ of (Unbind|Select|AsStrided)(Backward\d*)? is a view and (is being|its base)",),
+    ),
+    Break(
+        id="copy-layout",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.5",
+        summary="`clone`, casts and moves between devices keep a transposed layout",
+        explanation=(
+            "Their result was always contiguous. Code counted on that when it took a view, or gave the memory to an "
+            "extension, and the layout decides which of equal values `max` picks."
+        ),
+        before="image = image.permute(2, 0, 1).float()",
+        after="image = image.permute(2, 0, 1).float().contiguous()",
+        rules=methods(_COPIES, ":contiguous_copy", _conditions.only_in_a_run),
+        depth=5,
     ),
 )

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Mapping
 from typing import Any
 
+import torch
 from torch.utils import data
 
 from torchcompat import effects
@@ -63,5 +64,30 @@ def _collate_through(wrapper: Function, original: Function, loader: Any) -> Any:
         return original(loader)
 
 
+def _as_pinning_left(batch: Any) -> Any:
+    if isinstance(batch, Mapping):
+        return {key: _as_pinning_left(value) for key, value in batch.items()}
+    if not is_sequence(batch):
+        return batch
+    fields = [_as_pinning_left(field) for field in batch]
+    return type(batch)(*fields) if hasattr(batch, "_fields") else fields
+
+
+def _collate_as_pinned(collate: Function, samples: Any) -> Any:
+    return _as_pinning_left(collate(samples))
+
+
+def _pinning(break_id: str, original: Function, loader: Any) -> Any:
+    """torch's own `default_collate` gives lists anyway."""
+    has_gpu = break_id == "cpu" or torch.cuda.is_available()
+    if not (loader.pin_memory and has_gpu) or loader.collate_fn is torch_collate:
+        return original(loader)
+    effects.note(break_id)
+    with swapped(loader, "collate_fn", functools.partial(_collate_as_pinned, loader.collate_fn)):
+        return original(loader)
+
+
+new_loader_pinning = adopting(data.DataLoader, functools.partial(_pinning, "pinned-tuples"))
+new_loader_pinning_on_cpu = adopting(data.DataLoader, functools.partial(_pinning, "cpu"))
 new_loader_with_plain_types = adopting(data.DataLoader, functools.partial(_collate_through, with_plain_types))
 new_loader_cutting = adopting(data.DataLoader, functools.partial(_collate_through, cut_to_shortest))

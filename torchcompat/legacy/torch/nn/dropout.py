@@ -106,7 +106,7 @@ def _mask_by_mkl(count: int, p: float, generator: Any) -> Any:
         more = min(done, count - done)
         torch.remainder(numbers[:more] * pow(_MULTIPLIER, done, _MODULUS), _MODULUS, out=numbers[done : done + more])
         done += more
-    return numbers.float() / _MODULUS <= p
+    return (numbers.double() / _MODULUS).float() < p  # MKL compares in single precision
 
 
 def _mask_by_element(count: int, p: float, generator: Any) -> Any:

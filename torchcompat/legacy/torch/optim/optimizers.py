@@ -124,6 +124,24 @@ def step_with_decay_in_grad(original: Callable[..., Any], self: Any, closure: An
     return loss
 
 
+def step_keeping_gradients(original: Callable[..., Any], self: Any, *args: Any, **kwargs: Any) -> Any:
+    """SGD's `step` one parameter at a time, since the `foreach` form adds Nesterov's momentum to the gradients."""
+    groups = [(group, group.get("foreach")) for group in self.param_groups if _may_edit_gradients(group)]
+    try:
+        for group, foreach in groups:
+            if foreach or any(parameter.is_cuda for parameter in group["params"][:1]):
+                effects.note("nesterov-grad")
+            group["foreach"] = False
+        return original(self, *args, **kwargs)
+    finally:
+        for group, foreach in groups:
+            group["foreach"] = foreach
+
+
+def _may_edit_gradients(group: Dict[str, Any]) -> bool:
+    return bool(group.get("nesterov") and not group.get("weight_decay") and group.get("foreach") is not False)
+
+
 def _has_later_option(group: Dict[str, Any]) -> bool:
     return any(group.get(name) for name in ("decoupled_weight_decay", "differentiable", "fused", "maximize"))
 

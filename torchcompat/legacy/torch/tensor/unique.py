@@ -9,6 +9,7 @@ import torch
 from torchcompat import effects
 from torchcompat._typing import Function
 from torchcompat.legacy.torch._inspect import is_readable
+from torchcompat.legacy.torch._placement import placement
 
 # The sizes that the set could have. It took the first with a bucket for each element of the input.
 _SIZES = """
@@ -61,10 +62,18 @@ def unique(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
         return original(input, *args, **kwargs)
     if args[2:]:  # the third argument is `return_counts` now
         effects.note("unique-order")
-    if given.get("sorted") or given.get("dim") is not None or not is_readable(input) or not input.numel():
+    is_sorted = given.get("sorted") or given.get("dim") is not None or placement.is_on_gpu(input)
+    if is_sorted or not is_readable(input) or not input.numel():
         return original(input, **given)
     values, inverse = original(input, sorted=True, return_inverse=True)
     order = inverse.new_tensor(_in_set_order(values, inverse))
     if not torch.equal(order, order.sort()[0]):
         effects.note("unique-order")
     return (values[order], order.argsort()[inverse]) if given.get("return_inverse") else values[order]
+
+
+def sort_as_cuda(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
+    """Under `--cpu`. A GPU sorted whatever it was told."""
+    if not placement.is_on_gpu(input):
+        return original(input, *args, **kwargs)
+    return original(input, True, *args[1:], **kwargs) if args else original(input, **{**kwargs, "sorted": True})

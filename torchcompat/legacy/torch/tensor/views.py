@@ -1,5 +1,6 @@
 """Views that old torch allowed: of any comparison's result, of a tensor's rows, and through `.data`."""
 
+import contextlib
 import warnings
 import weakref
 from types import SimpleNamespace
@@ -9,7 +10,7 @@ import torch
 
 from torchcompat import effects
 from torchcompat._typing import Function
-from torchcompat.legacy.torch._inspect import calling_line
+from torchcompat.legacy.torch._inspect import calling_line, is_opaque
 
 # The backward pass through indexed rows is quadratic in their number, which a long sequence should not pay for nothing.
 _FEW_ROWS = 16
@@ -22,10 +23,48 @@ def view_or_copy(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> 
         if "view size is not compatible" not in str(error):
             raise
     effects.note("view-strides")
+    if is_opaque(tensor) or getattr(tensor, "is_inference", bool)():  # the latter do not count their writes
+        return original(tensor.contiguous(), *args, **kwargs)
+    if _is_alone_in_its_storage(tensor) and _lay_out_contiguously(tensor):
+        with contextlib.suppress(RuntimeError):
+            return original(tensor, *args, **kwargs)
     copy = original(tensor.contiguous(), *args, **kwargs)
-    if not getattr(copy, "is_inference", bool)():  # such tensors do not count their writes
-        _warn_if_written(copy, tensor)
+    _warn_if_written(copy, tensor)
     return copy
+
+
+def _is_alone_in_its_storage(tensor: Any) -> bool:
+    """Whether nothing but the tensor and its base would notice a move to other memory."""
+    if type(tensor) is not torch.Tensor or not hasattr(torch._C, "_storage_Use_Count"):
+        return False
+    storage = tensor.untyped_storage()  # which is a user too. One that can't be resized is borrowed, as from numpy.
+    users: int = torch._C._storage_Use_Count(storage._cdata)
+    return users == 2 + (tensor._base is not None) and bool(storage.resizable())
+
+
+def _lay_out_contiguously(tensor: Any) -> bool:
+    """Move the result that `tensor` is a part of to the layout that old torch gave it. False if that can't be done."""
+    whole = tensor if tensor._base is None else tensor._base
+    if whole.is_contiguous() or whole.dtype != tensor.dtype or 0 in whole.stride():
+        return False
+    dims = sorted((dim for dim in range(whole.dim()) if whole.size(dim) > 1), key=whole.stride, reverse=True)
+    moved = whole.detach().contiguous()
+
+    def translated(distance: int) -> int:
+        total = 0
+        for dim in dims:
+            steps, distance = divmod(distance, whole.stride(dim))
+            total += steps * moved.stride(dim)
+        return total
+
+    offset = tensor.storage_offset() - whole.storage_offset()
+    span = [(size - 1, stride) for size, stride in zip(tensor.shape, tensor.stride())]
+    last = offset + sum(steps * stride for steps, stride in span)
+    if translated(last) != translated(offset) + sum(steps * translated(stride) for steps, stride in span):
+        return False  # a dimension of the view runs across several of the whole's
+    part = moved.as_strided(tensor.shape, [translated(stride) for stride in tensor.stride()], translated(offset))
+    whole.data, tensor.data = moved, part
+    return True
 
 
 def _warn_if_written(copy: Any, source: Any) -> None:
@@ -39,6 +78,15 @@ def _warn_if_written(copy: Any, source: Any) -> None:
             warnings.warn_explicit(message, effects.InexactWarning, file, line)
 
     weakref.finalize(copy, check)
+
+
+def contiguous_copy(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
+    result = original(tensor, *args, **kwargs)
+    is_dense_copy = result is not tensor and isinstance(result, torch.Tensor) and result.layout is torch.strided
+    if not is_dense_copy or result.is_contiguous() or "memory_format" in kwargs:
+        return result
+    effects.note("copy-layout")
+    return result.contiguous()
 
 
 def _has_guarded_rows(value: Any) -> bool:

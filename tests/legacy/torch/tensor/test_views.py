@@ -1,0 +1,50 @@
+import pytest
+
+from tests.runtime.projects import printed, write
+from torchcompat.versions import at_least
+
+WRITES = """
+import torch
+
+hits = torch.arange(12).view(3, 4).t() > 20
+hits.view(-1)[1] = 1
+print(hits.long().tolist())
+
+hits = torch.arange(12).view(3, 4).t() > 20
+flat = hits[1:3].view(-1)
+flat[1] = 1
+hits[2, 2] = 1
+print(hits.long().tolist(), flat.long().tolist())
+
+x = torch.arange(6.0).view(2, 3).requires_grad_()
+y = -x.t()
+y[1:].view(-1)[1] = 7
+(y * y).sum().backward()
+print(y.tolist(), x.grad.tolist())
+"""
+ON_TORCH_1_0 = [
+    "[[0, 1, 0], [0, 0, 0], [0, 0, 0], [0, 0, 0]]",
+    "[[0, 0, 0], [0, 1, 0], [0, 0, 1], [0, 0, 0]] [0, 1, 0, 0, 0, 1]",
+    "[[-0.0, -3.0], [-1.0, 7.0], [-2.0, -5.0]] [[0.0, 2.0, 4.0], [6.0, -0.0, 10.0]]",
+]
+
+
+@pytest.mark.skipif(
+    at_least("torch", "1.7") and not at_least("torch", "2.1"), reason="it can't count a storage's users"
+)
+def test_a_write_through_a_view_reaches_its_source(zygote, tmp_path):
+    write(tmp_path, {"main.py": WRITES})
+    assert printed(zygote.run("--written-for", "1.0", "main.py", cwd=tmp_path)) == ON_TORCH_1_0
+
+
+def test_another_view_stays_with_its_source(zygote, tmp_path):
+    script = """
+        import torch
+        hits = torch.arange(6).view(2, 3).t() > 9
+        row = hits[0]
+        hits.view(-1)
+        hits[0, 0] = 1
+        print(row.long().tolist())
+    """
+    write(tmp_path, {"main.py": script})
+    assert printed(zygote.run("--written-for", "1.0", "main.py", cwd=tmp_path)) == ["[1, 0]"]
