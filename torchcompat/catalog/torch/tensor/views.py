@@ -123,8 +123,8 @@ RECORDS = (
             "Their result was always contiguous. Code counted on that when it took a view, or gave the memory to an "
             "extension, and the layout decides which of equal values `max` picks."
         ),
-        before="image = image.permute(2, 0, 1).float()",
-        after="image = image.permute(2, 0, 1).float().contiguous()",
+        before="image = image.transpose(0, 2).float()",
+        after="image = image.transpose(0, 2).float().contiguous()",
         rules=methods(_COPIES, ":contiguous_copy", _conditions.only_in_a_run),
         depth=5,
     ),
