@@ -1,8 +1,12 @@
 import os
+import shutil
+import zipfile
+from calendar import timegm
 
 import pytest
 
 from tests.dating.test_weighing import COMPILE, HABIT, NEEDS, UNKNOWN, silent
+from torchcompat.settings import resolve
 
 BODY = "".join(f"layer{number} = nn.Linear(2, 2)\n" for number in range(6))
 
@@ -10,16 +14,17 @@ BODY = "".join(f"layer{number} = nn.Linear(2, 2)\n" for number in range(6))
 @pytest.mark.parametrize(
     ("needs", "day", "span"),
     [
-        ("", "2019-06-12", ("0", "1.1", None)),
-        ("", "2018-05-01", ("0", "0.4.0", None)),
+        ("", "2019-06-12", ("0", "1.1", "1.1")),
+        ("", "2018-05-01", ("0", "0.4.0", "0.4.0")),
+        ("", "2025-03-01", ("0", "2.6", None)),
         ("", "1980-01-01", ("0", None, None)),
         ("", "2090-01-01", ("0", None, None)),
         ("torch>=0.4.0", "2018-09-01", ("0.4.0", "0.4.1", "0.4.0")),
         ("torch>=1.0", "2018-10-20", ("1.0", "1.0", "1.0")),
         ("torch>=1.0", "2020-03-01", ("1.0", "1.4", "1.0")),
-        ("torch>=1.0", "2021-07-01", ("1.0", "1.9", None)),
+        ("torch>=1.0", "2021-07-01", ("1.0", "1.9", "1.9")),
         ("torch==1.0", "2025-01-01", ("1.0", "1.0", "1.0")),
-        ("torch==2.2", "2019-06-12", ("0", "1.1", None)),
+        ("torch==2.2", "2019-06-12", ("0", "1.1", "1.1")),
     ],
 )
 def test_the_last_commit_is_an_upper_bound(repo, needs, day, span):
@@ -58,7 +63,7 @@ def test_the_date_speaks_only_for_committed_code(repo, edit, start, is_old):
 
 
 def test_only_a_committed_repair_counts_against_a_pin(repo):
-    repo.write({NEEDS: "torch==1.0", "other.py": BODY}).commit("2019-02-01").write({"other.py": f"{BODY}mask.bool()"})
+    repo.write({NEEDS: "torch==1.0", "net.py": BODY}).commit("2019-02-01").write({"net.py": f"{BODY}mask.bool()"})
     assert repo.settings().written_for == "1.0"
     assert repo.commit("2019-09-01").settings().written_for == "1.2"
 
@@ -77,7 +82,70 @@ def test_a_habit_does_not_outweigh_the_history_of_a_clone(repo):
 
 
 def test_a_lower_bound_from_long_before_the_first_commit_is_no_guess(repo):
-    assert repo.write({NEEDS: "torch>=0.4"}).commit("2020-03-01").as_a_clone().settings().span == ("0.4", "1.4", None)
+    assert repo.write({NEEDS: "torch>=0.4"}).commit("2020-03-01").as_a_clone().settings().span == ("0.4", "1.4", "1.4")
+
+
+def test_the_release_of_most_of_the_code_is_taken(repo):
+    repo.write({"tensorflow/net.py": BODY.replace("nn", "tf") * 3, "main.py": ""}).commit("2018-02-01")
+    repo.write({"main.py": "import torch\nimport net\n", "net.py": f"import torch\n{BODY}"}).commit("2019-06-11")
+    repo.write({"net.py": f"import torch\n{BODY}x = x.contiguous()\n"}).commit("2020-04-12")
+    for found in (repo.settings(), repo.settings(".")):
+        assert found.origin.startswith("written for torch 1.1: most of its code was written under 1.1")
+        assert "batchnorm-init" in found.shims and not found.undecided
+
+
+def test_a_shim_whose_lines_kept_up_with_torch_stays_off(repo):
+    repo.write({"net.py": BODY}).commit("2019-06-11").write({"net.py": f"{BODY}rate = right / total"})
+    found = repo.commit("2020-09-01").settings()
+    assert found.written_for == "1.1" and "batchnorm-init" in found.shims
+    assert "integer-division" in found.undecided - found.shims
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"net.py": f"# Licensed to you.\n{BODY}"},
+        {"net.py": f"{BODY}print('done')\ntorch.load(path, weights_only=False)"},
+        {"export.py": f"import torch\n{COMPILE}\n" + BODY.replace("layer", "part") * 2},
+        {},
+    ],
+)
+def test_a_late_commit_does_not_lose_the_date(repo, edit):
+    before = repo.write({"net.py": BODY}).commit("2019-02-01").settings()
+    repo.write(edit).git("update-index", "--chmod=+x", "main.py")
+    (repo.folder / "main.py").chmod(0o755)
+    assert repo.commit().settings().shims == before.shims
+
+
+def test_a_download_is_dated_by_the_time_of_its_files(repo, tmp_path):
+    repo.write({"net.py": BODY, "data.py": ""}).commit("2019-06-12").git(
+        "archive", "-o", str(tmp_path / "a.zip"), "HEAD"
+    )
+    shutil.rmtree(repo.folder / ".git")
+    with zipfile.ZipFile(str(tmp_path / "a.zip")) as archive:
+        for member in archive.infolist():  # as `unzip` does
+            os.utime(archive.extract(member, str(repo.folder)), (timegm(member.date_time),) * 2)
+    assert repo.settings().span.likely == repo.commit().settings().span.likely == "1.1"
+    shutil.rmtree(repo.folder / ".git")
+    assert repo.write({"net.py": f"{BODY}print(1)"}).settings().written_for == "1.1"
+    assert "mine.py is newer than the download" in repo.write({"mine.py": "import net"}).settings("mine.py").origin
+
+
+def test_a_shallow_clone_does_not_date_the_code_by_its_last_commit(repo, tmp_path):
+    repo.commit("2019-02-01").write({"README.md": "A fine model"}).commit("2021-07-01")
+    repo.git("clone", "-q", "--depth=1", repo.folder.as_uri(), str(tmp_path / "shallow"))
+    found = resolve(tmp_path / "shallow/main.py")
+    assert "git fetch --unshallow" in found.origin and "last commit" not in found.origin
+    assert found.span.likely is None and "integer-division" in found.undecided
+
+
+def test_a_repository_that_git_refuses_is_not_one_without_history(repo, monkeypatch):
+    repo.write({NEEDS: "torch>=1.0", "net.py": HABIT}).commit("2090-01-01").as_a_clone()
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    found = repo.settings()
+    assert "git cannot show its history" in found.origin and not silent(found)
 
 
 def tripwire(path, mark):

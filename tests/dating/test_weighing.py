@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from torchcompat.catalog import BREAKS
@@ -103,6 +105,13 @@ def test_a_claim_that_the_code_has_outgrown_gives_no_behaviour_that_could_not_ru
     found = repo.write({README: "PyTorch 1.0", "net.py": BOOL}).commit("2019-11-01").settings()
     assert silent(found) & {"batchnorm-init", "integer-division"} == {"integer-division"}
     assert "`.bool()` at net.py:1 needs 1.2" in found.origin
+
+
+def test_a_notebook_names_its_version_where_it_installs_it(repo):
+    cells = [{"cell_type": "code", "source": text} for text in ("# torch==0.4.1", "!pip install -q six torch==1.2.0")]
+    repo.write({NEEDS: "torch==1.0", "demo.ipynb": json.dumps({"nbformat": 4, "cells": cells})})
+    assert repo.settings("demo.ipynb").origin.startswith("written for torch 1.2.0 (demo.ipynb:cell 2:1)")
+    assert repo.settings().written_for == "1.0"
 
 
 def test_one_new_line_in_old_code_is_no_all_clear(repo):

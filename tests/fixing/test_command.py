@@ -9,9 +9,11 @@ import sys
 
 import pytest
 
+from tests.dating.conftest import Repo
 from tests.fixing.support import needs_python_38
 from tests.zygote import CHECKOUT
 from torchcompat.cli import main
+from torchcompat.settings import resolve
 
 BEFORE = "import numpy as np\nsize = np.int(3)\n"
 AFTER = "import numpy as np\nsize = int(3)\n"
@@ -110,9 +112,51 @@ class TestFix:
         assert main(["fix", *report_on(script, ("trust-pickles", 2))]) == 1
         assert "my train.py:2: trust-pickles the run needed" in capsys.readouterr().out
 
-    def test_a_version_that_the_project_does_not_show_is_named_for_later(self, script, capsys):
+    def test_a_version_for_one_file_of_several_is_only_named_for_later(self, script, capsys):
+        (script.parent / "modern.py").touch()
+        main(["fix", script.name, "--written-for", "0.3"])
+        assert "`written-for = 0.3`" in capsys.readouterr().out and not os.path.exists("setup.cfg")
+
+    @pytest.mark.parametrize(
+        ("name", "before", "after"),
+        [
+            ("setup.cfg", "[flake8]\r\nx = 1", "[flake8]\r\nx = 1\r\n\r\n[torchcompat]\r\nwritten-for = 0.3\r\n"),
+            ("tox.ini", "[torchcompat]\n  with = cpu\n", "[torchcompat]\n  written-for = 0.3\n  with = cpu\n"),
+            ("setup.cfg", "[torchcompat]\nwritten-for = 1.0\n", "[torchcompat]\nwritten-for = 1.0\n"),
+        ],
+    )
+    def test_the_version_joins_the_settings_that_are_there(self, script, name, before, after):
+        (script.parent / name).write_bytes(before.encode())
         main(["fix", "--written-for", "0.3"])
-        assert "`written-for = 0.3`" in capsys.readouterr().out
+        assert (script.parent / name).read_bytes() == after.encode()
+
+    def test_the_patch_records_the_version_too(self, script, capfdbinary):
+        main(["fix", "--diff", "--written-for", "0.3"])
+        assert os.listdir() == [script.name]
+        subprocess.run(["git", "apply"], input=capfdbinary.readouterr().out, check=True)
+        assert resolve(script).written_for == "0.3"
+
+    @pytest.mark.parametrize("state", ["no repository", "untracked", "edited", "committed"])
+    def test_a_file_that_git_cannot_restore_is_copied_first(self, script, capsys, state):
+        repo = Repo(script.parent)
+        if state != "no repository":
+            repo.write({"README.md": ""}).commit()
+        if state == "untracked":
+            script = script.with_name("new.py")
+        original = BEFORE if state == "committed" else BEFORE + "# a day's work\n"
+        for text in (original, original + "# another day's\n")[: 1 if state == "committed" else 2]:
+            script.write_text(text)
+            assert main(["fix"]) == 0 and "np.int" not in script.read_text()
+        said = capsys.readouterr().out
+        copies = list(script.parent.glob(f".torchcompat-backup/*/{script.name}"))
+        expected = [] if state == "committed" else [original, original + "# another day's\n"]
+        assert sorted(copy.read_text() for copy in copies) == expected
+        assert all(f".torchcompat-backup/{copy.parent.name}" in said for copy in copies)
+        assert state == "no repository" or "backup" not in repo.git("status", "--short")
+
+    def test_without_room_for_the_copy_nothing_is_edited(self, script):
+        (script.parent / ".torchcompat-backup").touch()
+        assert main(["fix"]) == 1 and script.read_text() == BEFORE
 
     def test_what_is_no_report_is_a_usage_error(self, script):
         assert main(["fix", "--report", script.name]) == main(["fix", *report_on(script, ("no-such-shim", 1))]) == 2

@@ -20,10 +20,12 @@ from torchcompat.findings import cpp
 from torchcompat.fixing.evidence import Evidence
 from torchcompat.fixing.fixer import Fixed, Job, Unfixable, fix
 from torchcompat.fixing.neighbours import Neighbours
-from torchcompat.fixing.writing import replace_file
+from torchcompat.fixing.recording import entries_to_record
+from torchcompat.fixing.writing import Backups, write_file
 from torchcompat.folders import relative
 from torchcompat.scope import Scope, files_in_scope
-from torchcompat.source.project import find_root
+from torchcompat.settings.section import read_section, with_entries
+from torchcompat.source.project import find_root, python_files
 from torchcompat.source.reading import Unreadable, read
 
 _OLDEST_PYTHON = (3, 8)
@@ -43,11 +45,13 @@ def main(arguments: List[str]) -> int:
     evidence = Evidence(options.report) if options.report else None
     paths, written_for = options.paths or ["."], options.written_for
     # The project's own dating may be a range, of which a report holds only one end.
-    if evidence and not written_for and evidence.written_for != settings.resolve(Path(paths[0])).written_for:
+    if evidence and not written_for and evidence.written_for != _dated(Path(paths[0])):
         written_for = evidence.written_for
     session = _Session(evidence, options.diff)
     # Every file is dated before any is edited, since an edit such as `.item()` is a sign of a later torch.
     scopes = list(files_in_scope(paths, written_for))
+    for path in map(Path, paths):
+        session.plan_to_record(path, written_for)
     for path, scope in scopes:
         if path.suffix.lower() not in cpp.SUFFIXES:
             with session.trying(path):
@@ -59,8 +63,12 @@ def main(arguments: List[str]) -> int:
                 for line, _, each in cpp.findings(path)
             ]
     dated = next((scope.written_for for _, scope in scopes if scope.written_for), None)
-    is_lost = dated and session.has_edited and not settings.resolve(Path(paths[0])).written_for
+    is_lost = dated and session.has_edited and not _dated(Path(paths[0]))
     return session.finish(dated if is_lost else None)
+
+
+def _dated(start: Path) -> Optional[str]:
+    return settings.resolve(start, allow_ports=True).written_for
 
 
 class _Session:
@@ -75,6 +83,25 @@ class _Session:
         self._scripting: Optional[Path] = None
         self._files = 0
         self._imports_us = False
+        self._backups = Backups()
+        self._to_record: Dict[Path, Dict[str, str]] = {}
+
+    def plan_to_record(self, path: Path, written_for: Optional[str]) -> None:
+        """A version that was given for one file says nothing of the others in its folder."""
+        folder = Path(os.path.realpath(path if path.is_dir() else path.parent))
+        is_whole = path.is_dir() or not written_for or len(list(python_files([folder]))) == 1
+        section = read_section(folder, find_root(folder))
+        if is_whole and path.suffix != ".ipynb" and "written-for" not in section and folder not in self._to_record:
+            self._to_record[folder] = entries_to_record(folder, written_for)
+
+    def _record_version(self, edited: Path, root: Path) -> None:
+        for folder in Path(os.path.realpath(edited)).parents:
+            entries = self._to_record.pop(folder, None)
+            if entries:
+                with self.trying(folder / "setup.cfg"):
+                    path, old, new = with_entries(folder, entries)
+                    self._write(path, old, new, root)
+                    self._say(f"{relative(path)}: written-for = {entries['written-for']}, for later commands")
 
     @contextlib.contextmanager
     def trying(self, path: Path) -> Iterator[None]:
@@ -106,9 +133,8 @@ class _Session:
             parts.append(fix(source.reread(parts[-1].source.data, cell), job))
         new, ids = parts[-1].source.data, [name for part in parts for name in part.ids]
         if new != source.data:
-            if _leads_out(path):
-                raise Unfixable("it is reached by a link that leads out of the project")
-            self._write(path, source.data, new)
+            self._write(path, source.data, new, scope.root)
+            self._record_version(path, scope.root)
             self._files += 1
             if new.count(b"torchcompat") > source.data.count(b"torchcompat"):
                 self._imports_us = True
@@ -150,6 +176,8 @@ class _Session:
         verb = "Would edit" if self._only_show else "Edited"
         rest = f"; {len(self.left)} left for a person" if self.left else ""
         self._say(f"{verb} {count(self._files, 'file')}{rest}.")
+        for folder in self._backups.folders.values():
+            self._say(f"The originals that git cannot restore are in {relative(folder)}; copy them back to undo this.")
         if self._imports_us:
             self._say("The code now imports torchcompat: pin torchcompat-legacy @ git+<URL>@<COMMIT> in requirements.")
         if version_to_name:
@@ -166,13 +194,18 @@ class _Session:
         if not self._evidence:
             yield "Next: torchcompat run --report report.json SCRIPT, and then torchcompat fix --report report.json"
 
-    def _write(self, path: Path, old: bytes, new: bytes) -> None:
+    def _write(self, path: Path, old: Optional[bytes], new: bytes, root: Path) -> None:
+        if _leads_out(path):
+            raise Unfixable("it is reached by a link that leads out of the project")
         if not self._only_show:
-            replace_file(path, old, new)
+            if old is not None:
+                self._backups.keep(path, old, root)
+            write_file(path, old, new)
             return
         name = os.fsencode(relative(path))
         ending = b"\t" if b" " in name else b""  # as git marks the end of such a name
-        sides = _patch_lines(old), _patch_lines(new), b"a/" + name + ending, b"b/" + name + ending
+        before = b"/dev/null" if old is None else b"a/" + name + ending
+        sides = _patch_lines(old or b""), _patch_lines(new), before, b"b/" + name + ending
         for line in difflib.diff_bytes(difflib.unified_diff, *sides):
             sys.stdout.buffer.write(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n")
         sys.stdout.buffer.flush()

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Iterator, List, NamedTuple, Sequence, Set
 
@@ -19,6 +20,7 @@ _KINDS = (
 )
 _README = len(_KINDS) - 1
 _SUBFOLDERS = ("requirements", "docker")
+_INSTALLS = r"\s*(?:[!%].*?)?\b(?:pip3?|conda|mamba)\s.*\binstall\b"
 _LONGEST_QUOTE, _MARGIN = 70, 25  # characters; a longer line is cut to a margin around the version
 
 
@@ -37,7 +39,7 @@ class Claim(NamedTuple):
 
 def claims(start: Path, root: Path, libraries: Sequence[str]) -> List[List[Claim]]:
     """What the project says of `libraries`, in groups of equal weight: the nearest and most trusted first."""
-    groups = []
+    groups = [list(_in_notebook(start, root, libraries))] if start.suffix == ".ipynb" else []
     for folder in folders_up(start, root):
         for kind, files in enumerate(declaring_files(folder)):
             seen: Set[str] = set()
@@ -52,6 +54,20 @@ def declaring_files(folder: Path) -> List[List[Path]]:
     # A conda file can have any name.
     kinds[0] += [folder / name for name in names if folder / name not in kinds[0] and _is_conda_file(folder / name)]
     return kinds
+
+
+def _in_notebook(path: Path, root: Path, libraries: Sequence[str]) -> Iterator[Claim]:
+    """The versions in its lines such as ``!pip install torch==1.2.0``."""
+    from torchcompat.source.notebook import BadNotebook, code_cells
+
+    path = Path(os.path.realpath(path))
+    with suppress(OSError, BadNotebook):
+        for cell, text in code_cells(path.read_bytes()).items():
+            lines = text.replace("\\\n", " ").split("\n")
+            installs = [line if re.match(_INSTALLS, line) else "" for line in lines]
+            for library, relation, version, line in in_requirement(installs, libraries):
+                place = place_of(path, f"cell {cell}:{line}", root)
+                yield Claim(library, relation, version, place, _quote(lines[line - 1], version), path.parent)
 
 
 def _quote(line: str, version: str) -> str:

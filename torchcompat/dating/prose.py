@@ -20,7 +20,7 @@ _HEADING_OF_OTHERS = (
 _SAYS_SO = (
     r"(?:\b(?:implement\w*|written|developed|built|based|runs?|ran|works?|rel(?:y|ies)|trained|conducted|performed|done|code|experiments)"
     r"\s+(?:(?:it|this|all|fine|well|\w+ly|(?:the|our|this) \w+)\s+){0,2}(?:in|on|upon|with|for|under|using)"
-    r"|\b(?:uses?|used|using|supports?)"
+    r"|\b(?:uses?|used|using|supports?|(?:switch|port|migrat|upgrad)(?:ed|ing) to)"
     r"|\bthis (?:\w+ )?(?:is|contains|provides) (?:an?|the|my|our)(?: \w+)?)"
     r"[\s:(]+(?:(?:[a-z]+(?:[ =>-]+v?)?\d[\d.]*|python|and|with|the)[\s,&/+]+)*$"
 )

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Iterable, Iterator, List, NamedTuple, Optional
+from typing import Callable, Iterable, Iterator, List, NamedTuple, Optional
 
 from torchcompat.dating.history import History
 from torchcompat.source.code import Code
@@ -120,12 +120,23 @@ _OWNERS = ("torch", "nn", "F", "functional", "optim", "init", "lr_scheduler", "t
 _GUARD = r"version|VERSION|\bhasattr\b|^\s*(?:try|except\b.*):"
 
 
-def gained(code: Code, history: History) -> List[Sign]:
-    """The signs that the code is no older than some torch, from the latest down to the first that proves it."""
-    signs = []
+def gained(history: History, late_after: str) -> List[Sign]:
+    """The signs that the code is no older than some torch, from the latest down to the first that proves it.
+
+    Repairs that were committed after the day `late_after` don't count, nor does a later, unrelated script.
+    """
+    code, signs = history.code, []
+
+    def is_excused(path: Path, line: str) -> bool:
+        if is_a_repair and history.is_a_small_edit(path, line):
+            return True
+        day = history.written_on(line)
+        is_unrelated = history.age and day > history.age.days[-1] and path not in code.reachable
+        return bool(is_unrelated) or (is_a_repair and day > late_after)
+
     for mark in sorted(_gained_marks(), key=lambda mark: release(mark.version), reverse=True):
         is_a_repair = mark.spelling.startswith(tuple(_REPAIRS.split()))
-        found = list(_find(mark, code, code.files, history if is_a_repair else None))
+        found = list(_find(mark, code, code.files, is_excused))
         if found and not _is_own(mark.spelling, code):
             signs.append(found[-1] if found[-1].is_proof else found[0])
             if signs[-1].is_proof:
@@ -165,15 +176,17 @@ def _import_mark(version: str, module: str, name: str) -> _Mark:
     return _Mark(version, name or module, name or module, pattern)
 
 
-def _find(mark: _Mark, code: Code, files: Iterable[Path], edits: Optional[History] = None) -> Iterator[Sign]:
-    """The places of a mark, up to the first that no test of the version guards. Small `edits` are passed over."""
+def _find(
+    mark: _Mark, code: Code, files: Iterable[Path], skip: Optional[Callable[[Path, str], bool]] = None
+) -> Iterator[Sign]:
+    """The places of a mark, up to the first that no test of the version guards."""
     for path in files:
         if mark.quick not in code.text(path):
             continue
         bare = code.bare(path)
         for match in re.finditer(mark.pattern, bare):
             lines = bare[: (bare + "\n").index("\n", match.end())].split("\n")
-            if edits and edits.is_a_small_edit(path, len(lines)):
+            if skip and skip(path, code.text(path).split("\n")[len(lines) - 1]):
                 continue
             is_guarded = mark.is_proof and _is_guarded(lines)
             place = printable(path.name) if path.suffix == ".ipynb" else place_of(path, len(lines), code.root)

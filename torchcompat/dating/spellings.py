@@ -3,14 +3,14 @@
 import re
 from typing import Iterator, List, NamedTuple, Sequence, Tuple
 
-from torchcompat.dating.timeline import is_torch_release
+from torchcompat.dating.timeline import in_nvidia_image, is_torch_release
 from torchcompat.libraries import LIBRARIES
 from torchcompat.versions import NUMBERS, plain
 
 _NUMBER = rf"({NUMBERS})(\.[x*])?(?:\.?(?:post|dev|rc|a|b)\d+)?(?:\+[a-z0-9][a-z0-9.]*)?"
 _OPERATOR = r"(===?|~=|>\s?=|=>|<\s?=|!=|[=><^~])"
 # What may stand between a name and its version: `torch = {version = "==1.4"}`, `pytorch:1.4`, `PyTorch (ver. 1.4)`.
-_FILLER = r"""(?:[\s_:"'({|-]|\[[a-z,]+\]|=\s*(?=["'{])|version|ver\b\.?|release|with\b|is\b)*"""
+_FILLER = r"""(?:[\s_:"'({|-]|\[[a-z,]+\]|=\s*(?=["'{])|version|ver\b\.?|release|with\b|is\b|\u7248\u672c|\u4e3a)*"""
 _FIRST = rf"{_FILLER}{_OPERATOR}?\s*v?\.?{_NUMBER}"
 _NEXT = rf"\s*(,|/|&|-|~|\bto\b|,?\s*\band\b|,?\s*\bor\b)\s*{_OPERATOR}?\s*v?{_NUMBER}"
 _OPEN_END = (
@@ -19,6 +19,7 @@ _OPEN_END = (
 )
 _CLOSED_END = r"[\s(,]*(?:or|and)\s+(?:lower|earlier|below|older)"
 _UNIT = r"\s*(?:%|[x\u00d7](?![\w.])|(?:m?s|secs?|seconds|min|minutes|h|hours|[kmg]i?b|fps|times|it/s|db)\b)"
+_NVIDIA_IMAGE = r"(?:nvidia/pytorch:|pytorch[ :](?=[\d.]+-py))(\d\d\.\d\d)\b"
 _PLAIN = {
     "&gt;": ">",
     "&lt;": "<",
@@ -91,7 +92,8 @@ def normalised(line: str) -> str:
 
 def versions_of(library: str, text: str, in_prose: bool) -> List[Tuple[str, str]]:
     name = LIBRARIES[library].spelling or library.lower().replace("-", "[-_]")
-    found = []
+    images = map(in_nvidia_image, re.findall(_NVIDIA_IMAGE, text) if library == "torch" else ())
+    found = [("==", version) for version in images if version]
     for mention in re.finditer(rf"(?<![a-z0-9_.])(?<![a-z0-9]-){name}", text):
         match = re.compile(_FIRST).match(text, mention.end())
         if not match:

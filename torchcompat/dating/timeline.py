@@ -25,6 +25,13 @@ _DAYS = """
 2.16 2026-12-17
 """
 CAME_OUT = dict(zip(_DAYS.split()[::2], _DAYS.split()[1::2]))
+# NVIDIA's images, by the first tag that had a build on the way to each release.
+_IMAGES = """
+0.4 18.04   0.4.1 18.08 1.0 18.11   1.1 19.03   1.2 19.07   1.3 19.10   1.4 19.11   1.5 20.03   1.6 20.06   1.7 20.08
+1.8 20.11   1.9 21.03   1.10 21.07  1.11 21.11  1.12 22.03  1.13 22.06  2.0 22.12   2.1 23.04   2.2 23.11   2.3 24.02
+2.4 24.05   2.5 24.08   2.6 24.11   2.7 25.02   2.8 25.05   2.9 25.09   2.10 25.11
+"""
+NEVER = "9000-01-01"
 
 
 def is_torch_release(version: str) -> bool:
@@ -55,7 +62,26 @@ def before(version: str) -> str:
     return f"{major}.{minor}.{patch - 1}" if patch else RELEASES[max(position(version) - 1, 0)]
 
 
+def in_nvidia_image(tag: str) -> Optional[str]:
+    """The torch in a tag such as "19.10"."""
+    words = _IMAGES.split()
+    reached = [version for version, first in zip(words[::2], words[1::2]) if first <= tag < "26"]
+    return reached[-1] if reached else None
+
+
+def first_day(version: str) -> str:
+    """The day on which a feature release came out."""
+    days = (day for known, day in CAME_OUT.items() if release(known)[:2] >= release(version)[:2])
+    return CAME_OUT.get(version) or next(days, NEVER)
+
+
+def days_after(day: str, days: int) -> str:
+    from datetime import date, timedelta
+
+    return str(date.fromisoformat(day) + timedelta(days))
+
+
 def newest_on(day: str) -> Optional[str]:
     """The newest torch on a day such as "2019-06-12". None if there was no torch, or if it may be today's."""
-    released = [version for version, first_day in CAME_OUT.items() if first_day <= day]
+    released = [version for version, came_out in CAME_OUT.items() if came_out <= day]
     return released[-1] if 0 < len(released) < len(CAME_OUT) else None

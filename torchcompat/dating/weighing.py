@@ -1,18 +1,18 @@
 """From all the evidence to the releases that a project can have been written for, and to the line that says why."""
 
-from pathlib import Path
 from typing import List, NamedTuple, Optional, Sequence, Tuple
 
-from torchcompat.dating import history, signs, timeline
+from torchcompat.dating import signs, timeline
 from torchcompat.dating.declared import Claim
+from torchcompat.dating.history import History
 from torchcompat.dating.span import Span
 from torchcompat.dating.timeline import gap, last_of
 from torchcompat.libraries import LIBRARIES
-from torchcompat.source.code import Code
 from torchcompat.source.text import printable
 from torchcompat.versions import NEWEST_TORCH, release
 
 _CLOSE = 2  # feature releases, which is under a year
+_FAR = 8  # about two years
 _STILL_OLD = "1.5"  # the last torch that truncated: within a span that ends by then, a wrong guess does little harm
 _LAST_OF_THE_HABITS = "1.2"  # the latest guess that a habit of torch 0.3 can back
 _UNKNOWN = "can't tell which torch this was written for"
@@ -26,21 +26,22 @@ class _Bound(NamedTuple):
 class Weighing:
     """`span` is the answer, and `origin` the start-up line."""
 
-    def __init__(self, start: Path, root: Path, declared: List[List[Claim]]) -> None:
+    def __init__(self, history: History, declared: List[List[Claim]], is_ported: bool = False) -> None:
+        """Unless the project `is_ported`, what was committed long after most of its code does not date it."""
         self._groups = [[claim for claim in group if claim.library == "torch"] for group in declared]
-        # Of a repository with several projects, the one that names its own version is dated by itself.
-        top = next((group[0].home for group in self._groups if group), root)
-        self._code = code = Code(start, top, root)
+        self._history, self._age = history, history.age
         self._others = [claim for group in declared for claim in group if claim.library in timeline.COMPANIONS]
-        past = history.History(code)
-        self._gained = signs.gained(code, past)
-        self._lost = signs.lost(code)
-        self._commit = past.last_commit
+        late_after = timeline.NEVER if is_ported else history.late_after()
+        self._gained = signs.gained(history, late_after)
+        self._lost = signs.lost(history.code)
         self._overruled: List[_Bound] = []  # what said that the code is older than it can be
-        self._asides: List[str] = []
-        self._by_date = self._date()
+        self._asides = [f"git cannot show its history: {printable(history.refusal)}"] if history.refusal else []
+        self._by_date = self._date(late_after)
         self._by_name = self._allowed([_lost(sign) for sign in self._lost if sign.is_proof])
         self.span, self.origin = self._weigh()
+        self.is_by_age = False  # whether the likely release is the one under which most of the code was written
+        if not (self.span.likely or is_ported):
+            self._narrow_by_age()
 
     def is_later_than_the_code(self, claim: Claim) -> bool:
         """Whether the code is older than the release that the claim asks for, as when a bot raised the pin."""
@@ -49,8 +50,20 @@ class Weighing:
         version = LIBRARIES[claim.library].torch_at(claim.version)
         if claim.library == "torch" and any(gap(bound.version, version) > 0 for bound in self._by_name):
             return True
-        dates = [] if self._commit and self._commit.is_edited else self._by_date
-        return any(gap(bound.version, version) > 1 for bound in dates)  # one release more, for nightlies
+        newest = self._by_date and self._age and not self._age.is_edited and timeline.newest_on(self._age.last_day)
+        return isinstance(newest, str) and gap(newest, version) > 1  # one release more, for nightlies
+
+    def _narrow_by_age(self) -> None:
+        span, age = self.span, self._age
+        version = age and age.is_exact and self._by_date and timeline.newest_on(age.median_day)
+        if not (age and version and span.newest):
+            return
+        if release(version) >= release("2.0") and gap(span.oldest, version) > _FAR:
+            return  # as likely an old project that was committed or copied late
+        likely = max(span.oldest, version if release(version) <= last_of(span.newest) else span.newest, key=release)
+        why = f"most of its code was written under {version}, by {age.median_day}"
+        self.span, self.is_by_age = span._replace(likely=likely), True
+        self.origin = f"written for torch {likely}: {why}; the evidence allows {self.origin.partition(' torch ')[2]}"
 
     def _weigh(self) -> Tuple[Span, str]:
         lower: Optional[Claim] = None
@@ -113,8 +126,8 @@ class Weighing:
         elif declared and self._is_shown_old(declared.version, span):
             span = span._replace(likely=span.oldest)
         elif declared and release(span.oldest) <= last_of(_LAST_OF_THE_HABITS) and not self._has_later_pins(span):
-            habit = signs.old_habit(self._code)
-            if habit and not history.first_day(self._code.root):  # a real history has spoken already
+            habit = signs.old_habit(self._history.code)
+            if habit and not (self._history.cloned_from() or self._history.refusal):  # a real history outranks it
                 span = span._replace(likely=span.oldest)
                 reasons.append(f"{habit.text} is a habit of that time")
         halfway = [_lost(sign) for sign in self._lost if gap(sign.version, span.oldest) == 1 and not sign.is_proof]
@@ -134,7 +147,7 @@ class Weighing:
         if span.newest is None or gap(declared, span.newest) <= _CLOSE:
             return span.newest is not None
         # A project that began years after its lower bound has copied that from another.
-        began = history.first_day(self._code.root)
+        began = self._history.cloned_from()
         is_copied = began and gap(declared, timeline.newest_on(began) or declared) > _CLOSE
         return gap(span.newest, _STILL_OLD) >= 0 and not is_copied
 
@@ -143,19 +156,21 @@ class Weighing:
         pins = (claim for claim in self._others if claim.relation in ("==", ">="))
         return any(gap(span.oldest, LIBRARIES[pin.library].torch_at(pin.version)) > _CLOSE for pin in pins)
 
-    def _date(self) -> List[_Bound]:
-        commit = self._commit
-        version = commit and timeline.newest_on(commit.day)
-        if not commit or not version:
+    def _date(self, late_after: str) -> List[_Bound]:
+        age = self._age
+        day = max((day for day in age.days if day <= late_after), default="") if age else ""
+        version = timeline.newest_on(day)
+        if not age or not version:
             return []
-        if commit.newer_file:
-            self._asides.append(f"{printable(commit.newer_file)} is newer than the last commit")
+        if age.newer_file:
+            self._asides.append(printable(age.newer_file))
             return []
         # Committed code that needs the very next release was written for its nightlies.
         early = [sign.version for sign in self._gained if sign.is_proof and gap(version, sign.version) <= 1]
         version = max([version, *early], key=release)
-        edits = ", with small edits since" if commit.is_edited else ""
-        return self._allowed([_Bound(version, f"the last commit to its Python files is of {commit.day}{edits}")])
+        source = age.source if day == age.days[-1] or not age.is_exact else "its code is from {} or before"
+        edits = ", with small edits since" if age.is_edited or day != age.days[-1] else ""
+        return self._allowed([_Bound(version, source.format(day) + edits)])
 
     def _allowed(self, ceilings: Sequence[_Bound]) -> List[_Bound]:
         """Those that the code has not outgrown."""

@@ -46,7 +46,7 @@ def listing(start: Path) -> List[str]:
 
 class _Listing:
     def __init__(self, start: Path) -> None:
-        found = settings.resolve(start)
+        found = settings.resolve(start, allow_ports=True)
         self._is_recent = release(found.span.oldest) >= release(_RECENT)
         self._survey = survey = Survey(start)
         self._bounds = bounds.tightest(bounds.met(survey.code, survey.files, found.bounds))

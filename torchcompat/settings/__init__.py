@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import FrozenSet, Iterable, List, NamedTuple, Optional, Set, Tuple
+from typing import TYPE_CHECKING, Dict, FrozenSet, Iterable, List, NamedTuple, Optional, Set, Tuple
 
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Break, Kind
@@ -11,12 +11,17 @@ from torchcompat.catalog.rules import Missing, MissingModule, Replaced
 from torchcompat.dating import timeline
 from torchcompat.dating.declared import Claim, claims
 from torchcompat.dating.span import Span
-from torchcompat.errors import UsageError
+from torchcompat.errors import UsageError, ported_message
 from torchcompat.libraries import LIBRARIES
 from torchcompat.settings.section import Entry, read_section
 from torchcompat.source.project import find_root
 from torchcompat.versions import NEWEST_TORCH, NUMBERS, at_least, release
 
+if TYPE_CHECKING:
+    from torchcompat.dating.history import History
+    from torchcompat.dating.ports import LateUse
+
+_MOST_LATE_LINES = 5000  # they reach child processes in an environment variable
 _USER_ONLY = "trust-pickles"
 # Old releases of other libraries stay in use, and the names of one record went one by one: allow about two years.
 _LINGERING = 8
@@ -29,7 +34,9 @@ class Settings(NamedTuple):
     shims: FrozenSet[str]  # the ids that are on, whatever is installed
     undecided: FrozenSet[str]  # the silent shims that are off only because the span has both sides of their change
     bounds: FrozenSet[str]  # the breaks that an older release cures, except those that the project is too young for
-    unwanted: FrozenSet[str] = frozenset()  # the shims that were turned off by name
+    unwanted: FrozenSet[str]  # the shims that were turned off by name
+    # By file and shim, the lines that were committed long after this version. A run stops if the shim acts there.
+    late_lines: Dict[str, Dict[str, List[int]]]
 
     @property
     def written_for(self) -> Optional[str]:
@@ -38,9 +45,16 @@ class Settings(NamedTuple):
 
 
 def resolve(
-    start: Path, written_for: Optional[str] = None, with_ids: Iterable[str] = (), without_ids: Iterable[str] = ()
+    start: Path,
+    written_for: Optional[str] = None,
+    with_ids: Iterable[str] = (),
+    without_ids: Iterable[str] = (),
+    allow_ports: bool = False,
 ) -> Settings:
-    """The settings for the script or folder `start`. The arguments outrank the project's own files."""
+    """The settings for the script or folder `start`. The arguments outrank the project's own files.
+
+    Raises UsageError if the project may have been ported since it named its version, unless `allow_ports`.
+    """
     root = find_root(start)
     wanted, unwanted = _switches(Entry(" ".join(with_ids), "--with"), Entry(" ".join(without_ids), "--without"))
     section = read_section(start, root)
@@ -52,22 +66,69 @@ def resolve(
     named = section.get("written-for") if written_for is None else Entry(str(written_for), "--written-for")
     libraries = {record.library for record in BREAKS.values() if record.kind is Kind.SILENT or record.pins}
     declared = claims(start, root, sorted(libraries - {"torch"} if named else libraries.union(timeline.COMPANIONS)))
+    off = unwanted | file_unwanted
+
+    def settle(span: Span, origin: str, pins: List[Claim]) -> Settings:
+        chosen, undecided = _choose(span, pins)
+        shims = (((chosen | file_wanted) - file_unwanted) | wanted) - unwanted
+        bounds = {record.id for record in BREAKS.values() if record.pins and _may_predate(record, span, pins)}
+        return Settings(
+            root,
+            span,
+            origin,
+            frozenset(shims),
+            frozenset(undecided - shims - off),
+            frozenset(bounds - off),
+            frozenset(off),
+            {},
+        )
+
     pins = [claim for group in declared for claim in group if claim.library != "torch"]
     if named:
         version = _checked_version(named)
-        span, origin = Span(version, version, version), f"written for torch {version} ({named.place})"
-    else:
-        from torchcompat.dating.weighing import Weighing  # a run that is told its version needs none of this
+        return settle(Span(version, version, version), f"written for torch {version} ({named.place})", pins)
 
-        weighing = Weighing(start, root, declared)
-        span, origin = weighing.span, weighing.origin
-        pins = [pin for pin in pins if not weighing.is_later_than_the_code(pin)]
+    # A run that is told its version needs none of these.
+    from torchcompat.dating.history import History
+    from torchcompat.dating.weighing import Weighing
+    from torchcompat.source.code import Code
 
-    chosen, undecided = _choose(span, pins)
-    shims = (((chosen | file_wanted) - file_unwanted) | wanted) - unwanted
-    bounds = {record.id for record in BREAKS.values() if record.pins and _may_predate(record, span, pins)}
-    off = unwanted | file_unwanted
-    return Settings(root, span, origin, *map(frozenset, (shims, undecided - shims - off, bounds - off, off)))
+    # Of a repository with several projects, the one that names its own version is dated by itself.
+    top = next((claim.home for group in declared for claim in group if claim.library == "torch"), root)
+    history = History(Code(start, top, root))
+    for is_ported in (False, True):  # if there was a port, its commits date the project too
+        weighing = Weighing(history, declared, is_ported)
+        found = settle(
+            weighing.span, weighing.origin, [pin for pin in pins if not weighing.is_later_than_the_code(pin)]
+        )
+        silent = {name for name in found.shims - wanted - file_wanted if BREAKS[name].kind is Kind.SILENT}
+        late = _late_uses(history, silent, history.late_after(found.written_for)) if found.written_for else []
+        if not any(use.is_likely or (use.is_division and not weighing.is_by_age) for use in late):
+            break
+    if weighing.is_by_age:  # the rest of the code may have kept up with torch
+        kept_up = {use.id for use in _late_uses(history, silent, "") if use.is_likely or use.is_division}
+        found = found._replace(shims=found.shims - kept_up, undecided=found.undecided | kept_up)
+    return found if allow_ports else _with_late_lines(found, [use for use in late if use.id in found.shims])
+
+
+def _late_uses(history: "History", ids: Set[str], after: str) -> List["LateUse"]:
+    changed = min((timeline.first_day(BREAKS[name].torch_since) for name in ids), default=timeline.NEVER)
+    if not history.commits or history.commit_on(max(after, changed)) == history.commits[-1]:
+        return []
+    from torchcompat.dating.ports import late_uses  # slow to import
+
+    return list(late_uses(history, ids, after))
+
+
+def _with_late_lines(found: Settings, late: List["LateUse"]) -> Settings:
+    """Stop now if the source shows that a shim would change a late line. Else leave it to the run to find out."""
+    lines: Dict[str, Dict[str, List[int]]] = {}
+    is_too_many = sum(len(use.lines) for use in late) > _MOST_LATE_LINES
+    for use in late:
+        if use.is_likely or is_too_many or (use.is_division and use.path.suffix == ".ipynb"):
+            raise UsageError(ported_message(use.id, use.place, found.written_for))
+        lines.setdefault(str(use.path), {}).setdefault(use.id, []).extend(use.lines)
+    return found._replace(late_lines=lines)
 
 
 def _choose(span: Span, pins: List[Claim]) -> Tuple[Set[str], Set[str]]:
@@ -76,13 +137,14 @@ def _choose(span: Span, pins: List[Claim]) -> Tuple[Set[str], Set[str]]:
     if release(span.oldest) >= release(NEWEST_TORCH):
         return on, set()
     possible = []
+    from_likely = span._replace(oldest=span.likely or span.oldest)
     for record in BREAKS.values():
         if record.kind is Kind.SILENT:
             pinned = _pinned_to_the_old(record, pins)
             evidence = span._replace(likely=None) if record.needs_proof else span
             if evidence.lies_in(record.written_from, record.torch_since) if pinned is None else pinned:
                 on.add(record.id)
-            elif pinned is None and span.overlaps(record.written_from, record.torch_since):
+            elif pinned is None and from_likely.overlaps(record.written_from, record.torch_since):
                 possible.append(record)
     on.update([record.id for record in possible if on.intersection(record.guards)])
     return on, set() if span.likely else {record.id for record in possible} - on

@@ -1,12 +1,16 @@
 """The `[torchcompat]` section of a project's setup.cfg or tox.ini."""
 
+import json
+import os
+import re
 from pathlib import Path
-from typing import Dict, List, NamedTuple
+from typing import Dict, List, NamedTuple, Optional, Tuple
 
 from torchcompat.errors import UsageError
 from torchcompat.source.text import folders_up, place_of, read_lines
 
 _NAME = "torchcompat"
+_FILES = ("setup.cfg", "tox.ini")
 _KEYS = ("written-for", "with", "without")
 
 
@@ -17,12 +21,30 @@ class Entry(NamedTuple):
 
 def read_section(start: Path, root: Path) -> Dict[str, Entry]:
     """The entries of the section that is nearest to `start`."""
-    for path in (folder / name for folder in folders_up(start, root) for name in ("setup.cfg", "tox.ini")):
+    for path in (folder / name for folder in folders_up(start, root) for name in _FILES):
         lines = _own_lines(read_lines(path))
         entries = _parse(lines, path, root) if any(lines) else {}
         if entries:
             return entries
     return {}
+
+
+def with_entries(folder: Path, entries: Dict[str, str]) -> Tuple[Path, Optional[bytes], bytes]:
+    """The file for a folder's section, its bytes if it exists, and those with the entries that it lacks."""
+    path = next((folder / name for name in _FILES if any(_own_lines(read_lines(folder / name)))), folder / _FILES[0])
+    old = path.read_bytes() if os.path.lexists(path) else None
+    encoding = json.detect_encoding(old or b"")
+    text = (old or b"").decode(encoding, "surrogateescape")
+    newline = "\r\n" if "\r\n" in text else "\n"
+    present = read_section(folder, folder)
+    lines = [f"{key} = {value}" for key, value in entries.items() if key not in present]
+    # The same indent as the next line, which would else continue ours.
+    header = re.search(rf"(?im)^[ \t]*\[[ \t]*{_NAME}[ \t]*\][^\r\n]*(?=\s*?([ \t]*)(?:\S|\Z))", text)
+    if header:
+        text = text[: header.end()] + "".join(newline + header.group(1) + line for line in lines) + text[header.end() :]
+    else:
+        text += newline.join([""] * (bool(text) + bool(text[-1:].strip("\n"))) + [f"[{_NAME}]", *lines, ""])
+    return path, old, text.encode(encoding, "surrogateescape")
 
 
 def _own_lines(lines: List[str]) -> List[str]:

@@ -10,6 +10,7 @@ from torchcompat.source.project import python_files
 _STRING_OR_COMMENT = r"""(?s)#[^\n]*|\"\"\".*?\"\"\"|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 _OF_A_SCRIPT = ("__main__", ".parse_args(")
 _IMPORT = r"(?m)^(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|(?:\\\n|[^\n;])*)"
+_ANY_IMPORT = r"(?:\bfrom[ \t]+[\w.]+[ \t]+)?\bimport\b[ \t]*(?:\([^)]*\)|(?:\\\n|[^\n;])*)"
 
 
 class Code:
@@ -24,8 +25,35 @@ class Code:
         self._texts: Dict[Path, str] = {}
         self._bare: Dict[Path, str] = {}
         files = [path for path in python_files([top]) if path.suffix == ".py"]
-        self.in_use = self._imported_by(list(filter(self._is_script, files)) if start.is_dir() else [self.start])
+        self.scripts = list(filter(self._is_script, files)) if start.is_dir() else [self.start]
+        self.in_use = self._imported_by(self.scripts)
         self.files = list(dict.fromkeys([*self.in_use, *files]))
+        self._reachable: Optional[List[Path]] = None
+
+    @property
+    def reachable(self) -> List[Path]:
+        """The files that `start` holds, or may import or launch, as far as their names show."""
+        if self._reachable is None:
+            found = [path for path in self.files if path in self.in_use or self.start in path.parents]
+            rest = set(self.files).difference(found)
+            for path in found:  # which grows
+                bare = self.bare(path) if rest else ""
+                words = set(re.findall(r"\w+", " ".join(re.findall(_ANY_IMPORT, bare))))
+                words.update(re.findall(r"(\w+)\.py\b", self.text(path)) if rest else ())  # what it may launch
+                is_dynamic = any(word in bare for word in ("importlib", "__import__", "hydra"))
+                # A name that is found already means that file, unless the import also names the other one's folder.
+                names = words - set(map(_module_name, found))
+                reached = {
+                    other
+                    for other in rest
+                    if _module_name(other)
+                    in (words if other.parent.name in words or other.parent == path.parent else names)
+                    or (is_dynamic and not self._looks_like_a_script(other))
+                }
+                found += sorted(reached)
+                rest -= reached
+            self._reachable = found
+        return self._reachable
 
     def text(self, path: Path) -> str:
         if path not in self._texts:
@@ -42,8 +70,9 @@ class Code:
         return self._bare[path]
 
     def _is_script(self, path: Path) -> bool:
-        if self.start not in path.parents:
-            return False
+        return self.start in path.parents and self._looks_like_a_script(path)
+
+    def _looks_like_a_script(self, path: Path) -> bool:
         return path.stem.startswith(("main", "train")) or any(sign in self.text(path) for sign in _OF_A_SCRIPT)
 
     def _imported_by(self, scripts: List[Path]) -> List[Path]:
@@ -80,6 +109,10 @@ def text_of(path: Path, data: bytes) -> str:
         return "\n".join(code_cells(data).values())
     except BadNotebook:
         return ""
+
+
+def _module_name(path: Path) -> str:
+    return path.parent.name if path.stem == "__init__" else path.stem
 
 
 def _modules(base: Path, parts: List[str]) -> Iterator[Path]:

@@ -8,7 +8,9 @@ from torchcompat.source.scopes import literal
 ANYTHING = "BaseException"
 # A call can fail for many reasons, so only a handler that names one of these is taken to be about a break.
 OF_CALLS = {"AttributeError", "IndexError", "KeyError", "OverflowError", "RuntimeError", "TypeError", "ValueError"}
+RETRIED = "(retried)"  # a handler loads the file again, with one of the arguments below
 
+_TRUSTING = ("weights_only", "allow_pickle", "Loader", "pickle_module")
 _BROAD = {"Exception": ANYTHING, ANYTHING: ANYTHING, "RuntimeError": "RuntimeError"}
 _EXPECTING = ("suppress", "raises", "assertRaises", "assertRaisesRegex")
 _PROBES = (("hasattr", 2), ("getattr", 3))
@@ -30,6 +32,8 @@ def _expected_by(node: ast.AST) -> Iterator[str]:
         # A broad handler around much code is there for any mishap, and one that raises has not dealt with the error.
         is_narrow = len(node.body) == 1 and not hasattr(node.body[0], "body")
         for handler in node.handlers:
+            if any(isinstance(part, ast.keyword) and part.arg in _TRUSTING for part in ast.walk(handler)):
+                yield RETRIED
             if not any(isinstance(part, ast.Raise) for part in ast.walk(handler)):
                 names = _class_names(handler.type) if handler.type else [ANYTHING]
                 yield from (_BROAD.get(name, name) for name in names if is_narrow or name not in _BROAD)

@@ -1,6 +1,7 @@
 """Which files are the project's."""
 
 import os
+import re
 import stat
 from pathlib import Path
 from typing import Dict, Iterable, Iterator, List, Sequence, Set, Tuple, Union
@@ -11,9 +12,13 @@ from torchcompat.source import git
 from torchcompat.source.ipython import is_cell
 
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages", "__pypackages__", ".eggs")
-_NO_SOURCE = (".git", ".hg", ".svn", "__pycache__", ".ipynb_checkpoints", "__MACOSX", "node_modules")
+BACKUP_FOLDER = ".torchcompat-backup"  # where `fix` keeps copies
+_NO_SOURCE = (BACKUP_FOLDER, ".git", ".hg", ".svn", "__pycache__", ".ipynb_checkpoints", "__MACOSX", "node_modules")
 _SUFFIXES = (".py", ".ipynb")
 _LEVELS_ABOVE = 4  # how far above the script's folder an unpacked ZIP may begin
+_DOWNLOADED = r"-(master|main|[0-9a-f]{7,40})$"  # how the folder of a download's ZIP is named
+_MANY_REPOS = 3
+_NO_REPO = r"(?i)(data(sets?)?|docs?|models?|src|code|scripts|configs?|examples?|experiments?|utils|tools|lib)$"
 
 
 class Project:
@@ -75,7 +80,13 @@ def find_root(path: Path) -> Path:
         if os.path.exists(folder / ".git"):  # a file in submodules and worktrees
             return folder
         folders.append(folder)
-    return next(filter(_is_top_folder, reversed(folders[: _LEVELS_ABOVE + 1])), start)
+    root = start
+    for inner, folder in zip([start, *folders], folders[: _LEVELS_ABOVE + 1]):
+        if _is_top_folder(folder):
+            if folder != start and _is_a_collection(folder, inner):
+                break
+            root = folder
+    return root
 
 
 def find_named_root(name: str) -> Path:
@@ -161,8 +172,23 @@ def _is_shared(folder: Path) -> bool:
 
 
 def _is_top_folder(folder: Path) -> bool:
+    return _holds(folder, r"setup\.py$|readme|requirements")
+
+
+def _is_a_collection(folder: Path, inner: Path) -> bool:
+    """Whether this is a folder of unpacked repos, one of them at `inner`, and not a repo with several parts."""
+
+    def is_a_whole_repo(place: Path) -> bool:
+        return bool(re.search(_DOWNLOADED, place.name)) or _holds(place, r"licen[cs]e|\.git(ignore)?$")
+
+    if is_a_whole_repo(folder) or _holds(folder, r"(setup|main|train|__init__)\.py$"):
+        return False
+    repos = [child for child in folder.glob("*/") if _holds(child, "readme") and not re.match(_NO_REPO, child.name)]
+    return len(repos) >= _MANY_REPOS or is_a_whole_repo(inner) or sum(map(is_a_whole_repo, repos)) > 1
+
+
+def _holds(folder: Path, pattern: str) -> bool:
     try:
-        names = os.listdir(folder)
+        return any(re.match(pattern, name.lower()) for name in os.listdir(folder))
     except OSError:
         return False
-    return any(name == "setup.py" or name.lower().startswith(("readme", "requirements")) for name in names)
