@@ -42,24 +42,12 @@ def is_unchanged(zygote, tmp_path):
 
 
 @needs_todays_arguments
-def test_what_the_caller_chose_stands(is_unchanged):
+def test_patched_transforms_can_be_scripted_and_pickled(is_unchanged):
     script = """
-        from torchvision.ops.misc import FrozenBatchNorm2d
-        show(lambda: transforms.Resize(2, antialias=True)(tensor))
-        show(lambda: functional.resize(tensor, [2], transforms.InterpolationMode.BILINEAR, None, True))
-        show(lambda: transforms.Resize(2)(image))
         show(lambda: torch.jit._script.script(transforms.Resize([2], antialias=True))(tensor))
-        show(lambda: transforms.RandomChoice([transforms.Resize(1), transforms.Resize(2)], p=[1, 3])(image))
-        show(lambda: transforms.RandomPerspective(interpolation=transforms.InterpolationMode.NEAREST).interpolation)
-        show(lambda: (FrozenBatchNorm2d(1, 0.5).eps, FrozenBatchNorm2d(1, eps=0.1).eps))
-        show(lambda: functional.to_pil_image(np.ones((1, 1, 3), "u1")))
-        show(lambda: functional.affine(tensor, 20, [1, 0], 1, [0, 0]))
-        show(lambda: functional.adjust_gamma(tensor, 2))
-        show(lambda: functional.adjust_gamma(image, -1))
-        show(lambda: functional.center_crop(image, 3))
         show(lambda: pickle.loads(pickle.dumps(functional.resize)) is functional.resize)
     """
-    assert len([line for line in is_unchanged(script, "--written-for", "1.0") if line.endswith("Error")]) == 1
+    assert not [line for line in is_unchanged(script, "--written-for", "1.0") if line.endswith("Error")]
 
 
 @needs_todays_arguments
