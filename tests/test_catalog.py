@@ -12,6 +12,7 @@ import pytest
 
 import torchcompat
 from tests.runtime.projects import printed
+from tests.snippet_samples import NOT_RUN
 from torchcompat import dataloader, lr_scheduler, tensors, versions
 from torchcompat.catalog import BREAKS, RECORDS
 from torchcompat.catalog.record import Kind
@@ -95,7 +96,7 @@ def test_public_classes_pickle_under_their_public_module(module):
 @pytest.mark.skipif(not versions.at_least("torch", versions.NEWEST_TORCH), reason="the snippets are for today's torch")
 @pytest.mark.slow
 def test_the_advice_of_each_record_runs(zygote, tmp_path):
-    """But for those that are part of a class, or need a GPU or a value that has no sample."""
-    outcomes = json.loads(printed(zygote.python(Path(__file__).with_name("snippets.py"), cwd=tmp_path))[-1])
-    assert {name: outcome for name, outcome in outcomes.items() if outcome.startswith("failed")} == {}
-    assert list(outcomes.values()).count("ran") > len(RECORDS) / 2
+    """A name that a snippet does not define needs a value in tests/snippet_samples.py."""
+    errors = json.loads(printed(zygote.python(Path(__file__).with_name("snippets.py"), cwd=tmp_path))[-1])
+    assert {name: error for name, error in errors.items() if name not in NOT_RUN} == {}
+    assert [name for name in NOT_RUN if name not in errors and NOT_RUN[name] != "needs a GPU"] == []

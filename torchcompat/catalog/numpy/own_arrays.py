@@ -41,5 +41,6 @@ RECORDS = (
         ),
         errors=(r"\.np[yz] holds more than plain data",),
         depth=35,
+        fallback_for="numpy-load",
     ),
 )
