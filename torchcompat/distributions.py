@@ -52,6 +52,10 @@ _ALIASES = """
     tensorflow-gpu=tensorflow tensorflow-cpu=tensorflow tb-nightly=tensorboard faiss-gpu=faiss-cpu faiss=faiss-cpu
     pysoundfile=soundfile python-graphviz=graphviz
 """
+PYTHON_2_MODULES = """
+    BaseHTTPServer ConfigParser Cookie HTMLParser Queue SocketServer StringIO Tkinter UserDict __builtin__ cPickle
+    cStringIO commands copy_reg httplib sets thread urllib2 urlparse xmlrpclib
+""".split()  # noqa: SIM905
 
 _BUILD = "is compiled against one torch, with CUDA's compiler"
 _NOT_ON_PYPI = "is not on PyPI under this name; install it from its authors' repository, {}"

@@ -20,7 +20,7 @@ from torchcompat.source.text import folders_up
 _LOUD = frozenset(record.id for record in BREAKS.values() if record.kind is Kind.LOUD)
 
 
-class Scope(NamedTuple):
+class FileSettings(NamedTuple):
     root: Path
     written_for: Optional[str]
     origin: str  # which torch the project was written for, and how that is known
@@ -33,14 +33,14 @@ class Scope(NamedTuple):
         return Search(source, self.ids | VISIBLE_FLAGS, self.written_for, self.outgrown)
 
 
-def files_in_scope(paths: Sequence[str], written_for: Optional[str]) -> Iterator[Tuple[Path, Scope]]:
+def files_in_scope(paths: Sequence[str], written_for: Optional[str]) -> Iterator[Tuple[Path, FileSettings]]:
     """Each file, with the settings that `run` would find for the path that it came under."""
     for name in paths:
         if not os.path.exists(name):
             raise UsageError(f"{name}: no such file or folder")
 
     @functools.lru_cache(maxsize=None)
-    def scope_of(start: Path) -> Scope:
+    def scope_of(start: Path) -> FileSettings:
         return _scope(settings.resolve(start, written_for))
 
     @functools.lru_cache(maxsize=None)
@@ -64,7 +64,7 @@ def files_in_scope(paths: Sequence[str], written_for: Optional[str]) -> Iterator
             yield file, scope
 
 
-def _scope(found: settings.Settings) -> Scope:
+def _scope(found: settings.Settings) -> FileSettings:
     explained = {record.id for record in BREAKS.values() if record.kind is Kind.EXPLAINED and not record.pins}
     ids = found.shims | explained | found.bounds | found.undecided
-    return Scope(found.root, found.written_for, found.origin, ids, found.undecided, _LOUD - ids - found.unwanted)
+    return FileSettings(found.root, found.written_for, found.origin, ids, found.undecided, _LOUD - ids - found.unwanted)

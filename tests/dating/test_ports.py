@@ -37,10 +37,13 @@ def pinned(repo):
     return repo.write({README: "Requires PyTorch 1.0", "main.py": OLD}).commit("2019-02-01")
 
 
+@pytest.mark.parametrize("is_committed", [True, False])
 @pytest.mark.parametrize("port", PORTS)
-def test_a_port_is_not_corrected_twice(pinned, port):
-    pinned.write({"main.py": OLD.replace(*PORTS[port])}).commit("2024-03-01")
-    with pytest.raises(UsageError, match=r"(?s)main.py:\d+ was committed long after torch 1.0.*--written-for"):
+def test_a_port_is_not_corrected_twice(pinned, port, is_committed):
+    pinned.write({"main.py": OLD.replace(*PORTS[port])})
+    if is_committed:
+        pinned.commit("2024-03-01")
+    with pytest.raises(UsageError, match=r"(?s)main.py:\d+ was .* long after torch 1.0.*--written-for"):
         pinned.settings()
     assert resolve(pinned.folder / "main.py", "2.2").written_for == "2.2"
 

@@ -130,7 +130,7 @@ def test_old_takes_another_name_where_it_could_be_overwritten(tmp_path, line):
 )
 def test_what_cannot_be_edited_safely_is_left_and_listed(tmp_path, capsys, code):
     assert fixed(tmp_path, code) == code
-    assert ("Left for a person" in capsys.readouterr().out) == ("ignore" not in code)
+    assert ("Needs a manual fix" in capsys.readouterr().out) == ("ignore" not in code)
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])

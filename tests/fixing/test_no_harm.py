@@ -1,121 +1,162 @@
-"""Code that worked before `fix` gives the same after it."""
-
-import subprocess
-import sys
+"""Code that worked before `fix` gives the same after it. Each program is fixed, and then run by plain Python."""
 
 import pytest
 
 from tests.fixing.support import fixed, needs_python_38
 from tests.fixing.test_command import report_on
-from tests.zygote import CHECKOUT
-from torchcompat.catalog import BREAKS
 from torchcompat.cli import main
-from torchcompat.fixing.imports import ASK_FOR_THE_VERSION
 
 pytestmark = needs_python_38
 
 TORCH = "import torch\nimport torch.nn as nn\nimport torch.nn.functional as F\n"
-XML = "import xml.etree.ElementTree\n"
+PAIRS = "x, y = torch.tensor([1.0, 2.0], requires_grad=True), torch.zeros(2)\n"
+UNREDUCED = "criterion = eval('nn.MSELoss(reduction=\"none\")')\n"
+
+
+@pytest.fixture
+def printed(tmp_path, zygote):
+    def printed(code=None, written_for="1.0", **others):
+        for name, text in others.items():
+            (tmp_path / f"{name}.py").write_text(text)
+        if code:
+            fixed(tmp_path, code + "\n", written_for)
+        done = zygote.python(tmp_path / "train.py", cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    return printed
 
 
 @pytest.mark.parametrize(
-    "hiding",
+    ("code", "expected"),
     [
-        "class Cast:\n    def int(self): pass\n",
-        "def outer():\n    class int: pass\n",
-        "async def int(): pass\n",
-        "try: pass\nexcept OSError as int: pass\n",
-        "for int in (): pass\n",
-        "from torch import int\n",
-        "from torch import *\n",
-        "np.int = np.int32\n",
+        ("class Cast:\n    def int(self): pass\n    x = np.int\nx = Cast.x", "int"),
+        ("def outer():\n    class int: pass\n    return np.int\nx = outer()", "int"),
+        ("async def int(): pass\nx = np.int", "int"),
+        ("try: raise OSError\nexcept OSError as int: x = np.int", "int"),
+        ("for int in (1,): x = np.int", "int"),
+        ("from torch import int\nx = np.int", "int"),
+        ("from torch import *\nx = np.int", "int"),
+        ("np.int = np.int32\nx = np.int", "int32"),
     ],
 )
-def test_a_builtin_is_not_written_where_it_may_mean_something_else(tmp_path, hiding):
-    assert fixed(tmp_path, f"import numpy as np\n{hiding}x = np.int\n").endswith("\nx = np.int\n")
+def test_a_builtin_is_not_written_where_it_may_mean_something_else(printed, code, expected):
+    assert printed(f"import numpy as np\n{code}\nprint(type(x(2.5)).__name__)") == expected
 
 
 @pytest.mark.parametrize(
     "code",
     [
-        "loss = criterion(x, y)",
+        UNREDUCED + "loss = criterion(x, y)",
         "loss = nn.MSELoss(reduce=False)(x, y)",
         "loss = nn.MSELoss(True, False)(x, y)",
-        "loss = nn.MSELoss(**options)(x, y)",
-        "loss = F.cross_entropy(x, y, reduction=how)",
+        "options = {'reduce': False}\nloss = nn.MSELoss(**options)(x, y)",
+        "how = 'NONE'.lower()\nloss = F.l1_loss(x, y, reduction=how)",
         "loss = F.mse_loss(x, y, True, False)",
         "criterion = nn.MSELoss()\ncriterion.reduction = 'none'\nloss = criterion(x, y)",
-        "if each:\n    loss = (x - y).abs()\nelse:\n    loss = F.l1_loss(x, y)",
-        "loss = criterion(x, y)\nloss.backward(weights)",
-        "loss = criterion(x, y)\nloss.mean().backward()",
-        "loss = criterion(x, y)\nif training:\n    loss.backward()",
+        "if len(x):\n    loss = (x - y).abs()\nelse:\n    loss = F.l1_loss(x, y)",
+        UNREDUCED + "loss = criterion(x, y)\nloss.backward(torch.ones(2))",
+        UNREDUCED + "loss = criterion(x, y)\nloss.mean().backward()",
+        UNREDUCED + "loss = criterion(x, y)\nif len(x) > 2:\n    loss.backward()",
     ],
 )
-def test_a_loss_that_may_be_unreduced_keeps_its_index(tmp_path, code):
-    assert ".item()" not in fixed(tmp_path, f"{TORCH}{code}\nfirst = loss.data[0]\n", "0.3")
+def test_a_loss_that_may_be_unreduced_keeps_its_index(printed, code):
+    assert printed(f"{TORCH}{PAIRS}{code}\nprint(float(loss.data[0]))", "0.3") == "1.0"
+
+
+MINE = """
+class Mine:
+    def Scale(*_): return 'mine'
+    tostring = __call__ = Scale
+Scale = Mine().Scale
+transforms = message = Mine()
+def next(_): return 'hidden'
+"""
 
 
 @pytest.mark.parametrize(
-    ("code", "kept"),
+    ("code", "expected"),
     [
-        ("if a:\n    import mine as T\nelse:\n    import torchvision.transforms as T\nT.Scale(3)", "T.Scale(3)"),
-        ("from common import *\ntransforms.Scale(3)", "transforms.Scale(3)"),
-        ("import numpy as np\nisinstance(x, (int, np.bool))", "np.bool"),
-        ("message.tostring()", ".tostring()"),
-        (XML + "class Tree:\n    def getchildren(self): pass\ntree.getchildren()", ".getchildren()"),
-        ("from utility import *\nbatches = iter(loader)\nbatches.next()", ".next()"),
-        ("import torch\ndef f(StepLR):\n    torch.optim.lr_scheduler.StepLR(o, 1)", "lr_scheduler).StepLR(o, 1)"),
-        ("from numpy import *\nint(2.5)", "import *\nint(2.5)"),
+        ("if id:\n    import mine as T\nelse:\n    import torchvision.transforms as T\nprint(T.Scale(3))", "mine"),
+        ("from mine import *\nprint(transforms.Scale(3))", "mine"),
+        ("from mine import message\nprint(message.tostring())", "mine"),
+        ("import numpy as np\nflag = eval('np.bool(1)')\nprint(isinstance(flag, (int, np.bool)))", "True"),
+        (
+            "import xml.etree.ElementTree\nclass Tree:\n    def getchildren(self): return 1\n"
+            "print(Tree().getchildren())",
+            "1",
+        ),
+        (
+            "import torch\nfrom mine import *\nloader = torch.utils.data.DataLoader([7])\nbatches = iter(loader)\n"
+            "print(batches.next().item())",
+            "7",
+        ),
+        (
+            "import torch\no = torch.optim.SGD([torch.zeros(1)], 0.1)\ndef f(StepLR):\n"
+            "    return torch.optim.lr_scheduler.StepLR(o, StepLR).step_size\nprint(f(3))",
+            "3",
+        ),
+        ("from numpy import *\nprint(int(2.5))", "2"),
+        (
+            f"{TORCH}if id:\n    mode = 'nearest'\nelse:\n    mode = 'bilinear'\n"
+            "print(F.upsample(torch.ones(1, 1, 1, 1), None, 2, mode).sum().item())",
+            "4.0",
+        ),
     ],
 )
-def test_no_modern_edit_is_made_on_a_guess(tmp_path, code, kept):
-    assert kept in fixed(tmp_path, code + "\n")
+def test_no_modern_edit_is_made_on_a_guess(printed, code, expected):
+    assert printed(code, "0.3", mine=MINE) == expected
 
 
-def test_a_mode_that_may_be_nearest_gets_no_align_corners(tmp_path):
-    code = "if fast:\n    mode = 'nearest'\nelse:\n    mode = 'bilinear'\nF.upsample(x, None, 2, mode)\n"
-    assert "align_corners" not in fixed(tmp_path, TORCH + code, "0.3")
-
-
-def test_a_line_of_a_report_does_not_vouch_for_every_call_on_it(tmp_path, monkeypatch):
+def test_a_line_of_a_report_does_not_vouch_for_every_call_on_it(tmp_path, monkeypatch, printed):
     monkeypatch.chdir(tmp_path)
-    script = tmp_path / "train.py"
-    script.write_text("import torch\na = torch.linspace(0, 1), torch.linspace(0, 1, 5), batches.next(), mine.next()\n")
-    main(["fix", *report_on(script, ("linspace-steps", 2), ("loader-next", 2))])
-    assert "(0, 1, steps=100)" in script.read_text()
-    assert ".linspace(0, 1, 5), old(batches).next(), old(mine).next()" in script.read_text()
-
-
-def test_a_new_import_runs_no_sooner_than_the_one_that_it_follows(tmp_path):
-    top = "import os\nos.environ['OMP_NUM_THREADS'] = '1'\ndef f():\n    import torch  # slow\n"
-    assert fixed(tmp_path, top + "    torch.optim.lr_scheduler.StepLR(o, 1)\n") == (
-        top + "    from torchcompat.lr_scheduler import StepLR\n    StepLR(o, 1)\n"
+    (tmp_path / "train.py").write_text(
+        "import torch, types\nbatches, mine = iter(torch.utils.data.DataLoader([7])), types.SimpleNamespace(next=int)\n"
+        "print(len(torch.linspace(0, 1)), len(torch.linspace(0, 1, 5)), batches.next().item(), mine.next())\n"
     )
+    main(["fix", *report_on(tmp_path / "train.py", ("linspace-steps", 3), ("loader-next", 3))])
+    assert printed() == "100 5 7 0"
 
 
-def test_a_name_that_an_earlier_star_import_may_bring_is_not_overwritten(tmp_path, capsys):
-    code = "from itertools import *\nfrom numpy import *\nproduct('ab', 'cd')\n"
-    (tmp_path / "train.py").write_text(code)
+def test_a_new_import_runs_no_sooner_than_the_one_that_it_follows(printed):
+    code = """
+        import sys
+        def f(optimizer):
+            import torch
+            return torch.optim.lr_scheduler.StepLR(optimizer, 1)
+        import builtins
+        plain, builtins.__import__ = __import__, lambda name, *rest: print(name) or plain(name, *rest)
+        try:
+            f(None)
+        except (TypeError, AttributeError):
+            builtins.__import__ = plain
+    """
+    assert printed(code).split()[:2] == ["torch", "torchcompat.lr_scheduler"]
+
+
+def test_a_name_that_an_earlier_star_import_may_bring_is_not_overwritten(tmp_path, capsys, printed):
+    (tmp_path / "train.py").write_text("from itertools import *\nfrom numpy import *\nprint(product('a', 'b'))\n")
     assert main(["fix", str(tmp_path)]) == 1 and "earlier star import" in capsys.readouterr().out
-    assert (tmp_path / "train.py").read_text() == code
+    assert "itertools.product" in printed()
 
 
 @pytest.mark.parametrize("helper", ["helper.py", "helper/__init__.py"])
-def test_no_new_name_reaches_a_file_that_imports_with_a_star(tmp_path, helper):
+def test_no_new_name_reaches_a_file_that_imports_with_a_star(tmp_path, printed, helper):
     (tmp_path / "README.md").touch()
     (tmp_path / helper).parent.mkdir(exist_ok=True)
-    (tmp_path / helper).write_text("def f():\n    o.zero_grad()\n")
-    (tmp_path / "main.py").write_text("old = Old = 1\nfrom helper import *\nprint(old, Old)\n")
+    (tmp_path / helper).write_text("def f(optimizer):\n    optimizer.zero_grad()\n")
+    (tmp_path / "train.py").write_text(
+        "import torch\nold = Old = 1\nfrom helper import *\nx = torch.ones(1, requires_grad=True)\nx.backward()\n"
+        "f(torch.optim.SGD([x], 0.1))\nprint(old, Old, x.grad.item())\n"
+    )
     main(["fix", str(tmp_path / helper), "--written-for", "1.0"])
-    assert "zero-grad" in (tmp_path / helper).read_text()
-    code = f"import sys; sys.path.append({str(CHECKOUT)!r}); import main"
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=str(tmp_path)).split() == [b"1", b"1"]
+    assert printed() == "1 1 0.0"
 
 
-def test_an_exported_module_and_the_importers_names_stay_as_they_are(tmp_path):
-    (tmp_path / "main.py").write_text("from train import *\nlrs.OneCycleLR, StepLR\n")
-    text = fixed(tmp_path, "import torch.optim.lr_scheduler as lrs\nlrs.StepLR(o, 1)\n")
-    assert text.startswith("import torch.optim.lr_scheduler as lrs\n") and text.endswith("_old(lrs).StepLR(o, 1)\n")
+def test_an_exported_module_and_the_importers_names_stay_as_they_are(tmp_path, zygote):
+    (tmp_path / "main.py").write_text("StepLR = 1\nfrom train import *\nprint(lrs.__name__, StepLR)\n")
+    fixed(tmp_path, "import torch.optim.lr_scheduler as lrs\ndef f(o):\n    lrs.StepLR(o, 1)\n")
+    assert zygote.python(tmp_path / "main.py", cwd=tmp_path).stdout == "torch.optim.lr_scheduler 1\n"
 
 
 @pytest.mark.parametrize(("written_for", "share"), [("0.3", 1.5), ("0.4", 1.0)])
@@ -131,10 +172,3 @@ def test_what_was_a_fraction_in_old_torch_is_not_truncated(tmp_path, zygote, wri
     assert "integer-division" in fixed(tmp_path, code, written_for)
     done = zygote.python(tmp_path / "train.py", cwd=tmp_path)
     assert done.stdout == f"[0.25, 0.75, 1.25] {share}\n", done.stderr
-
-
-def test_every_shim_that_asks_for_the_version_is_told_it():
-    legacy = CHECKOUT / "torchcompat" / "legacy"
-    asking = [path for path in legacy.rglob("*.py") if "versions.written_for" in path.read_text("utf-8")]
-    told = {rule.use.partition(":")[0] for name in ASK_FOR_THE_VERSION for rule in BREAKS[name].rules}
-    assert {".".join(path.relative_to(CHECKOUT).with_suffix("").parts) for path in asking} <= told

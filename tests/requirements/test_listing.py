@@ -74,12 +74,22 @@ def test_own_modules(listed, files, wanted):
             '[project]\ndependencies = [\n "scipy>=1", # why\n "sklearn",\n]\n[x]\ndependencies = ["six"]',
         ),
         ("pyproject.toml", '[tool.poetry.dependencies]\npython = "^3.6"\nscipy = "^1.1"\nsklearn = "*"'),
+        ("pyproject.toml", '[project]\n  dependencies = ["scipy", "sklearn"]'),
+        ("pyproject.toml", 'project.dependencies = ["scipy", "sklearn"]'),
+        ("pyproject.toml", '[tool.poetry.dependencies]\nscipy = [{version = "~1.1"}]\nsklearn.extras = ["x"]'),
+        ("env.yml", "dependencies: [python=3.6, scipy=1.1, {pip: [sklearn]}]"),
+        ("env.yml", "dependencies:\r\n- scipy\r\n- pip:\r\n  - sklearn\r\n".encode("utf-16")),
         ("Pipfile", '[packages]\nscipy = "==1.1.0"\n"sklearn" = "*"\n[dev-packages]\nsix = "*"'),
         ("demo.ipynb", notebook("!pip install -q scipy==1.1.0 -f https://example.org", "%time x = 1\nimport sklearn")),
     ],
 )
 def test_declarations(listed, name, text):
     assert listed({name: text, "requirements-dev.txt": "six"}).wanted == ["scikit-learn", "scipy"]
+
+
+@pytest.mark.parametrize(("name", "text"), [("env.yml", "dependencies: [six"), ("pyproject.toml", "[project\n")])
+def test_a_file_that_cannot_be_parsed_is_named_with_the_cause(listed, name, text):
+    assert "line " in listed({name: text}).comments_on(name)
 
 
 def test_a_frozen_environment_gives_only_what_is_imported(listed):

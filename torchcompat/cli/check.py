@@ -13,7 +13,7 @@ from torchcompat.cli.output import count, say
 from torchcompat.cli.usage import Parser
 from torchcompat.findings import cpp
 from torchcompat.findings.finding import VISIBLE_FLAGS, Finding
-from torchcompat.scope import Scope, files_in_scope
+from torchcompat.scope import FileSettings, files_in_scope
 from torchcompat.source.reading import Place, Source, Unreadable, parts, read
 
 _REPEATS_SHOWN = 4
@@ -48,7 +48,7 @@ class _Results:
         self.files = 0
         self.needs_version = False
 
-    def add_python(self, path: Path, scope: Scope) -> None:
+    def add_python(self, path: Path, scope: FileSettings) -> None:
         self.files += 1
         self.origins[scope.origin] = None
         try:
@@ -71,7 +71,7 @@ class _Results:
     def _add_fault(self, path: str, fault: Unreadable) -> None:
         self.unreadable.append({"path": path, **fault.place._asdict(), "cause": fault.cause})
 
-    def _add_source(self, path: str, source: Source, scope: Scope) -> None:
+    def _add_source(self, path: str, source: Source, scope: FileSettings) -> None:
         for fault in source.faults:
             self._add_fault(path, fault)
         search = scope.search(source)
@@ -123,7 +123,7 @@ def main(arguments: List[str]) -> int:
     return 1 if rows or found.unreadable else 0
 
 
-def _row(path: str, source: Source, finding: Finding, scope: Scope) -> _Row:
+def _row(path: str, source: Source, finding: Finding, scope: FileSettings) -> _Row:
     record = finding.record
     flag, is_needed = finding.flag
     if record.id in scope.unsure:
@@ -168,7 +168,7 @@ def _listing(found: _Results, written_for: Optional[str], show_all: bool) -> Ite
 
 def _remedy(row: _Row, written_for: Optional[str]) -> str:
     if row.obstacle:
-        return f"fix can; {row.obstacle}" if row.fix else f"a person must: {row.obstacle}"
+        return f"fix can; {row.obstacle}" if row.fix else f"manual fix: {row.obstacle}"
     if not row.run:
         run = f"run needs {row.flag}"
     elif row.flag:

@@ -17,13 +17,13 @@ from torchcompat.cli.output import count, say
 from torchcompat.cli.usage import Parser
 from torchcompat.errors import UsageError
 from torchcompat.findings import cpp
-from torchcompat.fixing.evidence import Evidence
+from torchcompat.fixing.evidence import RunReport
 from torchcompat.fixing.fixer import Fixed, Job, Unfixable, fix
 from torchcompat.fixing.neighbours import Neighbours
 from torchcompat.fixing.recording import entries_to_record
 from torchcompat.fixing.writing import Backups, write_file
 from torchcompat.folders import relative
-from torchcompat.scope import Scope, files_in_scope
+from torchcompat.scope import FileSettings, files_in_scope
 from torchcompat.settings.section import read_section, with_entries
 from torchcompat.source.project import find_root, python_files
 from torchcompat.source.reading import Unreadable, read
@@ -42,12 +42,12 @@ def main(arguments: List[str]) -> int:
     if sys.version_info < _OLDEST_PYTHON:
         raise UsageError("fix needs Python 3.8 or later, with or without torch; the code that it writes runs on 3.7")
 
-    evidence = Evidence(options.report) if options.report else None
+    evidence = RunReport(options.report) if options.report else None
     paths, written_for = options.paths or ["."], options.written_for
     # The project's own dating may be a range, of which a report holds only one end.
     if evidence and not written_for and evidence.written_for != _dated(Path(paths[0])):
         written_for = evidence.written_for
-    session = _Session(evidence, options.diff)
+    session = _Command(evidence, options.diff)
     # Every file is dated before any is edited, since an edit such as `.item()` is a sign of a later torch.
     scopes = list(files_in_scope(paths, written_for))
     for path in map(Path, paths):
@@ -71,8 +71,8 @@ def _dated(start: Path) -> Optional[str]:
     return settings.resolve(start, allow_ports=True).written_for
 
 
-class _Session:
-    def __init__(self, evidence: Optional[Evidence], only_show: bool) -> None:
+class _Command:
+    def __init__(self, evidence: Optional[RunReport], only_show: bool) -> None:
         self.left: List[Tuple[str, str]] = []  # each place, and what is wrong there
         self._evidence = evidence
         self._only_show = only_show
@@ -117,7 +117,7 @@ class _Session:
                 raise
             self.left.append((str(path), f"not edited: {error.strerror}"))
 
-    def fix_file(self, path: Path, scope: Scope) -> None:
+    def fix_file(self, path: Path, scope: FileSettings) -> None:
         if scope.origin not in self._origins:
             self._origins.add(scope.origin)
             self._say(f"torchcompat: {scope.origin}")
@@ -142,9 +142,9 @@ class _Session:
             counts = sorted(Counter(ids).items())
             self._say(f"{path}: " + ", ".join(name if times == 1 else f"{name} ({times})" for name, times in counts))
         for part in parts:
-            self._note_the_rest(path, scope, part)
+            self._note_remaining(path, scope, part)
 
-    def _note_the_rest(self, path: Path, scope: Scope, fixed: Fixed) -> None:
+    def _note_remaining(self, path: Path, scope: FileSettings, fixed: Fixed) -> None:
         place = fixed.source.place
         search = scope.search(fixed.source)
         self._ids.update(fixed.ids, search.kept)
@@ -164,7 +164,7 @@ class _Session:
 
     def finish(self, version_to_name: Optional[str]) -> int:
         evidence = self._evidence
-        for name in sorted(evidence.placeless - self._ids if evidence else ()):
+        for name in sorted(evidence.without_line - self._ids if evidence else ()):
             self.left.append((name, f'took effect at no line of the project; put Old("{name}") into the main script'))
         for name, place in evidence.flags.items() if evidence else ():
             advice = f"which `fix` never writes; see `torchcompat explain {name}`"
@@ -172,9 +172,9 @@ class _Session:
         if evidence and not evidence.is_complete:
             self.left.append(("the report", "it lost some of the run's effects; make a new one with `run --report`"))
         if self.left:
-            self._say("\n".join(["\nLeft for a person:", *_folded(self.left), ""]))
+            self._say("\n".join(["\nNeeds a manual fix:", *_folded(self.left), ""]))
         verb = "Would edit" if self._only_show else "Edited"
-        rest = f"; {len(self.left)} left for a person" if self.left else ""
+        rest = f"; {len(self.left)} to fix by hand" if self.left else ""
         self._say(f"{verb} {count(self._files, 'file')}{rest}.")
         for folder in self._backups.folders.values():
             self._say(f"The originals that git cannot restore are in {relative(folder)}; copy them back to undo this.")
@@ -183,10 +183,10 @@ class _Session:
         if version_to_name:
             setting = f"`written-for = {version_to_name}` under [torchcompat] in setup.cfg"
             self._say(f"Nothing in the project shows its version now; for later commands, put {setting}.")
-        self._say("\n".join(self._blind_spots()))
+        self._say("\n".join(self._unchecked()))
         return 1 if self.left else 0
 
-    def _blind_spots(self) -> Iterator[str]:
+    def _unchecked(self) -> Iterator[str]:
         reach = "code that the run did not reach" if self._evidence else unseen.VALUES
         yield from unseen.describe(self._unseen, reach)
         if self._scripting:
@@ -195,7 +195,7 @@ class _Session:
             yield "Next: torchcompat run --report report.json SCRIPT, and then torchcompat fix --report report.json"
 
     def _write(self, path: Path, old: Optional[bytes], new: bytes, root: Path) -> None:
-        if _leads_out(path):
+        if _links_outside(path):
             raise Unfixable("it is reached by a link that leads out of the project")
         if not self._only_show:
             if old is not None:
@@ -229,7 +229,7 @@ def _patch_lines(data: bytes) -> List[bytes]:
     return [line + b"\n" for line in lines] + ([last] if last else [])
 
 
-def _leads_out(path: Path) -> bool:
+def _links_outside(path: Path) -> bool:
     """Whether the path, from where the command runs, passes a link whose target is outside the link's project."""
     here = Path.cwd()
     spelled = Path(os.path.abspath(path))

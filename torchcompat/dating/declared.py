@@ -8,18 +8,9 @@ from typing import Iterator, List, NamedTuple, Sequence, Set
 
 from torchcompat.dating.prose import in_prose
 from torchcompat.dating.spellings import in_requirement
+from torchcompat.source import manifests
 from torchcompat.source.text import folders_up, included_by, place_of, printable, read_lines
 
-# In order of trust. Names are in lower case, and relative to the folder that they speak for.
-_KINDS = (
-    r"((.*[-_.])?(requirements?|reqs|constraints)([-_.].*)?|requirements/.*)\.(txt|in|pip)|requirements|pipfile"
-    r"|(.*[-_.])?(env|environments?|conda)([-_.].*)?\.ya?ml|(conda.*|environment|spec-file)\.txt",
-    r"setup\.py|setup\.cfg|pyproject\.toml",
-    r"(docker/)?([^/]*\.)?(dockerfile|containerfile)([-_.].*)?",
-    r"(read_?me([-_.].*)?|install(ation)?\.(md|rst|txt))",
-)
-_README = len(_KINDS) - 1
-_SUBFOLDERS = ("requirements", "docker")
 _INSTALLS = r"\s*(?:[!%].*?)?\b(?:pip3?|conda|mamba)\s.*\binstall\b"
 _LONGEST_QUOTE, _MARGIN = 70, 25  # characters; a longer line is cut to a margin around the version
 
@@ -41,19 +32,12 @@ def claims(start: Path, root: Path, libraries: Sequence[str]) -> List[List[Claim
     """What the project says of `libraries`, in groups of equal weight: the nearest and most trusted first."""
     groups = [list(_in_notebook(start, root, libraries))] if start.suffix == ".ipynb" else []
     for folder in folders_up(start, root):
-        for kind, files in enumerate(declaring_files(folder)):
+        found = manifests.manifests_in(folder)
+        for files in found:
             seen: Set[str] = set()
-            groups.append([claim for file in files for claim in _read(file, kind, folder, root, libraries, seen)])
+            is_prose = files is found.readmes
+            groups.append([claim for file in files for claim in _read(file, is_prose, folder, root, libraries, seen)])
     return [group for group in groups if group]
-
-
-def declaring_files(folder: Path) -> List[List[Path]]:
-    """The lists of requirements, the package's metadata, the Dockerfiles and the READMEs that speak for a folder."""
-    names = _file_names(folder)
-    kinds = [[folder / name for name in names if re.fullmatch(pattern, name.lower())] for pattern in _KINDS]
-    # A conda file can have any name.
-    kinds[0] += [folder / name for name in names if folder / name not in kinds[0] and _is_conda_file(folder / name)]
-    return kinds
 
 
 def _in_notebook(path: Path, root: Path, libraries: Sequence[str]) -> Iterator[Claim]:
@@ -82,37 +66,20 @@ def _quote(line: str, version: str) -> str:
     return before + text[start:stop] + after
 
 
-def _file_names(folder: Path) -> List[str]:
-    try:
-        names = sorted(os.listdir(folder))
-    except OSError:
-        return []
-    inner = [f"{name}/{below}" for name in names if name.lower() in _SUBFOLDERS for below in _file_names(folder / name)]
-    return names + inner
-
-
-def _is_conda_file(path: Path) -> bool:
-    return path.suffix in (".yml", ".yaml") and any(line.startswith("dependencies:") for line in read_lines(path))
-
-
-def _without_extras(lines: List[str]) -> List[str]:
-    """A library pins its oldest torch for its tests, and is written on a later one."""
-    kept, is_extra = [], False
-    for line in lines:
-        is_extra = bool(re.search("optional|group|dev", line)) if line.startswith("[") else is_extra
-        kept.append("" if is_extra else line)
-    return kept
-
-
-def _read(path: Path, kind: int, home: Path, root: Path, libraries: Sequence[str], seen: Set[str]) -> Iterator[Claim]:
+def _read(
+    path: Path, is_prose: bool, home: Path, root: Path, libraries: Sequence[str], seen: Set[str]
+) -> Iterator[Claim]:
     if os.path.realpath(path) in seen:
         return
     seen.add(os.path.realpath(path))
-    lines, is_prose = read_lines(path), kind == _README
-    if path.name == "pyproject.toml":
-        lines = _without_extras(lines)
-    mentions = in_prose(lines, libraries) if is_prose else in_requirement(lines, libraries)
-    for library, relation, version, line in mentions:
-        yield Claim(library, relation, version, place_of(path, line, root), _quote(lines[line - 1], version), home)
+    lines = read_lines(path)
+    numbers = list(range(1, len(lines) + 1))
+    if manifests.is_structured(path) and not is_prose:
+        with suppress(ValueError):  # a broken file still shows its versions
+            listed = manifests.dependencies(path)
+            lines, numbers = [one.text for one in listed], [one.line for one in listed]
+    for library, relation, version, line in (in_prose if is_prose else in_requirement)(lines, libraries):
+        place = place_of(path, numbers[line - 1], root)
+        yield Claim(library, relation, version, place, _quote(lines[line - 1], version), home)
     for included in () if is_prose else included_by(path, lines, root, ("-r", "--requirement", "-c", "--constraint")):
-        yield from _read(included, kind, home, root, libraries, seen)
+        yield from _read(included, False, home, root, libraries, seen)

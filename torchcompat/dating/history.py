@@ -37,6 +37,7 @@ class History:
     def __init__(self, code: Code) -> None:
         self.code = code
         self.commits: List[Commit] = []  # those that changed a Python file, the oldest first
+        self.edited: Dict[Path, bytes] = {}  # the files in use that have changed since, as they were committed
         self.refusal = ""  # why git does not show the history
         self._is_shallow = False
         self._uncommitted: Dict[Path, Optional[Set[str]]] = {}
@@ -163,6 +164,8 @@ class History:
         for path, data in zip(files, git.contents(code.root, [f"HEAD:./{self._name(path)}" for path in files])):
             committed = text_of(path, data) if data else ""
             if committed != code.text(path):
+                if data:
+                    self.edited[path] = data
                 lines = _statements(code.text(path))
                 new = lines - _statements(committed)
                 by_hand = [line for line in new if not re.search(_WRITTEN_BY_FIX, line)]

@@ -28,6 +28,7 @@ class LateUse(NamedTuple):
     place: str
     is_likely: bool  # whether the source shows that the shim acts here; else only a run can tell
     is_division: bool  # which ports change most often, and seldom visibly
+    is_step: bool  # of a scheduler
 
 
 class _Use(NamedTuple):
@@ -38,6 +39,7 @@ class _Use(NamedTuple):
     is_likely: bool
     lines: range
     is_division: bool = False
+    is_step: bool = False
     # For a scheduler's step, whose position decides the rates: what its loop calls only before it, and only after.
     before: AbstractSet[str] = frozenset()
     after: AbstractSet[str] = frozenset()
@@ -50,6 +52,13 @@ class _Use(NamedTuple):
 def late_uses(history: History, ids: AbstractSet[str], after: str) -> Iterator[LateUse]:
     """The uses of these shims that were committed after that day, and after the change that their shim undoes."""
     return _Comparison(history, ids).late_uses(after)
+
+
+def uncommitted_ports(history: History, ids: AbstractSet[str]) -> Iterator[LateUse]:
+    """The divisions and scheduler steps that were edited since. Other edits are the user's own experiments."""
+    comparison = _Comparison(history, ids)
+    for path, committed in history.edited.items():
+        yield from (use for use in comparison.late_in(path, committed, None, ids) if use.is_division or use.is_step)
 
 
 class _Comparison:
@@ -72,11 +81,12 @@ class _Comparison:
             changed = [change for change in git.changes(root, commit.tree) if root / change.name in reachable]
             texts = iter(git.contents(root, [blob for change in changed for blob in (change.old, change.new)]))
             for change, old, new in zip(changed, texts, texts):
-                yield from self._late_in(root / change.name, old, new, ids)
+                yield from self.late_in(root / change.name, old, new, ids)
 
-    def _late_in(self, path: Path, old: bytes, new: bytes, ids: Set[str]) -> Iterator[LateUse]:
+    def late_in(self, path: Path, old: bytes, new: Optional[bytes], ids: AbstractSet[str]) -> Iterator[LateUse]:
         try:
             source = read(path)
+            new = source.data if new is None else new
             committed = self._uses(path, new)
         except Unreadable:
             return
@@ -86,14 +96,14 @@ class _Comparison:
             kept, lines = set(map(bytes.strip, old.splitlines())), [b"", *new.splitlines()]
             earlier = [use for use in committed if all(b"".join(lines[n : n + 1]).strip() in kept for n in use.lines)]
         late = set(Counter(use.key for use in committed) - Counter(use.key for use in earlier))
-        for use in (use for use in committed if use.before or use.after):
+        for use in (use for use in committed if use.is_step):
             same = [one for one in earlier if one.key == use.key]
             if all(one.before & use.after or one.after & use.before for one in same):
                 late.add(use.key)
         for use in self._uses(path, source.data) if late else ():
             if use.id in ids and use.key in late:
                 place = place_of(path, source.place(use.lines[0]), self._code.root)
-                yield LateUse(use.id, path, use.lines, place, use.is_likely, use.is_division)
+                yield LateUse(use.id, path, use.lines, place, use.is_likely, use.is_division, use.is_step)
 
     def _uses(self, path: Path, data: bytes) -> List[_Use]:
         if data not in self._known:
@@ -123,7 +133,9 @@ def _may_act(found: Finding, search: Search) -> bool:
 def _use(found: Finding, is_likely: bool) -> _Use:
     site = found.site
     node = site.call or (site.parent if hasattr(site.parent, "slice") else None) or site.node
-    is_division = found.rule.target in ("/", "/=") and not (site.left.floating or site.right.floating)
+    is_division = found.rule.target in ("/", "/=") and not (
+        site.left.builtin or site.left.floating or site.right.floating
+    )
     return _Use(found.record.id, _shape(node), is_likely, _lines(node, found.line), is_division)
 
 
@@ -139,7 +151,7 @@ def _scheduler_steps(source: Source) -> Iterator[_Use]:
             after = {_callee(other) for other in calls if other.lineno > call.lineno}
             depth = sum(isinstance(outer, (ast.For, ast.While)) for outer in scopes.ancestors(call))
             code = f"{getattr(scopes.enclosing(call, FUNCTIONS), 'name', '')} {depth} {_shape(call)}"
-            yield _Use("", code, True, _lines(call, call.lineno), False, before - after, after - before)
+            yield _Use("", code, True, _lines(call, call.lineno), False, True, before - after, after - before)
 
 
 def _last_name(node: Optional[ast.AST]) -> str:

@@ -17,7 +17,7 @@ _HEADING_OF_OTHERS = (
     r"|performance|news|change ?log|histor|updates?\b|to.?do"
 )
 # What may stand right before the name: "implemented in Python 3.6 and", "we use", "this is a".
-_SAYS_SO = (
+_STATES_USE = (
     r"(?:\b(?:implement\w*|written|developed|built|based|runs?|ran|works?|rel(?:y|ies)|trained|conducted|performed|done|code|experiments)"
     r"\s+(?:(?:it|this|all|fine|well|\w+ly|(?:the|our|this) \w+)\s+){0,2}(?:in|on|upon|with|for|under|using)"
     r"|\b(?:uses?|used|using|supports?|(?:switch|port|migrat|upgrad)(?:ed|ing) to)"
@@ -79,7 +79,7 @@ def _states_a_need(clause: str, context: str, heading: str, table_head: str, is_
     if table_head:  # a number in a cell is more often a time or a score
         return is_expected or bool(re.search(rf"{_NEEDS}|version|\d\.\d+\.\d", table_head + clause))
     leads = [clause[: name.start()] for name in re.finditer(_NAME, clause)]
-    if any(re.search(_SAYS_SO, lead[-120:]) for lead in leads):
+    if any(re.search(_STATES_USE, lead[-120:]) for lead in leads):
         return True
     # An item of a list, or a line of a requirements file.
     begins_it = not re.search("[a-z]", re.sub(r"[a-z]+\W{0,4}\d|\b(?:and|at least)\b", "", leads[0][:200]))

@@ -6,6 +6,9 @@ from typing import Callable, Iterable, Iterator, List, NamedTuple, Optional
 
 from torchcompat.dating.history import History
 from torchcompat.source.code import Code
+from torchcompat.source.handlers import ANYTHING, Guard, expected_by_line, guards
+from torchcompat.source.parsing import parse
+from torchcompat.source.scopes import Scopes
 from torchcompat.source.text import place_of, printable
 from torchcompat.versions import release
 
@@ -16,7 +19,7 @@ class Sign(NamedTuple):
     is_proof: bool  # whether the code cannot run on the other side of `version`; else it only shows its time
 
 
-class _Mark(NamedTuple):
+class _Feature(NamedTuple):
     version: str
     spelling: str
     quick: str  # a substring, which spares most files the pattern
@@ -25,7 +28,7 @@ class _Mark(NamedTuple):
 
 
 # Spellings that no earlier torch would run.
-_GAINED = {
+_ADDED = {
     "0.4": "torch.no_grad torch.device torch.tensor( .requires_grad_( torch.set_grad_enabled torch.where( "
     "init.xavier_uniform_ init.xavier_normal_ init.kaiming_normal_ init.constant_ clip_grad_norm_",
     "0.4.1": "F.interpolate functional.interpolate nn.ModuleDict",
@@ -61,7 +64,7 @@ _GAINED = {
     "2.6": "torch.accelerator",
 }
 # `x.T` a few lines below `x = torch.matmul(...)`. An array always had it.
-_TRANSPOSED = _Mark(
+_TRANSPOSED = _Feature(
     "1.2", ".T", ".T", r"\b(\w+) = torch\.(?!load)\w+\([^()\n]*\)\n(?:(?!.*\b\1\b.*= ).*\n){0,8}?.*\b\1\.T\b"
 )
 # Packages, by the torch of the time when they appeared.
@@ -73,7 +76,7 @@ _PACKAGES = {
     "1.13": "lightning peft",
 }
 # Syntax, by the first torch that was built for the Python which has it; and a method that numpy always had.
-_OF_THEIR_TIME = (
+_NEWER_SYNTAX = (
     ("0.4", ".item()", ".item()", r"\.item\(\)"),
     ("1.4", ":=", ":=", r"\w\s*:="),
     ("1.7", "list[...]", "list[", r"(?:->|\w:) *list\[(?:int\]|str\]|float\]|torch\.|[A-Z][a-z])"),
@@ -83,7 +86,7 @@ _OF_THEIR_TIME = (
     ("1.11", "match", " case ", r"(?m)^ *match .+:\s+case "),
 )
 # Imports that fail on every later torch: (the last release, the module, a name in it).
-_LOST = (
+_REMOVED = (
     ("0.4.1", "torch.utils.data.dataloader", "_worker_manager_loop"),
     ("0.4.1", "torch.utils.serialization", "load_lua"),
     ("0.4.1", "torch.utils.ffi", ""),
@@ -99,17 +102,17 @@ _LOST = (
     ("1.13", "torch._six", ""),
 )
 # Forms that a later torch still takes, but that nobody wrote for it.
-_GIVEN_UP = (
-    _Mark("0.3", "volatile=True", "volatile", r"\bvolatile *= *True", False),
-    _Mark("1.0", "async=", "async", r"[(,]\s*async *=", False),
+_DEPRECATED = (
+    _Feature("0.3", "volatile=True", "volatile", r"\bvolatile *= *True", False),
+    _Feature("1.0", "async=", "async", r"[(,]\s*async *=", False),
 )
-# Habits of torch 0.3. People copy them to this day, so they only back what a project declares.
-_HABITS = (
-    *_GIVEN_UP,
-    _Mark("0.3", ".data[0]", ".data[0]", r"(?i)loss\w*\.data\[0\]", False),
-    _Mark("0.3", "Variable", "Variable(", r"(?:(?<![\w.])|autograd\.)Variable\(", False),
-    _Mark("0.3", "size_average=", "size_average", r"(?:nn|F)\.\w+\(.{0,200}\bsize_average *=", False),
-    _Mark("0.3", "F.upsample", "F.upsample", r"\bF\.upsample", False),
+# Idioms of torch 0.3. People copy them to this day, so they only back what a project declares.
+_OLD_IDIOMS = (
+    *_DEPRECATED,
+    _Feature("0.3", ".data[0]", ".data[0]", r"(?i)loss\w*\.data\[0\]", False),
+    _Feature("0.3", "Variable", "Variable(", r"(?:(?<![\w.])|autograd\.)Variable\(", False),
+    _Feature("0.3", "size_average=", "size_average", r"(?:nn|F)\.\w+\(.{0,200}\bsize_average *=", False),
+    _Feature("0.3", "F.upsample", "F.upsample", r"\bF\.upsample", False),
 )
 # What people, and `fix`, put into old code to get it running again.
 _REPAIRS = """
@@ -117,7 +120,7 @@ _REPAIRS = """
     rounding_mode torch.linalg torch.fft InterpolationMode weights_only _Weights
 """
 _OWNERS = ("torch", "nn", "F", "functional", "optim", "init", "lr_scheduler", "transforms", "_Weights")
-_GUARD = r"version|VERSION|\bhasattr\b|^\s*(?:try|except\b.*):"
+_MAY_GUARD = r"(?i)version|hasattr|\btry:|suppress"
 
 
 def gained(history: History, late_after: str) -> List[Sign]:
@@ -146,38 +149,38 @@ def gained(history: History, late_after: str) -> List[Sign]:
 
 def lost(code: Code) -> List[Sign]:
     """The signs that it is no later than some torch. A file that nothing imports doesn't count."""
-    marks = [*(_import_mark(*row) for row in _LOST), *_GIVEN_UP]
+    marks = [*(_import_mark(*row) for row in _REMOVED), *_DEPRECATED]
     return [sign for mark in marks for sign in _find(mark, code, code.in_use)]
 
 
-def old_habit(code: Code) -> Optional[Sign]:
-    return next((sign for mark in _HABITS for sign in _find(mark, code, code.in_use)), None)
+def old_idiom(code: Code) -> Optional[Sign]:
+    return next((sign for mark in _OLD_IDIOMS for sign in _find(mark, code, code.in_use)), None)
 
 
-def _gained_marks() -> Iterator[_Mark]:
-    for version, spellings in _GAINED.items():
+def _gained_marks() -> Iterator[_Feature]:
+    for version, spellings in _ADDED.items():
         for spelling in spellings.split():
             before = r"\b" if spelling[0].isalpha() else ""
             after = r"(?![a-z])" if spelling[-1].isalpha() else ""  # `torch.func`, but not `torch.functional`
-            yield _Mark(version, spelling.rstrip("("), spelling, before + re.escape(spelling) + after)
+            yield _Feature(version, spelling.rstrip("("), spelling, before + re.escape(spelling) + after)
     for version, packages in _PACKAGES.items():
         for package in packages.split():
-            yield _Mark(version, f"import {package}", package, rf"(?m)^[ \t]*(?:import|from) {package}\b", False)
+            yield _Feature(version, f"import {package}", package, rf"(?m)^[ \t]*(?:import|from) {package}\b", False)
     yield _TRANSPOSED
-    yield from (_Mark(*row, False) for row in _OF_THEIR_TIME)
+    yield from (_Feature(*row, False) for row in _NEWER_SYNTAX)
 
 
-def _import_mark(version: str, module: str, name: str) -> _Mark:
+def _import_mark(version: str, module: str, name: str) -> _Feature:
     """An import in the first column, which no `try` or `if` can guard."""
     if name:
         pattern = rf"(?m)^from {re.escape(module)} import (?:\([^)]*?|(?:\\\n|.)*?)\b{name}\b"
     else:
         pattern = rf"(?m)^(?:from|import) {re.escape(module)}\b"
-    return _Mark(version, name or module, name or module, pattern)
+    return _Feature(version, name or module, name or module, pattern)
 
 
 def _find(
-    mark: _Mark, code: Code, files: Iterable[Path], skip: Optional[Callable[[Path, str], bool]] = None
+    mark: _Feature, code: Code, files: Iterable[Path], skip: Optional[Callable[[Path, str], bool]] = None
 ) -> Iterator[Sign]:
     """The places of a mark, up to the first that no test of the version guards."""
     for path in files:
@@ -188,27 +191,26 @@ def _find(
             lines = bare[: (bare + "\n").index("\n", match.end())].split("\n")
             if skip and skip(path, code.text(path).split("\n")[len(lines) - 1]):
                 continue
-            is_guarded = mark.is_proof and _is_guarded(lines)
+            is_guarded = mark.is_proof and _is_guarded(path, len(lines), code)
             place = printable(path.name) if path.suffix == ".ipynb" else place_of(path, len(lines), code.root)
             yield Sign(mark.version, f"`{mark.spelling}` at {place}", mark.is_proof and not is_guarded)
             if not is_guarded:
                 return
 
 
-def _is_guarded(lines: List[str]) -> bool:
-    """Whether the last line, or the `if` or `try` right around it, allows for a torch that lacks the name."""
-    deciding, depth = [lines[-1]], _indent(lines[-1])
-    for line in reversed(lines):
-        if line.strip() and _indent(line) < depth:
-            deciding.append(line if re.match(r"\s*(?:if|elif|try|except)\b", line) else "")
-            if not re.match(r"\s*(?:else|elif)\b", line):
-                break
-            depth = _indent(line) + 1  # on to the `if` that this belongs to
-    return any(re.search(_GUARD, line) for line in deciding)
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
+def _is_guarded(path: Path, line: int, code: Code) -> bool:
+    """Whether a line of the code's text allows for a torch that lacks a name."""
+    if not re.search(_MAY_GUARD, code.bare(path)):
+        return False
+    try:
+        scopes = Scopes(parse(code.text(path).encode(), "<source>"))
+    except (SyntaxError, ValueError, RecursionError):
+        return False
+    nodes = (node for node in scopes.parents if getattr(node, "lineno", 0) == line)
+    found = {guard for node in nodes for guard in guards(node, scopes)}
+    return bool(found - {Guard.CATCH_ALL, Guard.PLATFORM_TEST}) or ANYTHING in expected_by_line(scopes.tree).get(
+        line, ()
+    )
 
 
 def _is_own(spelling: str, code: Code) -> bool:

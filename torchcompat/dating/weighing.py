@@ -1,4 +1,4 @@
-"""From all the evidence to the releases that a project can have been written for, and to the line that says why."""
+"""Combining the evidence into the releases that a project may be written for, with a line that explains them."""
 
 from typing import List, NamedTuple, Optional, Sequence, Tuple
 
@@ -11,14 +11,16 @@ from torchcompat.libraries import LIBRARIES
 from torchcompat.source.text import printable
 from torchcompat.versions import NEWEST_TORCH, release
 
-_CLOSE = 2  # feature releases, which is under a year
-_FAR = 8  # about two years
-_STILL_OLD = "1.5"  # the last torch that truncated: within a span that ends by then, a wrong guess does little harm
-_LAST_OF_THE_HABITS = "1.2"  # the latest guess that a habit of torch 0.3 can back
+_NEAR_GAP = 2  # feature releases, which is under a year
+_FAR_GAP = 8  # about two years
+_LAST_OLD_TORCH = (
+    "1.5"  # the last torch that truncated: within a span that ends by then, a wrong guess does little harm
+)
+_LAST_WITH_OLD_IDIOMS = "1.2"  # the latest guess that an idiom of torch 0.3 can back
 _UNKNOWN = "can't tell which torch this was written for"
 
 
-class _Bound(NamedTuple):
+class _Limit(NamedTuple):
     version: str
     reason: str
 
@@ -34,8 +36,8 @@ class Weighing:
         late_after = timeline.NEVER if is_ported else history.late_after()
         self._gained = signs.gained(history, late_after)
         self._lost = signs.lost(history.code)
-        self._overruled: List[_Bound] = []  # what said that the code is older than it can be
-        self._asides = [f"git cannot show its history: {printable(history.refusal)}"] if history.refusal else []
+        self._overruled: List[_Limit] = []  # what said that the code is older than it can be
+        self._contrary = [f"git cannot show its history: {printable(history.refusal)}"] if history.refusal else []
         self._by_date = self._date(late_after)
         self._by_name = self._allowed([_lost(sign) for sign in self._lost if sign.is_proof])
         self.span, self.origin = self._weigh()
@@ -58,7 +60,7 @@ class Weighing:
         version = age and age.is_exact and self._by_date and timeline.newest_on(age.median_day)
         if not (age and version and span.newest):
             return
-        if release(version) >= release("2.0") and gap(span.oldest, version) > _FAR:
+        if release(version) >= release("2.0") and gap(span.oldest, version) > _FAR_GAP:
             return  # as likely an old project that was committed or copied late
         likely = max(span.oldest, version if release(version) <= last_of(span.newest) else span.newest, key=release)
         why = f"most of its code was written under {version}, by {age.median_day}"
@@ -67,10 +69,10 @@ class Weighing:
 
     def _weigh(self) -> Tuple[Span, str]:
         lower: Optional[Claim] = None
-        caps: List[_Bound] = []
+        caps: List[_Limit] = []
         for rank, group in enumerate(self._groups):
             raised = list(filter(self.is_later_than_the_code, group))
-            self._asides += [f"{claim.says}, which is later than the code" for claim in raised]
+            self._contrary += [f"{claim.says}, which is later than the code" for claim in raised]
             group = [claim for claim in group if claim not in raised]
             bounds = [claim for claim in (lower, *group) if claim and claim.relation == ">="]
             lower = max(bounds, key=lambda claim: release(claim.version), default=None)
@@ -78,7 +80,7 @@ class Weighing:
             named = [
                 one for one in group if one.relation == "==" and not (lower and gap(one.version, lower.version) > 0)
             ]
-            named = [claim for claim in named if self._allowed([_Bound(claim.version, claim.says)])]
+            named = [claim for claim in named if self._allowed([_Limit(claim.version, claim.says)])]
             if named:
                 return self._from_names(named, [claim for later in self._groups[rank + 1 :] for claim in later])
             caps += [_cap(claim) for claim in group if claim.relation in ("<", "<=")]
@@ -98,19 +100,21 @@ class Weighing:
             return span, f"written for torch {span}: {'; '.join(dict.fromkeys([first.says, last.says]))}"
         span = Span(oldest, last.version if last_of(last.version) >= release(oldest) else oldest, oldest)
         rivals = [claim for claim in lesser if claim.relation == "==" and claim.home == first.home]
-        asides = [*self._asides, *(claim.says for claim in rivals if gap(claim.version, first.version))]
-        asides += [bound.reason for bound in self._overruled]
-        though = f", though {asides[0]}" if asides else ""
+        contrary = [*self._contrary, *(claim.says for claim in rivals if gap(claim.version, first.version))]
+        contrary += [bound.reason for bound in self._overruled]
+        though = f", though {contrary[0]}" if contrary else ""
         return span, f'written for torch {span} ({first.place}): "{first.text}"{though}'
 
-    def _from_bounds(self, lower: Optional[Claim], caps: List[_Bound]) -> Tuple[Span, str]:
-        floors = [_Bound(lower.version, lower.says)] if lower else []
+    def _from_bounds(self, lower: Optional[Claim], caps: List[_Limit]) -> Tuple[Span, str]:
+        floors = [_Limit(lower.version, lower.says)] if lower else []
         stale = max(self._overruled, key=lambda bound: release(bound.version), default=None)
         declared = floors[0] if floors else stale  # a claim that the code has outgrown is still a lower bound
         floors += [_gained(sign) for sign in self._gained]
-        given_up = [_lost(sign) for sign in self._lost if not sign.is_proof]
-        given_up = [one for one in given_up if all(release(floor.version) <= last_of(one.version) for floor in floors)]
-        ceilings = [*self._by_name, *self._by_date, *caps, *given_up]
+        deprecated = [_lost(sign) for sign in self._lost if not sign.is_proof]
+        deprecated = [
+            one for one in deprecated if all(release(floor.version) <= last_of(one.version) for floor in floors)
+        ]
+        ceilings = [*self._by_name, *self._by_date, *caps, *deprecated]
         ceiling = min(ceilings, key=lambda bound: last_of(bound.version), default=None)
         if ceiling and lower and release(lower.version) > last_of(ceiling.version):  # written for a nightly
             ceiling = ceiling._replace(version=lower.version)
@@ -120,76 +124,76 @@ class Weighing:
         span = Span(floor.version if floor else "0", newest)
 
         reasons = [bound.reason for bound in (stale, declared, floor, ceiling) if bound]
-        if stale and gap(stale.version, span.oldest) > _CLOSE:
+        if stale and gap(stale.version, span.oldest) > _NEAR_GAP:
             # Old code with one new line, or new code with one old claim: what lies between stays open.
             span = Span(stale.version, newest)
-        elif declared and self._is_shown_old(declared.version, span):
+        elif declared and self._is_lower_end_likely(declared.version, span):
             span = span._replace(likely=span.oldest)
-        elif declared and release(span.oldest) <= last_of(_LAST_OF_THE_HABITS) and not self._has_later_pins(span):
-            habit = signs.old_habit(self._history.code)
-            if habit and not (self._history.cloned_from() or self._history.refusal):  # a real history outranks it
+        elif declared and release(span.oldest) <= last_of(_LAST_WITH_OLD_IDIOMS) and not self._has_later_pins(span):
+            idiom = signs.old_idiom(self._history.code)
+            if idiom and not (self._history.cloned_from() or self._history.refusal):  # a real history outranks it
                 span = span._replace(likely=span.oldest)
-                reasons.append(f"{habit.text} is a habit of that time")
-        halfway = [_lost(sign) for sign in self._lost if gap(sign.version, span.oldest) == 1 and not sign.is_proof]
-        if halfway and not declared:  # ported from one release to the next, but only in part
-            span = span._replace(oldest=halfway[0].version)
-            reasons.append(halfway[0].reason)
+                reasons.append(f"{idiom.text} is an idiom of that time")
+        half_ported = [_lost(sign) for sign in self._lost if gap(sign.version, span.oldest) == 1 and not sign.is_proof]
+        if half_ported and not declared:  # ported from one release to the next, but only in part
+            span = span._replace(oldest=half_ported[0].version)
+            reasons.append(half_ported[0].reason)
         if not span.likely and not newest:
             reasons.append("nothing shows that it is old" if declared else "the project names no version")
-        why = "; ".join(dict.fromkeys([*reasons, *self._asides]))
-        is_known = span.likely or newest or release(span.oldest) > last_of(_STILL_OLD)
+        why = "; ".join(dict.fromkeys([*reasons, *self._contrary]))
+        is_known = span.likely or newest or release(span.oldest) > last_of(_LAST_OLD_TORCH)
         if span.likely and newest and release(newest) > release(span.likely):
             return span, f"written for torch {span}, the lower end of {span._replace(likely=None)}: {why}"
         return span, f"written for torch {span}: {why}" if is_known else f"{_UNKNOWN}: {why}"
 
-    def _is_shown_old(self, declared: str, span: Span) -> bool:
+    def _is_lower_end_likely(self, declared: str, span: Span) -> bool:
         """Whether the lower end of the span is a fair guess."""
-        if span.newest is None or gap(declared, span.newest) <= _CLOSE:
+        if span.newest is None or gap(declared, span.newest) <= _NEAR_GAP:
             return span.newest is not None
         # A project that began years after its lower bound has copied that from another.
         began = self._history.cloned_from()
-        is_copied = began and gap(declared, timeline.newest_on(began) or declared) > _CLOSE
-        return gap(span.newest, _STILL_OLD) >= 0 and not is_copied
+        is_copied = began and gap(declared, timeline.newest_on(began) or declared) > _NEAR_GAP
+        return gap(span.newest, _LAST_OLD_TORCH) >= 0 and not is_copied
 
     def _has_later_pins(self, span: Span) -> bool:
-        """Bots raise such pins in old projects, so they can stop a guess but show nothing."""
+        """Bots raise such pins in old projects, so they can rule a guess out but are no proof of age."""
         pins = (claim for claim in self._others if claim.relation in ("==", ">="))
-        return any(gap(span.oldest, LIBRARIES[pin.library].torch_at(pin.version)) > _CLOSE for pin in pins)
+        return any(gap(span.oldest, LIBRARIES[pin.library].torch_at(pin.version)) > _NEAR_GAP for pin in pins)
 
-    def _date(self, late_after: str) -> List[_Bound]:
+    def _date(self, late_after: str) -> List[_Limit]:
         age = self._age
         day = max((day for day in age.days if day <= late_after), default="") if age else ""
         version = timeline.newest_on(day)
         if not age or not version:
             return []
         if age.newer_file:
-            self._asides.append(printable(age.newer_file))
+            self._contrary.append(printable(age.newer_file))
             return []
         # Committed code that needs the very next release was written for its nightlies.
         early = [sign.version for sign in self._gained if sign.is_proof and gap(version, sign.version) <= 1]
         version = max([version, *early], key=release)
         source = age.source if day == age.days[-1] or not age.is_exact else "its code is from {} or before"
         edits = ", with small edits since" if age.is_edited or day != age.days[-1] else ""
-        return self._allowed([_Bound(version, source.format(day) + edits)])
+        return self._allowed([_Limit(version, source.format(day) + edits)])
 
-    def _allowed(self, ceilings: Sequence[_Bound]) -> List[_Bound]:
-        """Those that the code has not outgrown."""
+    def _allowed(self, ceilings: Sequence[_Limit]) -> List[_Limit]:
+        """The upper bounds that no later feature in the code contradicts."""
         allowed = []
         for ceiling in ceilings:
-            if any(gap(ceiling.version, sign.version) > (0 if sign.is_proof else _CLOSE) for sign in self._gained):
+            if any(gap(ceiling.version, sign.version) > (0 if sign.is_proof else _NEAR_GAP) for sign in self._gained):
                 self._overruled.append(ceiling)
             else:
                 allowed.append(ceiling)
         return allowed
 
 
-def _gained(sign: signs.Sign) -> _Bound:
-    return _Bound(sign.version, f"{sign.text} {'needs' if sign.is_proof else 'points to'} {sign.version}")
+def _gained(sign: signs.Sign) -> _Limit:
+    return _Limit(sign.version, f"{sign.text} {'needs' if sign.is_proof else 'points to'} {sign.version}")
 
 
-def _lost(sign: signs.Sign) -> _Bound:
-    return _Bound(sign.version, f"{sign.text} is from {sign.version} or earlier")
+def _lost(sign: signs.Sign) -> _Limit:
+    return _Limit(sign.version, f"{sign.text} is from {sign.version} or earlier")
 
 
-def _cap(claim: Claim) -> _Bound:
-    return _Bound(timeline.before(claim.version) if claim.relation == "<" else claim.version, claim.says)
+def _cap(claim: Claim) -> _Limit:
+    return _Limit(timeline.before(claim.version) if claim.relation == "<" else claim.version, claim.says)

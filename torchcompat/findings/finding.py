@@ -28,10 +28,10 @@ from torchcompat.source.site import Site
 PROCESS_WIDE = (PatchedMethod, Missing, MissingAttribute, MissingModule, Setting)
 METHODS = (RewrittenMethod, MissingAttribute, PatchedMethod)
 # The rules of the flags that a place can be seen to need, as a whole model needs --trust-pickles.
-_OF_FLAGS = [
+_FLAG_RULES = [
     (record, rule) for record in BREAKS.values() if record.kind is Kind.OPTIONAL for rule in record.rules if rule.when
 ]
-VISIBLE_FLAGS = frozenset(record.id for record, _ in _OF_FLAGS)
+VISIBLE_FLAGS = frozenset(record.id for record, _ in _FLAG_RULES)
 
 
 class Finding(NamedTuple):
@@ -58,7 +58,7 @@ class Finding(NamedTuple):
         return isinstance(self.rule, Syntax) and self.rule.target == "async="
 
     @property
-    def is_torchs_async(self) -> bool:
+    def is_torch_async(self) -> bool:
         """Whether this `async` is given to such a method as `cuda`, or taken by the project's own of that name."""
         if isinstance(self.site.node, ast.keyword):
             return getattr(getattr(self.site.parent, "func", None), "attr", "") in TOOK_ASYNC
@@ -101,7 +101,7 @@ class Finding(NamedTuple):
         """The id of a flag that `run` needs here, and True or MAYBE; else "" and False."""
         answers = (
             (record.id, rule.when(self.site))
-            for record, rule in _OF_FLAGS
+            for record, rule in _FLAG_RULES
             if rule.when and rule.target == self.rule.target
         )
         is_refusal = self.record.kind is Kind.LOUD and self.site.name == self.rule.target
@@ -121,7 +121,7 @@ class Finding(NamedTuple):
         if self.is_async:
             # An attribute may be set by its name, as argparse does, and a parameter given by its name in `**options`.
             is_quoted = any(literal(key) == "async" for table in self.site.scopes.nodes(ast.Dict) for key in table.keys)
-            return self.is_torchs_async or not (is_quoted or isinstance(node, ast.Attribute))
+            return self.is_torch_async or not (is_quoted or isinstance(node, ast.Attribute))
         if self.edit:
             return True
         if self.obstacle or (isinstance(self.rule, Pattern) and not self.is_process_wide):

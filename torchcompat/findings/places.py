@@ -33,19 +33,19 @@ from torchcompat.source.site import Site
 
 _ONLY_INSPECT = ("builtins.hasattr", "builtins.setattr", "builtins.dir", "builtins.print", "importlib.reload")
 
-Entry = Tuple[Break, Rule]
-Place = Tuple[Break, Rule, Site]
+_RecordRule = Tuple[Break, Rule]
+Match = Tuple[Break, Rule, Site]
 
 
 class _Index:
     """The catalog's rules, by what is looked up for each node."""
 
     def __init__(self, ids: FrozenSet[str], only_visible: bool) -> None:
-        self.names: DefaultDict[str, List[Entry]] = defaultdict(list)
-        self.modules: DefaultDict[str, List[Entry]] = defaultdict(list)
-        self.methods: DefaultDict[str, List[Entry]] = defaultdict(list)
-        self.forms: DefaultDict[str, List[Entry]] = defaultdict(list)
-        self.node_types: DefaultDict[type, List[Entry]] = defaultdict(list)
+        self.names: DefaultDict[str, List[_RecordRule]] = defaultdict(list)
+        self.modules: DefaultDict[str, List[_RecordRule]] = defaultdict(list)
+        self.methods: DefaultDict[str, List[_RecordRule]] = defaultdict(list)
+        self.forms: DefaultDict[str, List[_RecordRule]] = defaultdict(list)
+        self.node_types: DefaultDict[type, List[_RecordRule]] = defaultdict(list)
         for record in sorted((BREAKS[name] for name in ids), key=lambda record: record.stacking_order):
             for rule in record.rules:
                 if not (isinstance(rule, CppPattern) or (only_visible and _is_invisible(rule))):
@@ -61,7 +61,7 @@ class _Index:
         self.last_parts: Set[str] = {name.rpartition(".")[2] for name in (*self.names, *self.modules)}
         self.attributes = {*self.last_parts, *self.methods}
 
-    def _list_for(self, rule: Rule) -> List[Entry]:
+    def _list_for(self, rule: Rule) -> List[_RecordRule]:
         owner, _, last = rule.target.rpartition(".")
         if isinstance(rule, (Operator, Syntax)):
             return self.forms[rule.target]
@@ -85,7 +85,7 @@ def _is_direct(rule: Rule) -> bool:
 _index = functools.lru_cache(maxsize=256)(_Index)
 
 
-def places(inference: Inference, ids: AbstractSet[str], only_visible: bool = False) -> Iterator[Place]:
+def places(inference: Inference, ids: AbstractSet[str], only_visible: bool = False) -> Iterator[Match]:
     index = _index(frozenset(ids), only_visible)
     for search in (_imports, _attributes, _variables, _operators, _forms):
         for entries, site in search(inference, index):
@@ -93,7 +93,7 @@ def places(inference: Inference, ids: AbstractSet[str], only_visible: bool = Fal
                 yield record, rule, site
 
 
-_Found = Iterator[Tuple[List[Entry], Site]]
+_Found = Iterator[Tuple[List[_RecordRule], Site]]
 
 
 def _is_about_uses(rule: Rule) -> bool:

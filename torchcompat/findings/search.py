@@ -20,7 +20,7 @@ from torchcompat.catalog.rules import (
     Wrapped,
 )
 from torchcompat.findings.finding import METHODS, Finding
-from torchcompat.findings.places import Place, places
+from torchcompat.findings.places import Match, places
 from torchcompat.source.handlers import ANYTHING, OF_CALLS, expected_by_line
 from torchcompat.source.inference import Inference
 from torchcompat.source.names import OLD, Names
@@ -51,15 +51,15 @@ class Search:
         self.old_call = self._old_call() if "torchcompat" in source.text else None
         self.kept = {literal(argument) for argument in self.old_call.args} if self.old_call else set()
         self._expected: Optional[Dict[int, Set[str]]] = None
-        self._answers: Optional[List[Tuple[Place, object]]] = None
+        self._answers: Optional[List[Tuple[Match, object]]] = None
 
     def findings(self) -> List[Finding]:
         """What the source makes likely, in order, except what is ignored or already fixed."""
-        return self._open(place for place, answer in self._judged() if answer)
+        return self._unsettled(place for place, answer in self._likelihoods() if answer)
 
     def unseen(self) -> List[Finding]:
         """The places that the source neither shows to be broken nor clears."""
-        return self._open(place for place, answer in self._judged() if answer is MAYBE)
+        return self._unsettled(place for place, answer in self._likelihoods() if answer is MAYBE)
 
     def candidates(self, ids: AbstractSet[str]) -> List[Finding]:
         """Every place where these breaks could have shown in a run, fixed or not."""
@@ -83,17 +83,17 @@ class Search:
         definition = self.inference.definition(node) if isinstance(node, ast.Name) and site.name else node
         return bool(self.names.inside_old(definition.value if isinstance(definition, ast.Attribute) else definition))
 
-    def _judged(self) -> List[Tuple[Place, object]]:
+    def _likelihoods(self) -> List[Tuple[Match, object]]:
         if self._answers is None:
             self._answers = []
             for place in places(self.inference, {*self.ids, *self.off}, only_visible=True):
                 record, rule, site = place
                 answer = _likelihood(record, rule, site)
                 if answer or answer is MAYBE:
-                    self._answers.append((place, self._weighed(answer, record, rule, site)))
+                    self._answers.append((place, self._unless_caught(answer, record, rule, site)))
         return self._answers
 
-    def _weighed(self, answer: object, record: Break, rule: Rule, site: Site) -> object:
+    def _unless_caught(self, answer: object, record: Break, rule: Rule, site: Site) -> object:
         """As under `run`, code that may be later than an error is left to catch it."""
         is_gone = isinstance(rule, (Missing, MissingModule, MissingAttribute))
         if record.id not in self.ids:
@@ -113,7 +113,7 @@ class Search:
         is_open = expected & OF_CALLS or (ANYTHING in expected and isinstance(rule, (Syntax, RewrittenMethod)))
         return MAYBE if answer and is_open else answer
 
-    def _open(self, found: Iterable[Place]) -> List[Finding]:
+    def _unsettled(self, found: Iterable[Match]) -> List[Finding]:
         unique: Dict[Tuple[ast.AST, str], Finding] = {}
         for record, rule, site in found:
             finding = self._finding(record, rule, site)

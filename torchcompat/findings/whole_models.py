@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Iterable, Optional, Tuple
 
 from torchcompat import versions
+from torchcompat.catalog import BREAKS
 
 
 def first_load(files: Iterable[Path]) -> Optional[Tuple[Path, int]]:
@@ -19,7 +20,9 @@ def first_load(files: Iterable[Path]) -> Optional[Tuple[Path, int]]:
             from torchcompat.source.reading import Unreadable, read
 
             with suppress(Unreadable):
-                for finding in Search(read(path), {"trust-pickles", "own-checkpoints"}).findings():
+                for finding in Search(
+                    read(path), {one.id for one in BREAKS.values() if one.runs_code or one.fallback_for}
+                ).findings():
                     if finding.rule.target == "torch.load":
                         return path, finding.line
     return None

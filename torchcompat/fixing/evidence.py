@@ -13,12 +13,12 @@ from torchcompat.runtime import report
 from torchcompat.source.reading import Place
 
 
-class Evidence:
+class RunReport:
     def __init__(self, path: str) -> None:
         contents = report.read(path)
         self.written_for: Optional[str] = contents["written_for"]
         self.seen: Set[str] = set()
-        self.placeless: Set[str] = set()  # the shims that took effect where no line of the project was running
+        self.without_line: Set[str] = set()  # the shims that took effect where no line of the project was running
         self.flags: Dict[str, str] = {}  # the flags that took effect, each with its first place
         self.is_complete = contents.get("complete", True)
         self._root = Path(contents["root"])
@@ -39,7 +39,7 @@ class Evidence:
                 if file:
                     self._effects.setdefault(file, []).append((name, place))
                 else:
-                    self.placeless.add(name)
+                    self.without_line.add(name)
 
     def effects_in(self, path: Path, root: Path, data: bytes) -> Optional[List[Tuple[str, Place]]]:
         """Each id and place for a file with these bytes; None if the report is of another state of the file."""

@@ -8,7 +8,7 @@ from torchcompat.catalog import BREAKS
 from torchcompat.catalog.rules import Missing, Operator, RewrittenMethod, Syntax, Wrapped
 from torchcompat.findings.finding import PROCESS_WIDE, Finding
 from torchcompat.findings.search import Search
-from torchcompat.fixing.imports import Imports
+from torchcompat.fixing.imports import ImportEdits
 from torchcompat.fixing.marking import mark
 from torchcompat.fixing.modern import ModernEdits, star_import
 from torchcompat.fixing.namespace import Namespace
@@ -17,10 +17,6 @@ from torchcompat.source.editing import Editor
 from torchcompat.source.reading import Source, Unreadable
 
 _MOST_ROUNDS = 5
-# Which file is loaded changes from run to run, so neither source nor a report can clear these places in old code.
-_ALWAYS_KEPT = ("torch-load", "python2-checkpoints")
-# These act when the shim named beside them refuses a file, and only if the place that saved it is marked too.
-_OF_OWN_FILES = {"own-checkpoints": "torch-load", "own-arrays": "numpy-load"}
 
 
 class Job(NamedTuple):
@@ -33,8 +29,8 @@ class Job(NamedTuple):
     seen: AbstractSet[str] = frozenset()  # the ids that took effect in a run, in any file
 
 
-class Left(NamedTuple):
-    """What `fix` left for a person."""
+class ManualFix(NamedTuple):
+    """A place that `fix` cannot edit."""
 
     line: int
     id: str
@@ -44,22 +40,22 @@ class Left(NamedTuple):
 class Fixed(NamedTuple):
     source: Source
     ids: List[str]  # one for each place that was dealt with
-    left: List[Left]
+    left: List[ManualFix]
 
 
 class Unfixable(Exception):
-    """The edits would not give a sound file."""
+    """The edits would not give a valid file."""
 
 
 def fix(source: Source, job: Job, effects: Sequence[Tuple[str, int]] = ()) -> Fixed:
     """Edit what `check` finds, and the `effects` of a run, each an id and a line."""
     done: List[str] = []
-    unplaced: List[Left] = []
+    unplaced: List[ManualFix] = []
     # An edit can bring another break into view: a renamed class may have changed too.
     for _ in range(_MOST_ROUNDS):
         this = _Round(source, job)
         unplaced += this.add_effects(effects)
-        this.add_passed_on(job.seen)
+        this.add_passed_functions(job.seen)
         this.edit()
         if not this.editor.changes:
             return Fixed(source, done, sorted({*this.left, *unplaced}))
@@ -75,7 +71,7 @@ def fix(source: Source, job: Job, effects: Sequence[Tuple[str, int]] = ()) -> Fi
         unplaced = [left._replace(line=this.editor.new_line(left.line)) for left in unplaced]
         done += this.done
         effects = ()
-    raise Unfixable("its edits do not come to an end")
+    raise Unfixable("its edits do not converge")
 
 
 class _Round:
@@ -84,15 +80,15 @@ class _Round:
         self.search = Search(source, job.ids, job.written_for)
         self.editor = Editor(source)
         self.namespace = Namespace(self.search.names, job.neighbours.names_in_importers(job.path))
-        self.imports = Imports(self.editor, self.search, self.namespace, job.written_for)
+        self.imports = ImportEdits(self.editor, self.search, self.namespace, job.written_for)
         self.findings = self.search.findings()
         if job.written_for:
-            self._add(found for found in self.search.unseen() if found.record.id in _ALWAYS_KEPT and found.fix_can)
+            self._add(found for found in self.search.unseen() if found.record.always_kept and found.fix_can)
         self._ran: Set[ast.AST] = set()  # the places that a run got past
         self.done: List[str] = []
-        self.left: List[Left] = []
+        self.left: List[ManualFix] = []
 
-    def add_effects(self, effects: Sequence[Tuple[str, int]]) -> List[Left]:
+    def add_effects(self, effects: Sequence[Tuple[str, int]]) -> List[ManualFix]:
         unplaced = []
         candidates = {break_id: self.search.candidates({break_id}) for break_id in dict(effects)}
         for break_id, line in effects:
@@ -112,19 +108,17 @@ class _Round:
             elif not chosen:
                 chosen = [found for found in candidates[break_id] if found.site.name]  # its result may act late
                 if not chosen:
-                    unplaced.append(Left(line, break_id, "took effect in a call that does not name it"))
+                    unplaced.append(ManualFix(line, break_id, "took effect in a call that does not name it"))
             self._add(chosen)
             self._ran.update(found.site.node for found in chosen)
         return unplaced
 
-    def add_passed_on(self, seen: AbstractSet[str]) -> None:
+    def add_passed_functions(self, seen: AbstractSet[str]) -> None:
         """A function that is handed to other code takes effect there, so no report names the line to edit."""
         places = self.search.candidates(seen) if seen else []
         passed_on = (found for found in places if isinstance(found.rule, Wrapped) and not found.site.call)
         self._add(found for found in passed_on if not found.is_computed)
-        self._add(
-            found for found in places if found.record.id in _OF_OWN_FILES and found.site.call and not found.flag[1]
-        )
+        self._add(found for found in places if found.record.fallback_for and found.site.call and not found.flag[1])
 
     def _add(self, findings: Iterable[Finding]) -> None:
         known = {(finding.site.node, finding.record.id) for finding in self.findings}
@@ -136,9 +130,9 @@ class _Round:
     def edit(self) -> None:
         by_node: Dict[ast.AST, List[Finding]] = {}
         for finding in self.findings:
-            reason = self._why_not(finding)
+            reason = self._reason_to_skip(finding)
             if reason:
-                self.left.append(Left(finding.line, finding.record.id, reason))
+                self.left.append(ManualFix(finding.line, finding.record.id, reason))
             else:
                 by_node.setdefault(finding.site.node, []).append(finding)
         findings = [found for group in by_node.values() for found in group]
@@ -159,9 +153,9 @@ class _Round:
             if finding is edited:
                 continue
             if finding.obstacle:
-                self.left.append(Left(finding.line, finding.record.id, finding.obstacle))
+                self.left.append(ManualFix(finding.line, finding.record.id, finding.obstacle))
                 continue
-            for name in (finding.record.id, *self._companions(finding.record.id)):
+            for name in (finding.record.id, *self._required_shims(finding.record.id)):
                 self.imports.keep(name, finding.line)
             self.done.append(finding.record.id)
             form = finding.rule.target if isinstance(finding.rule, Syntax) else ""
@@ -169,11 +163,11 @@ class _Round:
                 marked.add(form)
                 mark(self.editor, finding, self.imports.old)
 
-    def _companions(self, name: str) -> List[str]:
+    def _required_shims(self, name: str) -> List[str]:
         """The shims that this one counts on, as it can under `run`."""
-        return [other for other in self.job.ids if name in BREAKS[other].guards or other == _OF_OWN_FILES.get(name)]
+        return [other for other in self.job.ids if name in BREAKS[other].guards or other == BREAKS[name].fallback_for]
 
-    def _why_not(self, finding: Finding) -> str:
+    def _reason_to_skip(self, finding: Finding) -> str:
         flag, is_needed = finding.flag
         if is_needed and finding.site.node not in self._ran:
             return f"needs `run --{flag}`, which `fix` never writes; see `torchcompat explain {flag}`"

@@ -5,6 +5,7 @@ import itertools
 import re
 from typing import Dict, Iterable, List, Optional, Set
 
+from torchcompat.catalog import BREAKS
 from torchcompat.catalog.rules import MissingModule
 from torchcompat.findings.search import Search
 from torchcompat.fixing.namespace import Namespace
@@ -13,14 +14,13 @@ from torchcompat.source.reading import Notebook
 from torchcompat.source.scopes import literal
 
 _WIDTH = 100
-ASK_FOR_THE_VERSION = {"lapack-names", "reduction-number", "remainder-promotion", "version-tests"}
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _COMMENT = r"#[^\r\n]*"
 _NAME = r"[\w.]+(?:[\s\\#]+as[\s\\#]+\w+)?"
 _OLD_IMPORT = "from torchcompat.old import Old"
 
 
-class Imports:
+class ImportEdits:
     def __init__(self, editor: Editor, search: Search, namespace: Namespace, written_for: Optional[str]) -> None:
         self._written_for = written_for
         self._editor = editor
@@ -81,7 +81,11 @@ class Imports:
         made = self._search.old_call
         ids = [f'"{name}"' for name in sorted(self._kept | self._search.kept)]
         ids += [f"{word.arg}={self._editor.spelling(word.value)}" for word in made.keywords] if made else []
-        if self._written_for and self._kept & ASK_FOR_THE_VERSION and not (made and made.keywords):
+        if (
+            self._written_for
+            and any(BREAKS[name].reads_version for name in self._kept)
+            and not (made and made.keywords)
+        ):
             ids.append(f'written_for="{self._written_for}"')
         if len(", ".join(ids)) + len(f"{self.old} = Old()") > _WIDTH:
             arguments = ["(", *(f"    {name}," for name in ids), ")"]

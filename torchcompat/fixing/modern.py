@@ -7,7 +7,7 @@ from typing import List
 from torchcompat.catalog.record import Kind
 from torchcompat.catalog.rules import AddArgument, Missing, Rename, Replaced, Syntax
 from torchcompat.findings.finding import Finding
-from torchcompat.fixing.imports import Imports
+from torchcompat.fixing.imports import ImportEdits
 from torchcompat.fixing.namespace import Namespace
 from torchcompat.fixing.neighbours import Neighbours
 from torchcompat.source.editing import Editor
@@ -19,7 +19,12 @@ from torchcompat.source.site import Site
 
 class ModernEdits:
     def __init__(
-        self, editor: Editor, imports: Imports, namespace: Namespace, neighbours: Neighbours, findings: List[Finding]
+        self,
+        editor: Editor,
+        imports: ImportEdits,
+        namespace: Namespace,
+        neighbours: Neighbours,
+        findings: List[Finding],
     ) -> None:
         self._editor = editor
         self._imports = imports
@@ -34,13 +39,13 @@ class ModernEdits:
             return self._rename_async(finding)
         if star_import(site) and isinstance(finding.rule, (Missing, Replaced)):
             return self._name_the_import(finding)
-        if edit is None or not self._is_surely_the_librarys(finding):
+        if edit is None or not self._is_library_name(finding):
             return False
         if isinstance(edit, Rename):
             return self._rename(finding, edit.text)
         return self._add_argument(site, edit.text) if isinstance(edit, AddArgument) else self._fill(finding, edit.text)
 
-    def _is_surely_the_librarys(self, finding: Finding) -> bool:
+    def _is_library_name(self, finding: Finding) -> bool:
         """Not a namesake of the project's own, nor something that the project has put in its place."""
         site = finding.site
         if isinstance(site.node, ast.alias) or isinstance(finding.rule, Syntax):
@@ -52,7 +57,7 @@ class ModernEdits:
 
     def _rename_async(self, finding: Finding) -> bool:
         start = self._editor.line_start(finding.line) + finding.column - 1
-        self._editor.replace(start, start + len(ASYNC_KEYWORD), "non_blocking" if finding.is_torchs_async else "async_")
+        self._editor.replace(start, start + len(ASYNC_KEYWORD), "non_blocking" if finding.is_torch_async else "async_")
         return True
 
     def _name_the_import(self, finding: Finding) -> bool:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Dict, Optional, Set
 
-from torchcompat.source import notebook
+from torchcompat.source.code import module_name, text_in
 from torchcompat.source.project import python_files
 
 _STAR = re.compile(r"\bfrom[\s\\]+([\w.]+)[\s\\]+import[\s\\]*\*")
@@ -21,7 +21,7 @@ class Neighbours:
         self._starred: Set[str] = set()
         self._importers: Dict[Path, Set[str]] = {}  # the words of each file that has a star import
         for path in python_files([root]):
-            text = _text(path)
+            text = text_in(path)
             self.members.update(map("".join, _MEMBER.findall(text)))
             self.patched.update(_PATCH.findall(text))
             self.scripting = self.scripting or (path if _SCRIPTING.search(text) else None)
@@ -34,16 +34,6 @@ class Neighbours:
     def names_in_importers(self, path: Path) -> Optional[Set[str]]:
         """If a star import takes this file's names, those that it could overwrite there. Else None."""
         path = path.resolve()
-        if (path.parent.name if path.stem == "__init__" else path.stem) not in self._starred:
+        if module_name(path) not in self._starred:
             return None
         return {word for other, words in self._importers.items() if other != path for word in words}
-
-
-def _text(path: Path) -> str:
-    try:
-        data = path.read_bytes()
-        return (
-            "\n".join(notebook.code_cells(data).values()) if path.suffix.lower() == ".ipynb" else data.decode("latin-1")
-        )
-    except (OSError, notebook.BadNotebook):
-        return ""  # `fix` names it when its turn comes

@@ -13,17 +13,16 @@ from torchcompat.catalog import BREAKS
 from torchcompat.catalog.rules import MissingModule
 from torchcompat.folders import STANDARD_LIBRARY
 from torchcompat.source.code import Code
+from torchcompat.source.handlers import Guard, guards
 from torchcompat.source.project import python_files
 from torchcompat.source.reading import Source
-from torchcompat.source.scopes import FUNCTIONS, literal
+from torchcompat.source.scopes import literal
 
 # Part of Python on some system or in some release; older Pythons have no list of their own.
 _SOMETIMES_STANDARD = """
     __main__ _winapi curses dataclasses fcntl graphlib grp msvcrt nt posix pwd readline resource termios tkinter tomllib
     winreg winsound zoneinfo
 """
-_CATCHES = ("ImportError", "ModuleNotFoundError", "Exception", "BaseException")
-_WHICH_PYTHON = r"version_info|PY[23]|platform"
 _IMPORTERS = ("import_module", "__import__")
 
 
@@ -45,12 +44,11 @@ def standard_modules() -> FrozenSet[str]:
 
 def imports_in(source: Source) -> Iterator[Import]:
     for node, name in _named(source):
-        around = [node, *source.scopes.ancestors(node)]
-        branches = [(outer, inner) for inner, outer in zip(around, around[1:]) if isinstance(outer, ast.If)]
-        if not any(inner in outer.body and "TYPE_CHECKING" in ast.dump(outer.test) for outer, inner in branches):
+        found = guards(node, source.scopes)
+        if Guard.TYPE_CHECKING not in found:
             module = distributions.known_part(name)
-            is_for_some = any(re.search(_WHICH_PYTHON, ast.dump(outer.test)) for outer, _ in branches)
-            is_optional = _is_optional(around) or (is_for_some and module not in distributions.BY_MODULE)
+            is_for_some = found & {Guard.VERSION_TEST, Guard.PLATFORM_TEST} and module not in distributions.BY_MODULE
+            is_optional = bool(is_for_some or found & {Guard.CAUGHT, Guard.CATCH_ALL})
             yield Import(module, getattr(node, "lineno", 1), is_optional)
 
 
@@ -74,24 +72,6 @@ def _named(source: Source) -> Iterator[Tuple[ast.AST, str]]:
             name = literal(call.args[0])
             if isinstance(name, str) and re.fullmatch(r"\w[\w.]*", name):
                 yield call, name
-
-
-def _is_optional(around: List[ast.AST]) -> bool:
-    for inner, outer in zip(around, around[1:]):
-        if isinstance(outer, FUNCTIONS):
-            break
-        if isinstance(outer, ast.Try) and inner in outer.body:
-            for handler in outer.handlers:
-                if not handler.type or any(repr(name) in ast.dump(handler.type) for name in _CATCHES):
-                    return not any(map(_gives_up, handler.body))
-        if isinstance(outer, ast.With) and any("'suppress'" in ast.dump(item) for item in outer.items):
-            return True
-    return False
-
-
-def _gives_up(statement: ast.stmt) -> bool:
-    function = getattr(getattr(statement, "value", None), "func", None)
-    return isinstance(statement, ast.Raise) or getattr(function, "attr", getattr(function, "id", "")) == "exit"
 
 
 class OwnModules:

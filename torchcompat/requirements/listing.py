@@ -32,10 +32,6 @@ _WITHOUT_TENSORFLOW_1 = (
     "same; otherwise install tensorflow, and write `import tensorflow.compat.v1 as tf` and `tf.disable_v2_behavior()`"
 )
 _WINDOWS = r"\bcv2?\.(?:imshow|namedWindow|waitKey|destroyAllWindows)\b"
-_PYTHON_2 = """
-    BaseHTTPServer ConfigParser HTMLParser Queue SocketServer StringIO Tkinter __builtin__ cPickle cStringIO commands
-    copy_reg httplib sets thread urllib2 urlparse xmlrpclib
-"""
 _COLUMN = 28
 
 
@@ -59,7 +55,7 @@ class _Listing:
         for need in survey.needs:
             name = need.modules[0] if need.modules else need.distribution
             obstacle = self._obstacle(need)
-            if need.optional and name in _PYTHON_2.split():
+            if need.optional and name in distributions.PYTHON_2_MODULES:
                 continue
             if obstacle:
                 if need.modules or not (need.entry and need.entry.is_frozen):
@@ -89,7 +85,7 @@ class _Listing:
         yield from _section("Imported, but not known. Find out whose these are before you install them.", unknown)
         yield from _section("Options, URLs, paths and unclear lines are not passed on. Read them first.", skipped)
         yield from _section("In the author's environment, but not imported:", [" ".join(unused)] if unused else [])
-        yield from _section("These could not be parsed, so some of their imports may be missing.", survey.unread)
+        yield from _section("These could not be parsed, so some of what they need may be missing.", survey.unread)
 
     def _obstacle(self, need: Need) -> str:
         # Not `apex` from PyPI, even if the project lists it.
@@ -100,7 +96,7 @@ class _Listing:
             return self._to_build(self._survey.extensions[module])
         if need.distribution == "tensorflow" and (need.pin[:2] in ("0.", "1.") or self._uses(_TENSORFLOW_1)):
             return _WITHOUT_TENSORFLOW_1
-        if module in _PYTHON_2.split():
+        if module in distributions.PYTHON_2_MODULES:
             return "is Python 2's; see `torchcompat explain python2-syntax`"
         return ""
 

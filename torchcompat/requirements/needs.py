@@ -55,8 +55,8 @@ class Survey:
         self.root = find_root(start)
         self.code = Code(start, None, self.root)
         self.files = list(dict.fromkeys([*self.code.files, *python_files([start])]))
-        self.entries = declared(start, self.root)
         self.unread: List[str] = []  # the files that could not be parsed, each with the cause
+        self.entries = declared(start, self.root, self.unread)
         self.extensions: Dict[str, str] = {}  # the compiled modules that the project builds, and the place of each
 
         self._own, self._standard = OwnModules(self.code), standard_modules()

@@ -1,6 +1,7 @@
 """Which torch a project was written for, and so which shims are on."""
 
 import re
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Dict, FrozenSet, Iterable, List, NamedTuple, Optional, Set, Tuple
@@ -13,7 +14,7 @@ from torchcompat.dating.declared import Claim, claims
 from torchcompat.dating.span import Span
 from torchcompat.errors import UsageError, ported_message
 from torchcompat.libraries import LIBRARIES
-from torchcompat.settings.section import Entry, read_section
+from torchcompat.settings.section import Option, read_section
 from torchcompat.source.project import find_root
 from torchcompat.versions import NEWEST_TORCH, NUMBERS, at_least, release
 
@@ -22,9 +23,8 @@ if TYPE_CHECKING:
     from torchcompat.dating.ports import LateUse
 
 _MOST_LATE_LINES = 5000  # they reach child processes in an environment variable
-_USER_ONLY = "trust-pickles"
 # Old releases of other libraries stay in use, and the names of one record went one by one: allow about two years.
-_LINGERING = 8
+_GRACE_RELEASES = 8
 
 
 class Settings(NamedTuple):
@@ -56,14 +56,15 @@ def resolve(
     Raises UsageError if the project may have been ported since it named its version, unless `allow_ports`.
     """
     root = find_root(start)
-    wanted, unwanted = _switches(Entry(" ".join(with_ids), "--with"), Entry(" ".join(without_ids), "--without"))
+    wanted, unwanted = _switches(Option(" ".join(with_ids), "--with"), Option(" ".join(without_ids), "--without"))
     section = read_section(start, root)
-    absent = Entry("", "")
+    absent = Option("", "")
     file_wanted, file_unwanted = _switches(section.get("with", absent), section.get("without", absent))
-    if _USER_ONLY in file_wanted - wanted - unwanted:
-        raise UsageError(f"{section['with'].place}: a project cannot trust its own pickles; only --{_USER_ONLY} can")
+    for name in file_wanted - wanted - unwanted:
+        if BREAKS[name].runs_code:
+            raise UsageError(f"{section['with'].place}: a project cannot trust its own pickles; only --{name} can")
 
-    named = section.get("written-for") if written_for is None else Entry(str(written_for), "--written-for")
+    named = section.get("written-for") if written_for is None else Option(str(written_for), "--written-for")
     libraries = {record.library for record in BREAKS.values() if record.kind is Kind.SILENT or record.pins}
     declared = claims(start, root, sorted(libraries - {"torch"} if named else libraries.union(timeline.COMPANIONS)))
     off = unwanted | file_unwanted
@@ -113,11 +114,13 @@ def resolve(
 
 def _late_uses(history: "History", ids: Set[str], after: str) -> List["LateUse"]:
     changed = min((timeline.first_day(BREAKS[name].torch_since) for name in ids), default=timeline.NEVER)
-    if not history.commits or history.commit_on(max(after, changed)) == history.commits[-1]:
+    has_commits = history.commits and history.commit_on(max(after, changed)) != history.commits[-1]
+    has_edits = history.edited and "" < after < time.strftime("%Y-%m-%d")
+    if not (has_commits or has_edits):
         return []
-    from torchcompat.dating.ports import late_uses  # slow to import
+    from torchcompat.dating import ports  # slow to import
 
-    return list(late_uses(history, ids, after))
+    return [*ports.late_uses(history, ids, after), *(ports.uncommitted_ports(history, ids) if has_edits else ())]
 
 
 def _with_late_lines(found: Settings, late: List["LateUse"]) -> Settings:
@@ -133,14 +136,16 @@ def _with_late_lines(found: Settings, late: List["LateUse"]) -> Settings:
 
 def _choose(span: Span, pins: List[Claim]) -> Tuple[Set[str], Set[str]]:
     """The shims that are on, and the silent ones that the evidence leaves open."""
-    on = {record.id for record in BREAKS.values() if record.kind is Kind.LOUD and not _has_met(span, record)}
+    on = {
+        record.id for record in BREAKS.values() if record.kind is Kind.LOUD and not _written_after_break(span, record)
+    }
     if release(span.oldest) >= release(NEWEST_TORCH):
         return on, set()
     possible = []
     from_likely = span._replace(oldest=span.likely or span.oldest)
     for record in BREAKS.values():
         if record.kind is Kind.SILENT:
-            pinned = _pinned_to_the_old(record, pins)
+            pinned = _pins_old_release(record, pins)
             evidence = span._replace(likely=None) if record.needs_proof else span
             if evidence.lies_in(record.written_from, record.torch_since) if pinned is None else pinned:
                 on.add(record.id)
@@ -150,7 +155,7 @@ def _choose(span: Span, pins: List[Claim]) -> Tuple[Set[str], Set[str]]:
     return on, set() if span.likely else {record.id for record in possible} - on
 
 
-def _has_met(span: Span, record: Break) -> bool:
+def _written_after_break(span: Span, record: Break) -> bool:
     """Whether the project was written after this error came in, and so has nothing that the shim should cure."""
     last = LIBRARIES[record.library].torch_by(record.until or record.since)
     if last is None or record.since == "0":
@@ -158,7 +163,7 @@ def _has_met(span: Span, record: Break) -> bool:
     names_gone = any(isinstance(rule, (Missing, MissingModule, Replaced)) for rule in record.rules)
     if record.library != "torch" or (names_gone and not record.until):
         is_current = record.library == "torch" and release(span.oldest) >= release(NEWEST_TORCH)
-        return is_current or timeline.gap(last, span.oldest) >= _LINGERING
+        return is_current or timeline.gap(last, span.oldest) >= _GRACE_RELEASES
     return release(span.oldest) >= release(last)
 
 
@@ -166,11 +171,11 @@ def _may_predate(record: Break, span: Span, pins: List[Claim]) -> bool:
     """A change without a date in its library's row shows in the code, whatever the project's age."""
     if record.since not in LIBRARIES[record.library].torch_of:
         return True
-    pinned = _pinned_to_the_old(record, pins)
+    pinned = _pins_old_release(record, pins)
     return release(span.oldest) < release(record.torch_since) if pinned is None else pinned
 
 
-def _pinned_to_the_old(record: Break, pins: List[Claim]) -> Optional[bool]:
+def _pins_old_release(record: Break, pins: List[Claim]) -> Optional[bool]:
     """Whether the project asks for a release of the record's library with the old behaviour. None if it doesn't say."""
     for pin in pins:
         if pin.library == record.library:
@@ -185,7 +190,7 @@ def _pinned_to_the_old(record: Break, pins: List[Claim]) -> Optional[bool]:
     return None
 
 
-def _checked_version(entry: Entry) -> str:
+def _checked_version(entry: Option) -> str:
     with suppress(ValueError):
         version = entry.value
         if not re.fullmatch(NUMBERS, version):
@@ -199,7 +204,7 @@ def _checked_version(entry: Entry) -> str:
     raise UsageError(f"{entry.place}: {entry.value!r} is not a torch release; they are {releases}")
 
 
-def _switches(on: Entry, off: Entry) -> Tuple[Set[str], Set[str]]:
+def _switches(on: Option, off: Option) -> Tuple[Set[str], Set[str]]:
     wanted, unwanted = _checked_ids(on), _checked_ids(off)
     for name in sorted(wanted):
         if name in unwanted:
@@ -209,7 +214,7 @@ def _switches(on: Entry, off: Entry) -> Tuple[Set[str], Set[str]]:
     return wanted, unwanted
 
 
-def _checked_ids(entry: Entry) -> Set[str]:
+def _checked_ids(entry: Option) -> Set[str]:
     names = entry.value.replace(",", " ").split()
     for name in names:
         if name not in BREAKS:

@@ -14,12 +14,12 @@ _FILES = ("setup.cfg", "tox.ini")
 _KEYS = ("written-for", "with", "without")
 
 
-class Entry(NamedTuple):
+class Option(NamedTuple):
     value: str
     place: str  # "setup.cfg:2", or a flag
 
 
-def read_section(start: Path, root: Path) -> Dict[str, Entry]:
+def read_section(start: Path, root: Path) -> Dict[str, Option]:
     """The entries of the section that is nearest to `start`."""
     for path in (folder / name for folder in folders_up(start, root) for name in _FILES):
         lines = _own_lines(read_lines(path))
@@ -60,7 +60,7 @@ def _own_lines(lines: List[str]) -> List[str]:
     return own
 
 
-def _parse(lines: List[str], path: Path, root: Path) -> Dict[str, Entry]:
+def _parse(lines: List[str], path: Path, root: Path) -> Dict[str, Option]:
     import configparser  # few projects have the section
 
     def place(key: str) -> str:
@@ -81,7 +81,7 @@ def _parse(lines: List[str], path: Path, root: Path) -> Dict[str, Entry]:
     for key in parser[_NAME]:
         if key not in _KEYS:
             raise UsageError(f"{place(key)}: {takes}, not {key!r}")
-    return {key: Entry(" ".join(value.split()).strip("\"'"), place(key)) for key, value in parser[_NAME].items()}
+    return {key: Option(" ".join(value.split()).strip("\"'"), place(key)) for key, value in parser[_NAME].items()}
 
 
 def _key(spelled: str) -> str:

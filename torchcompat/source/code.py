@@ -8,7 +8,7 @@ from typing import Dict, Iterator, List, Optional
 from torchcompat.source.project import python_files
 
 _STRING_OR_COMMENT = r"""(?s)#[^\n]*|\"\"\".*?\"\"\"|'''.*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
-_OF_A_SCRIPT = ("__main__", ".parse_args(")
+_SCRIPT_MARKERS = ("__main__", ".parse_args(")
 _IMPORT = r"(?m)^(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|(?:\\\n|[^\n;])*)"
 _ANY_IMPORT = r"(?:\bfrom[ \t]+[\w.]+[ \t]+)?\bimport\b[ \t]*(?:\([^)]*\)|(?:\\\n|[^\n;])*)"
 
@@ -42,11 +42,11 @@ class Code:
                 words.update(re.findall(r"(\w+)\.py\b", self.text(path)) if rest else ())  # what it may launch
                 is_dynamic = any(word in bare for word in ("importlib", "__import__", "hydra"))
                 # A name that is found already means that file, unless the import also names the other one's folder.
-                names = words - set(map(_module_name, found))
+                names = words - set(map(module_name, found))
                 reached = {
                     other
                     for other in rest
-                    if _module_name(other)
+                    if module_name(other)
                     in (words if other.parent.name in words or other.parent == path.parent else names)
                     or (is_dynamic and not self._looks_like_a_script(other))
                 }
@@ -57,10 +57,7 @@ class Code:
 
     def text(self, path: Path) -> str:
         if path not in self._texts:
-            try:
-                self._texts[path] = text_of(path, path.read_bytes() if path.is_file() else b"")
-            except OSError:
-                self._texts[path] = ""
+            self._texts[path] = text_in(path)
         return self._texts[path]
 
     def bare(self, path: Path) -> str:
@@ -73,7 +70,7 @@ class Code:
         return self.start in path.parents and self._looks_like_a_script(path)
 
     def _looks_like_a_script(self, path: Path) -> bool:
-        return path.stem.startswith(("main", "train")) or any(sign in self.text(path) for sign in _OF_A_SCRIPT)
+        return path.stem.startswith(("main", "train")) or any(sign in self.text(path) for sign in _SCRIPT_MARKERS)
 
     def _imported_by(self, scripts: List[Path]) -> List[Path]:
         """The scripts, and the files that they are sure to import: by statements that no `if` or `try` encloses."""
@@ -99,9 +96,16 @@ class Code:
                         break
 
 
+def text_in(path: Path) -> str:
+    try:
+        return text_of(path, path.read_bytes()) if path.is_file() else ""
+    except OSError:
+        return ""
+
+
 def text_of(path: Path, data: bytes) -> str:
     """The code in a file's bytes, right as far as it is ASCII."""
-    if path.suffix != ".ipynb":
+    if path.suffix.lower() != ".ipynb":
         return re.sub(r"\r\n?", "\n", data.decode("utf-8-sig", "replace"))
     from torchcompat.source.notebook import BadNotebook, code_cells
 
@@ -111,7 +115,7 @@ def text_of(path: Path, data: bytes) -> str:
         return ""
 
 
-def _module_name(path: Path) -> str:
+def module_name(path: Path) -> str:
     return path.parent.name if path.stem == "__init__" else path.stem
 
 

@@ -1,4 +1,4 @@
-"""Asking git about a repository that nobody has vouched for."""
+"""Read-only git queries that are safe in an untrusted repository."""
 
 import io
 import os
@@ -8,7 +8,7 @@ from typing import Iterator, List, NamedTuple, Optional, Sequence, Tuple
 
 _TIMEOUT = 60  # seconds
 # Inside a git hook these describe the hook's repository.
-_OF_A_HOOK = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")
+_HOOK_VARIABLES = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")
 # A partial clone fetches what it lacks, by whatever command its configuration names.
 _OFFLINE = {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1"}
 
@@ -68,7 +68,7 @@ def _run(folder: Path, arguments: Sequence[str], given: bytes) -> Tuple[bytes, s
     import subprocess
 
     command = [program, "--no-pager", "-c", "core.fsmonitor=", *arguments]
-    environment = {**{name: value for name, value in os.environ.items() if name not in _OF_A_HOOK}, **_OFFLINE}
+    environment = {**{name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}, **_OFFLINE}
     try:
         done = subprocess.run(command, cwd=real, env=environment, input=given, capture_output=True, timeout=_TIMEOUT)
     except (OSError, subprocess.TimeoutExpired) as error:

@@ -3,14 +3,13 @@
 import ast
 from typing import Any, List, Optional
 
+from torchcompat.source.handlers import Guard, guards
 from torchcompat.source.inference import Inference
 from torchcompat.source.scopes import FUNCTIONS, literal
 from torchcompat.source.value import Value
 
 _SCRIPTS = ("torch.jit.script", "torch.jit.script_method")
 _OTHER_COMPILERS = ("numba.", "triton.")
-_GUARDS = ("__version__", "version_info", "torch_version", "hasattr", "type_checking", "py2", "py3")
-_IMPORT_ERRORS = ("ImportError", "ModuleNotFoundError", "AttributeError")
 
 
 class Site:
@@ -149,18 +148,8 @@ class Site:
     @property
     def is_guarded(self) -> bool:
         """Whether the author has allowed for this name's absence, by a version test or by another import."""
-        inner = self.node
-        for outer in self.scopes.ancestors(self.node):
-            if isinstance(outer, ast.Try) and isinstance(self.node, ast.alias):
-                if inner in outer.handlers or (inner in outer.body and any(map(_does_without, outer.handlers))):
-                    return True
-            elif isinstance(outer, (ast.If, ast.IfExp)) and inner is not outer.test:
-                if self.mentions(outer.test, *_GUARDS):
-                    return True
-            elif isinstance(outer, FUNCTIONS):
-                break
-            inner = outer
-        return False
+        of_imports = (Guard.CAUGHT, Guard.FALLBACK) if isinstance(self.node, ast.alias) else ()
+        return not guards(self.node, self.scopes).isdisjoint((Guard.VERSION_TEST, Guard.TYPE_CHECKING, *of_imports))
 
     @property
     def compiler(self) -> str:
@@ -174,9 +163,3 @@ class Site:
                         return name
             inner = outer
         return ""
-
-
-def _does_without(handler: ast.ExceptHandler) -> bool:
-    caught = ast.dump(handler.type) if handler.type else ""
-    raises = any(isinstance(node, ast.Raise) for node in ast.walk(handler))
-    return not raises and any(repr(error) in caught for error in _IMPORT_ERRORS)

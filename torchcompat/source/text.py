@@ -1,5 +1,6 @@
 """Reading a project's text files, and naming places in them."""
 
+import io
 import json
 import os
 import re
@@ -17,17 +18,18 @@ def folders_up(start: Path, root: Path) -> List[Path]:
     return [folder for folder in (start, *start.parents) if root in (folder, *folder.parents) and folder.is_dir()]
 
 
-def read_lines(path: Path) -> List[str]:
-    """The lines of a text file, right as far as they are ASCII or Unicode. Empty if it cannot be read."""
+def read_text(path: Path) -> str:
+    """A text file, right as far as it is ASCII or Unicode. Empty if it cannot be read."""
     try:
-        if not path.is_file():
-            return []
-        with path.open("rb") as file:
+        with path.open("rb") if path.is_file() else io.BytesIO() as file:
             data = file.read(_MOST_BYTES)
     except OSError:
-        return []
-    text = data.decode(json.detect_encoding(data), "replace")  # PowerShell's `pip freeze >` writes UTF-16
-    return [line[:_LONGEST_LINE] for line in re.split(r"\r\n|\r|\n", text)]
+        return ""
+    return re.sub(r"\r\n?", "\n", data.decode(json.detect_encoding(data), "replace"))  # PowerShell's `>` writes UTF-16
+
+
+def read_lines(path: Path) -> List[str]:
+    return [line[:_LONGEST_LINE] for line in read_text(path).split("\n")]
 
 
 def included_by(path: Path, lines: Sequence[str], root: Path, options: Sequence[str]) -> Iterator[Path]:

@@ -26,10 +26,6 @@ class Value(NamedTuple):
     def integer_tensor(self) -> bool:
         return self.tensor and self.integer
 
-    @property
-    def float_tensor(self) -> bool:
-        return self.tensor and self.floating
-
     def as_type(self, other: "Value") -> "Value":
         return self._replace(
             mask=other.mask, byte=other.byte, small_int=other.small_int, integer=other.integer, floating=other.floating
