@@ -34,7 +34,8 @@ class Age(NamedTuple):
 
 
 class History:
-    def __init__(self, code: Code) -> None:
+    def __init__(self, code: Code, named: Optional[str] = None) -> None:
+        """If all commits are of the time of the torch that the project has `named`, its lines are not dated."""
         self.code = code
         self.commits: List[Commit] = []  # those that changed a Python file, the oldest first
         self.edited: Dict[Path, bytes] = {}  # the files in use that have changed since, as they were committed
@@ -44,6 +45,8 @@ class History:
         self._first_added: Dict[str, str] = {}
         if os.path.exists(code.root / ".git"):
             self._read_commits()
+        if self.commits and not (named and self._is_all_for(named)):
+            self._date_lines()
         self.age = self._age_of_download() or self._age_of_commits()
 
     def late_after(self, version: Optional[str] = None) -> str:
@@ -90,10 +93,16 @@ class History:
         for tree, *stamps in (line.split() for line in listed.decode().splitlines()[1::2]):
             # An amended commit keeps its author's date, so the later of its two dates counts.
             self.commits.append(Commit(tree, _day(max((int(one) for one in stamps if one.isdigit()), default=0))))
+
+    def _is_all_for(self, version: str) -> bool:
+        began = timeline.newest_on(self.commits[0].day) or version
+        return timeline.gap(began, version) <= 1 and self.commits[-1].day <= self.late_after(version)
+
+    def _date_lines(self) -> None:
         last_of_each_release = list({timeline.newest_on(commit.day): commit for commit in self.commits}.values())
         if len(last_of_each_release) > 1:
             ends = sorted(last_of_each_release, key=self.commits.index)
-            for commit, lines in zip(ends, git.added_lines(root, [commit.tree for commit in ends])):
+            for commit, lines in zip(ends, git.added_lines(self.code.root, [commit.tree for commit in ends])):
                 for line in lines:
                     self._first_added.setdefault(_statement(line), commit.day)
 
@@ -104,9 +113,10 @@ class History:
         files = code.reachable if code.start.is_dir() else code.in_use
         self._compare(files)
         newer = next((f"{self._name(path)} is newer than the last commit" for path in files if self._is_new(path)), "")
-        days = self._days_of(code.reachable) or [self.commits[-1].day]
-        last_day = max([days[-1], *self._days_of(set(code.files).difference(code.reachable))])
-        with_torch = self._days_of([path for path in code.reachable if "torch" in code.bare(path)]) or days
+        dated = code.reachable if self._first_added else []  # else all commits are of one time
+        days = self._days_of(dated) or [self.commits[-1].day]
+        last_day = max([days[-1], *self._days_of(set(code.files).difference(dated) if dated else ())])
+        with_torch = self._days_of([path for path in dated if "torch" in code.bare(path)]) or days
         median_day = with_torch[len(with_torch) // 2]
         # The first commit of a shallow clone holds every file, whatever it changed.
         first = self.commits[0].day
@@ -119,8 +129,6 @@ class History:
         return Age(days, median_day, last_day, source, not is_cut_off, any(self._uncommitted.values()), newer)
 
     def _days_of(self, files: Iterable[Path]) -> List[str]:
-        if not self._first_added:  # all commits are of one release's time
-            return []
         days = []
         for path in files:
             for line, bare in zip(self.code.text(path).split("\n"), self.code.bare(path).split("\n")):

@@ -120,7 +120,7 @@ _REPAIRS = """
     rounding_mode torch.linalg torch.fft InterpolationMode weights_only _Weights
 """
 _OWNERS = ("torch", "nn", "F", "functional", "optim", "init", "lr_scheduler", "transforms", "_Weights")
-_MAY_GUARD = r"(?i)version|hasattr|\btry:|suppress"
+_MAY_GUARD = r"(?i)_version|version_|hasattr|\btry:|suppress"
 
 
 def gained(history: History, late_after: str) -> List[Sign]:
@@ -191,7 +191,9 @@ def _find(
             lines = bare[: (bare + "\n").index("\n", match.end())].split("\n")
             if skip and skip(path, code.text(path).split("\n")[len(lines) - 1]):
                 continue
-            is_guarded = mark.is_proof and _is_guarded(path, len(lines), code)
+            is_guarded = (
+                mark.is_proof and not re.match("from |import ", lines[-1]) and _is_guarded(path, len(lines), code)
+            )
             place = printable(path.name) if path.suffix == ".ipynb" else place_of(path, len(lines), code.root)
             yield Sign(mark.version, f"`{mark.spelling}` at {place}", mark.is_proof and not is_guarded)
             if not is_guarded:

@@ -67,49 +67,50 @@ def resolve(
     named = section.get("written-for") if written_for is None else Option(str(written_for), "--written-for")
     libraries = {record.library for record in BREAKS.values() if record.kind is Kind.SILENT or record.pins}
     declared = claims(start, root, sorted(libraries - {"torch"} if named else libraries.union(timeline.COMPANIONS)))
-    off = unwanted | file_unwanted
+    on, off = (file_wanted - unwanted) | wanted, (file_unwanted - wanted) | unwanted
+    if not named:
+        found, late = _dated(start, root, declared, on, off)
+        return found if allow_ports else _with_late_lines(found, late)
+    version = _checked_version(named)
+    origin = f"written for torch {version} ({named.place})"
+    return _settled(
+        root, Span(version, version, version), origin, [claim for group in declared for claim in group], on, off
+    )
 
-    def settle(span: Span, origin: str, pins: List[Claim]) -> Settings:
-        chosen, undecided = _choose(span, pins)
-        shims = (((chosen | file_wanted) - file_unwanted) | wanted) - unwanted
-        bounds = {record.id for record in BREAKS.values() if record.pins and _may_predate(record, span, pins)}
-        return Settings(
-            root,
-            span,
-            origin,
-            frozenset(shims),
-            frozenset(undecided - shims - off),
-            frozenset(bounds - off),
-            frozenset(off),
-            {},
-        )
 
-    pins = [claim for group in declared for claim in group if claim.library != "torch"]
-    if named:
-        version = _checked_version(named)
-        return settle(Span(version, version, version), f"written for torch {version} ({named.place})", pins)
+def _settled(root: Path, span: Span, origin: str, declared: List[Claim], on: Set[str], off: Set[str]) -> Settings:
+    pins = [claim for claim in declared if claim.library != "torch"]
+    chosen, undecided = _choose(span, pins)
+    shims = frozenset((chosen | on) - off)
+    bounds = frozenset(record.id for record in BREAKS.values() if record.pins and _may_predate(record, span, pins))
+    return Settings(root, span, origin, shims, frozenset(undecided - shims - off), bounds - off, frozenset(off), {})
 
-    # A run that is told its version needs none of these.
-    from torchcompat.dating.history import History
+
+def _dated(
+    start: Path, root: Path, declared: List[List[Claim]], on: Set[str], off: Set[str]
+) -> Tuple[Settings, List["LateUse"]]:
+    """The settings by the project's own evidence, and the late lines that their shims may change."""
+    from torchcompat.dating.history import History  # a run that is told its version needs none of these
     from torchcompat.dating.weighing import Weighing
     from torchcompat.source.code import Code
 
+    every = [claim for group in declared for claim in group]
+    nearest = next((claim for claim in every if claim.library == "torch"), None)
     # Of a repository with several projects, the one that names its own version is dated by itself.
-    top = next((claim.home for group in declared for claim in group if claim.library == "torch"), root)
-    history = History(Code(start, top, root))
+    code = Code(start, nearest.home if nearest else root, root)
+    history = History(code, nearest.version if nearest and nearest.relation == "==" else None)
     for is_ported in (False, True):  # if there was a port, its commits date the project too
         weighing = Weighing(history, declared, is_ported)
-        found = settle(
-            weighing.span, weighing.origin, [pin for pin in pins if not weighing.is_later_than_the_code(pin)]
-        )
-        silent = {name for name in found.shims - wanted - file_wanted if BREAKS[name].kind is Kind.SILENT}
+        pins = [claim for claim in every if not weighing.is_later_than_the_code(claim)]
+        found = _settled(root, weighing.span, weighing.origin, pins, on, off)
+        silent = {name for name in found.shims - on if BREAKS[name].kind is Kind.SILENT}
         late = _late_uses(history, silent, history.late_after(found.written_for)) if found.written_for else []
         if not any(use.is_likely or (use.is_division and not weighing.is_by_age) for use in late):
             break
     if weighing.is_by_age:  # the rest of the code may have kept up with torch
         kept_up = {use.id for use in _late_uses(history, silent, "") if use.is_likely or use.is_division}
         found = found._replace(shims=found.shims - kept_up, undecided=found.undecided | kept_up)
-    return found if allow_ports else _with_late_lines(found, [use for use in late if use.id in found.shims])
+    return found, [use for use in late if use.id in found.shims]
 
 
 def _late_uses(history: "History", ids: Set[str], after: str) -> List["LateUse"]:
