@@ -24,8 +24,10 @@ LAYERS = """
     dataloader lr_scheduler
     legacy
     tensors
-    versions
-    _public _typing distributions effects errors folders libraries scratch
+    versions effects
+    context
+    frames
+    _public _typing distributions errors folders libraries scratch
 """
 LEVELS = {part: level for level, line in enumerate(LAYERS.splitlines()) for part in line.split()}
 MAY_IMPORT_TORCH_AT_ONCE = ("legacy", "dataloader", "lr_scheduler", "tensors", "trace")

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.zygote import CHECKOUT
+from torchcompat import versions
 from torchcompat.old import Old
 
 FIXED = """
@@ -64,3 +65,17 @@ def test_it_imports_no_library_itself():
     code = "import sys; from torchcompat.old import Old; Old('zero-grad', 'batchnorm-init', 'scipy-misc', 'numpy-load')"
     code += "; assert not {'torch', 'numpy', 'scipy'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], cwd=str(CHECKOUT), check=True)
+
+
+@pytest.mark.parametrize("flags", [None, ["--written-for", "0.2"]], ids=["python", "run"])
+def test_each_object_has_its_own_version(flags, zygote, tmp_path):
+    start = "import torch\nfrom torchcompat.old import Old\n"
+    make = "Old('version-tests', 'reduction-number', written_for={!r})".format
+    use = "x = torch.ones(1); {0}.iadd(x[0], 1); print({0}(torch).__version__, x.item())\n".format
+    (tmp_path / "first.py").write_text(f"{start}old = {make('0.3.1')}\n{use('old')}")
+    (tmp_path / "main.py").write_text(
+        f"import first\n{start}a, b = {make('0.4.1')}, {make('0.3.0')}\n{use('a')}{use('b')}"
+    )
+    done = zygote.python("main.py", cwd=tmp_path) if flags is None else zygote.run(*flags, "main.py", cwd=tmp_path)
+    assert done.stdout.split()[1::2] == ["1.0", "2.0", "1.0"], done.stderr
+    assert done.stdout.split()[::2] == ["0.3.1", "0.4.1", "0.3.0"] or not versions.at_least("torch", "1.1")

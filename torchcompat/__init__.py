@@ -4,7 +4,7 @@ Importing this package imports no torch and changes nothing.
 """
 
 import sys
-from typing import Optional, Sequence, Tuple
+from typing import Any, Optional, Sequence, Tuple
 
 __all__ = ["__version__", "install"]
 __version__ = "0.2.0"
@@ -47,3 +47,10 @@ def load_ipython_extension(shell: object) -> None:
 
 def _listed(values: Sequence[str]) -> Tuple[str, ...]:
     return (values,) if isinstance(values, str) else tuple(values)
+
+
+def _rewrap(*recipe: Any) -> Any:
+    """Stored pickles call this, so its name and arguments stay. See `runtime.shims.wrapped.Recipe`."""
+    from torchcompat.runtime.shims.wiring import rewrap
+
+    return rewrap(*recipe)

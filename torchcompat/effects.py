@@ -1,15 +1,17 @@
 """How an old behaviour says that it made a difference, without knowing who listens."""
 
-import sys
 import warnings
-from types import FrameType
-from typing import Any, Callable, Dict, List, Optional, TypeVar
+from itertools import takewhile
+from sys import _getframe
+from typing import Any, Callable, NoReturn, TypeVar
+
+from torchcompat import context, frames
+from torchcompat.errors import Refusal
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-listeners: List[Callable[[str], None]] = []
-advice: Dict[str, None] = {}  # in order, each once
-run_folder: Optional[str] = None  # for files that the processes of one run share; private, and removed at its end
+listeners, advice = context.current.listeners, context.current.advice
+calling_frame: Any = frames.caller
 
 
 class InexactWarning(UserWarning):
@@ -38,27 +40,22 @@ def only_if(concerns: Callable[..., object]) -> Callable[[Function], Function]:
 @run_while_compiling
 def note(break_id: str) -> None:
     """Say that this call would have failed, or given another result, without the shim."""
-    for listener in listeners:
+    for listener in context.current.listeners:
         listener(break_id)
 
 
 def advise(text: str) -> None:
     """Leave a line for the user, to be shown only if the run fails."""
-    advice[text] = None
+    context.current.advice[text] = None
 
 
-def calling_frame() -> FrameType:
-    """The first frame outside this package."""
-    frame = sys._getframe(1)
-    while frame.f_back and str(frame.f_globals.get("__name__")).startswith("torchcompat."):
-        frame = frame.f_back
-    return frame
+def refuse(error: Refusal) -> NoReturn:
+    """Raise `error` so that the project cannot catch it and carry on."""
+    context.current.stop(error)
+    raise error
 
 
 def warn_inexact(message: str) -> None:
     """Warn at the nearest line that is neither ours nor torch's."""
-    frame: Optional[FrameType] = sys._getframe()
-    level = 1
-    while frame and str(frame.f_globals.get("__name__")).partition(".")[0] in ("torchcompat", "torch"):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(f"torchcompat: {message}", InexactWarning, stacklevel=level)
+    skipped = takewhile(lambda frame: frames.package_of(frame) in ("torchcompat", "torch"), frames.outward(_getframe()))
+    warnings.warn(f"torchcompat: {message}", InexactWarning, stacklevel=1 + len(list(skipped)))

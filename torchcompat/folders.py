@@ -11,6 +11,12 @@ def _spellings(file: str) -> Tuple[str, ...]:
 
 OWN_PACKAGE = _spellings(__file__)
 STANDARD_LIBRARY = _spellings(os.__file__)
+_INSTALLED = ("<frozen ", *(os.path.join(folder, "") for folder in (*STANDARD_LIBRARY, *OWN_PACKAGE)))
+
+
+def is_installed(file: str) -> bool:
+    """Whether the file is a library's. By its name alone, since this is asked of thousands of modules."""
+    return "-packages" in file or file.startswith(_INSTALLED)
 
 
 def relative(path: "Union[str, os.PathLike[str]]", start: "Union[str, os.PathLike[str]]" = os.curdir) -> str:

@@ -16,14 +16,14 @@ Each gives the same result on every torch. Importing this module imports no torc
 import operator
 import os
 import sys
-from collections import ChainMap
 from pathlib import Path
 from types import BuiltinFunctionType, FunctionType, ModuleType
-from typing import Any, Callable, Iterable, Optional, Set
+from typing import Any, Callable, Optional
 
-from torchcompat import versions
+from torchcompat import context, versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
+from torchcompat.runtime import stopping
 from torchcompat.runtime.shims import members
 from torchcompat.runtime.shims.wiring import LocalShims, ProcessShims
 from torchcompat.runtime.shims.wrapped import unwrapped
@@ -49,7 +49,8 @@ class Old:
     Names that are gone come back for the whole process, and changed constructors and `forward` methods behave as they
     did when the project calls them. All else changes only where the object is used.
 
-    `written_for` is the torch of the code's time, for the few shims that ask, such as "version-tests".
+    `written_for` is the torch of the code's time, for the few shims that ask, such as "version-tests". It holds for
+    this object, and for the returned names that its file calls.
     """
 
     def __init__(self, *ids: str, written_for: Optional[str] = None) -> None:
@@ -58,14 +59,21 @@ class Old:
                 raise ValueError(f"there is no shim {name!r}; a later torchcompat may have it")
             if BREAKS[name].kind is Kind.EXPLAINED:
                 raise ValueError(f"{name} cannot be emulated; see `torchcompat explain {name}`")
-        if written_for is not None and versions.written_for is None:
+        run, namespace = context.current, sys._getframe(1).f_globals
+        file = namespace.get("__file__") or ""
+        if written_for is not None:
             versions.release(written_for)  # fails here, and not in a shim, if it is no version
-            versions.written_for = written_for
+        if written_for is not None or not (run.plan or run.versions.knows(file)):
+            run.versions.set(file, written_for)
+        if not _fixed.contains(file or os.curdir):
+            _fixed.add(find_root(Path(file)))
+        new = set(ids) - run.installed
+        ProcessShims(new, _fixed).install()
+        if not run.plan and any(BREAKS[name].can_refuse for name in new):
+            stopping.install(os.getpid())
+        members.rebind(namespace)
         # `run` does not look inside this object, so its shims are applied here, once, along with the file's own.
-        running = _shims_of_run()
-        _process.restore(set(ids) - running, sys._getframe(1).f_globals.get("__file__") or os.curdir)
-        members.rebind(sys._getframe(1).f_globals)
-        self._shims = LocalShims({*ids, *running}, _process.served, _process.project)
+        self._shims = LocalShims({*ids, *(run.plan.shims if run.plan else ())}, _fixed, written_for)
         self._shims.install()
 
     def __call__(self, value: Any) -> Any:
@@ -124,28 +132,4 @@ class _GrowingProject(Project):
         super().__init__([*self.roots, str(root)])
 
 
-class _Process:
-    """What the `Old` objects of all files share."""
-
-    def __init__(self) -> None:
-        self.project = _GrowingProject([])
-        self.served: Any = ChainMap()
-        self._restored: Set[str] = set()
-
-    def restore(self, ids: Iterable[str], file: str) -> None:
-        if not self.project.contains(file):
-            self.project.add(find_root(Path(file)))
-        new = set(ids) - self._restored
-        self._restored |= new
-        if new:
-            shims = ProcessShims(new, self.project)
-            shims.install()
-            self.served.maps.append(shims.missing.served)
-
-
-def _shims_of_run() -> Set[str]:
-    plan = getattr(sys.modules.get("torchcompat.runtime.activation"), "active", None)
-    return set(plan.shims) if plan else set()
-
-
-_process = _Process()
+_fixed = _GrowingProject([])  # the roots of all files that have an `Old`

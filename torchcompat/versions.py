@@ -12,9 +12,6 @@ Release = Tuple[int, int, int]
 
 NEWEST_TORCH = "2.16"
 
-written_for: Optional[str] = None  # the torch that the running project was written for, if `run` knows it
-oldest = "0"  # the first that it can have been written for
-
 # Every child process reads versions, also in bare environments, so this module does without `packaging`.
 NUMBERS = r"\d+(?:\.\d+){0,2}"
 
@@ -63,8 +60,3 @@ def at_least(library: str, version: str) -> bool:
     """Whether `library` is installed in `version` or a later one."""
     found = installed(library)
     return found is not None and found >= release(version)
-
-
-def written_since(version: str) -> bool:
-    """Whether the running project is known to be written for torch `version` or a later one."""
-    return release(oldest) >= release(version)

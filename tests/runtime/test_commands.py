@@ -16,7 +16,7 @@ from tests.runtime.projects import OLD, OLD_FUNCTION, RUN, call, environment, ne
 SHOW_ID = "import json, os; print(json.loads(os.environ['TORCHCOMPAT_PLAN'])['id'], flush=True)\n"
 
 
-def anchors(run_id):
+def pth_files(run_id):
     return list(Path(sysconfig.get_path("purelib")).glob(f"torchcompat-{run_id}*"))
 
 
@@ -60,21 +60,42 @@ def test_every_python_below_gets_the_shims_and_nothing_stays(tmp_path):
         "torchcompat: 1 shim took effect",
         "  async-keyword  loud      main.py:1, main.py:2",
     ]
-    assert not anchors(run_id)
+    assert not pth_files(run_id)
 
 
 @needs_posix
-def test_other_pythons_are_left_alone_and_a_killed_run_leaves_nothing_in_the_environment(tmp_path):
-    write(tmp_path, {"main.py": SHOW_ID + "input()", "demo.sh": "python main.py"})
+def test_next_start_clears_the_files_of_a_killed_run_and_not_of_a_live_one(tmp_path, monkeypatch):
+    write(tmp_path, {"main.py": SHOW_ID + "input()", "demo.sh": "python main.py", "other.py": "", "tmp/mine": ""})
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
     options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "start_new_session": True, "text": True}
-    env = {**environment(), "TMPDIR": str(tmp_path)}
-    with subprocess.Popen([*OLD, "demo.sh"], cwd=str(tmp_path), env=env, **options) as process:
+
+    def left_after_a_start():
+        printed(call([*OLD, "other.py"], tmp_path))
+        return len(pth_files(run_id)), len(os.listdir(tmp_path / "tmp"))
+
+    with subprocess.Popen([*OLD, "demo.sh"], cwd=str(tmp_path), env=environment(), **options) as process:
         run_id = process.stdout.readline().strip()
-        assert anchors(run_id)
+        while_alive = left_after_a_start()
         bystander = call([sys.executable, "-c", "import sys; print([p for p in sys.path if 'boot' in p])"], tmp_path)
         os.killpg(process.pid, signal.SIGKILL)
-    assert printed(bystander) == ["[]"]
-    assert eventually(lambda: not anchors(run_id))
+    assert (while_alive, printed(bystander)) == ((1, 2), ["[]"])
+    assert eventually(lambda: left_after_a_start() == (0, 1))
+
+
+@needs_posix
+def test_launcher_that_waits_for_all_its_children_ends(tmp_path):
+    script = """
+        import os, signal, subprocess
+        signal.alarm(30)
+        job = subprocess.Popen(["sh", "-c", "true"])
+        try:
+            while True:
+                print(os.wait()[0] == job.pid)
+        except ChildProcessError:
+            pass
+    """
+    write(tmp_path, {"main.py": script})
+    assert printed(call([*OLD, "main.py"], tmp_path)) == ["True"]
 
 
 @needs_posix

@@ -3,6 +3,7 @@
 import json
 import signal
 import subprocess
+import time
 
 import pytest
 
@@ -10,7 +11,7 @@ from tests.runtime.projects import OLD, OLD_FUNCTION, call, environment, needs_p
 from torchcompat import versions
 
 
-def terminated(folder):
+def terminated(folder, delay=0):
     (folder / "tmp").mkdir()
     options = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     options.update(
@@ -18,8 +19,12 @@ def terminated(folder):
     )
     with subprocess.Popen([*OLD, "--report", "report.json", "main.py"], **options) as process:
         first = process.stdout.readline()
+        time.sleep(delay)
         process.terminate()
-        process.wait(60)
+        try:
+            process.wait(60)
+        finally:
+            process.kill()
         return process.returncode, first + process.stdout.read(), process.stderr.read()
 
 
@@ -33,6 +38,20 @@ def test_terminated_run_sums_up_and_leaves_no_journal(three, tmp_path):
     files = {effect["file"] for effect in json.loads((tmp_path / "report.json").read_text())["effects"]}
     assert files == {"main.py", "helper.py"} or not versions.at_least("torch", "1.6")
     assert not list((tmp_path / "tmp").glob("torchcompat*"))
+
+
+@needs_posix
+@pytest.mark.parametrize(
+    ("long_call", "end", "summaries"),
+    [
+        ("hashlib.pbkdf2_hmac('sha512', b'', b'', 2**31 - 1)", "SIGTERM", 1),
+        pytest.param("sum(itertools.repeat(1, 2**36))", "SIGKILL", 0, marks=pytest.mark.slow),  # it holds the GIL
+    ],
+)
+def test_run_is_terminated_during_a_long_call_into_c(long_call, end, summaries, tmp_path):
+    write(tmp_path, {"main.py": f"import hashlib, itertools\nprint()\n{long_call}"})
+    code, _, err = terminated(tmp_path, delay=0.3)
+    assert (code, err.count("took effect")) == (-getattr(signal, end), summaries)
 
 
 @needs_posix

@@ -88,3 +88,20 @@ def test_summary_names_a_script_that_uses_torch_and_is_no_file_of_the_project(ar
     parent = f"import subprocess\nsubprocess.check_call({[sys.executable, *arguments]})"
     write(tmp_path, {"app/main.py": parent, "elsewhere/x.py": "import torch"})
     assert named in call([*OLD, "main.py"], tmp_path / "app").stderr
+
+
+def test_hook_of_pytest_before_5_needs_no_exec_module(tmp_path):
+    """The package below has only the shape of that hook. The real pytest 3.2 cannot be installed beside ours."""
+    hook = """
+        def rewrite_asserts(mod, module_path=None, config=None): pass
+
+        class AssertionRewritingHook:
+            config, modules = None, {"test_a": (compile("", "app/test_a.py", "exec"), None)}
+
+            def load_module(self, name):
+                exec(self.modules.pop(name)[0], {})
+    """
+    main = "from _pytest.assertion import rewrite\nrewrite.AssertionRewritingHook().load_module('test_a')"
+    files = {"site/_pytest/__init__.py": "", "site/_pytest/assertion/rewrite.py": hook, "app/main.py": main}
+    write(tmp_path, {**files, "app/test_a.py": "print((lambda async=3: async)())"})
+    assert printed(call([*OLD, "app/main.py"], tmp_path, [tmp_path / "site"])) == ["3"]

@@ -105,15 +105,20 @@ def test_lookalikes_behave_as_before(run_old, zygote, tmp_path):
 
 def test_nothing_leaks_into_namespaces_or_pickles(run_old):
     script = """
-        import pickle, torch
+        import pickle, sys, torch
         from torch.nn.functional import interpolate
 
         net = torch.nn.Sequential(torch.nn.BatchNorm2d(1), torch.nn.Upsample(scale_factor=2), torch.nn.BCELoss())
-        net.resize, net.clear = interpolate, net.zero_grad
         print(b"torchcompat" in pickle.dumps(net), [name for name in globals() if "torchcompat" in name])
+        net.resize = interpolate
         print(type(net[0]) is torch.nn.BatchNorm2d, net.resize is torch.nn.functional.interpolate)
+        saved, ours = pickle.dumps([net.resize, torch.ones(1).view]), sys.modules["torchcompat"]
+        sys.modules["torchcompat"] = None  # as if it were not installed
+        resize, view = pickle.loads(saved)
+        sys.modules["torchcompat"] = ours
+        print(type(resize) is type(lambda: 0) and type(view) is type(len))
     """
-    assert printed(run_old(script)) == ["False []", "True True"]
+    assert printed(run_old(script)) == ["False []", "True True", "True"]
 
 
 def test_wrapped_function_keeps_its_old_behaviour_in_a_spawned_worker(run_old):

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.runtime.projects import printed, write
+from tests.runtime.projects import needs_posix, printed, write
 from torchcompat import versions
 
 # Each step works on the method or function NAME of HOLDER, and leaves it as it found it.
@@ -148,3 +148,64 @@ def test_code_that_is_saved_by_value_loads_with_and_without_the_shims(pickler, z
     if versions.installed("torch")[:2] != (1, 6):  # which refuses to divide integers
         half = 3.5 if versions.at_least("torch", "1.7") else 3.0
         assert printed(zygote.python("load.py", cwd=tmp_path)) == [f"[14.0, {half}, {-half}] cross_entropy"]
+
+
+KEEPING = """
+    import copy, functools, multiprocessing, pickle, sys, torch, torch.nn.functional as F
+    {start}
+    class Warp(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.sample = functools.partial({F}.grid_sample, padding_mode="border")
+            self.divide = {seven}.div
+
+        def forward(self, x):
+            return "%.3f %s" % (self.sample(x, torch.full((1, 1, 1, 2), 0.4)).item(), self.divide(2).item())
+
+    x, model = torch.arange(4.0).view(1, 1, 2, 2), Warp()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        print(pool.map(model, [x])[0])
+    torch.save(model, "whole.pt")
+    for same in model, copy.deepcopy(model), pickle.loads(pickle.dumps(model)), {torch}.load("whole.pt"):
+        print(same(x))
+"""
+
+
+@needs_posix
+@pytest.mark.parametrize("is_fixed", [False, True], ids=["run", "fixed"])
+def test_a_function_that_a_model_keeps_has_its_shims_after_pickling(is_fixed, zygote, tmp_path):
+    ids = "'grid-corners', 'integer-division', 'torch-load', 'own-checkpoints'"
+    start = f"from torchcompat.old import Old; old = Old({ids})" * is_fixed
+    names = {"F": "F", "seven": "torch.tensor(7)", "torch": "torch"}
+    script = KEEPING.format(start=start, **{key: f"old({name})" if is_fixed else name for key, name in names.items()})
+    write(tmp_path, {"main.py": script.replace("torch.save", "old(torch).save") if is_fixed else script})
+    run = (
+        zygote.python("main.py", cwd=tmp_path)
+        if is_fixed
+        else zygote.run("--written-for", "1.1", "main.py", cwd=tmp_path)
+    )
+    assert printed(run) == ["2.100 3"] * 5  # as torch 1.1 prints
+
+
+def test_a_class_that_is_defined_in_a_function_is_freed(run_old):
+    script = """
+        import gc, weakref, torch
+
+        def use(base, *arguments):
+            held = torch.ones(1)
+
+            class Local(base):
+                def __truediv__(self, other): return held
+                def __neg__(self): return held
+                def view(self): return held
+                def zero_grad(self): return super().zero_grad(), held
+
+            made = Local(*arguments)
+            made / made, -made, made.view(), base is object or made.zero_grad()
+            return weakref.ref(Local), weakref.ref(held)
+
+        made = [*use(object), *use(torch.nn.Module)]
+        gc.collect()
+        print([each() for each in made])
+    """
+    assert printed(run_old(script)) == ["[None, None, None, None]"]

@@ -6,33 +6,23 @@ import os
 import sys
 from typing import Callable, List, NoReturn, Tuple
 
+from torchcompat import context
 from torchcompat.cli import target
 from torchcompat.cli.usage import Parser
-from torchcompat.runtime import activation
-from torchcompat.runtime.launching import children, script
-from torchcompat.runtime.plan import Plan
+from torchcompat.runtime.launching import dispatch
+from torchcompat.runtime.plan import VARIABLE, Plan
 from torchcompat.runtime.planning import Options, make_plan
 
 
 def main(arguments: List[str]) -> Callable[[], None]:
     """Returns the script, ready to call, since its exceptions are none of the command's business."""
-    if activation.active:
+    if context.current.plan:
         _start_afresh(arguments)
-    plan, (kind, words, _) = prepare(arguments)
-    plan.export()
-    compiler = activation.activate(plan)
-    if kind is target.Kind.COMMAND:
-        from torchcompat.runtime.launching import command
-
-        return functools.partial(command.run, words, plan)
-    if kind is target.Kind.NOTEBOOK:
-        from torchcompat.runtime.launching import headless
-
-        return functools.partial(headless.run, words[0], plan)
-    return functools.partial(script.run_as_python, words, compiler)
+    plan, program = prepare(arguments)
+    return functools.partial(dispatch.run, program.mode, program.words, plan)
 
 
-def prepare(arguments: List[str]) -> Tuple[Plan, target.Target]:
+def prepare(arguments: List[str]) -> Tuple[Plan, target.Program]:
     parser = _parser()
     own, words = _split(arguments, parser)
     options = Options(**vars(parser.parse_args(own)))
@@ -44,7 +34,8 @@ def prepare(arguments: List[str]) -> Tuple[Plan, target.Target]:
 
 def _start_afresh(arguments: List[str]) -> NoReturn:
     """This Python was started by another run, whose shims can't be taken off again."""
-    children.stop_following()
+    context.current.plan = None
+    os.environ.pop(VARIABLE, None)
     again = [sys.executable, "-m", "torchcompat", "run", *arguments]
     if os.name == "posix":
         os.execv(sys.executable, again)

@@ -1,6 +1,5 @@
 """What the words after `run` name: Python's arguments, a notebook, or a command."""
 
-import enum
 import os
 import re
 import sys
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import List, NamedTuple
 
 from torchcompat.errors import UsageError
+from torchcompat.runtime.launching.dispatch import Mode
 from torchcompat.source.project import find_root, python_files
 
 _PYTHON = (".py", ".pyw", ".pyc", ".zip", ".pyz")
@@ -16,41 +16,38 @@ _SHELL = (".sh", ".bash", ".zsh", ".ksh", ".csh", ".slurm", ".sbatch", ".pbs")
 _BYTES_LOOKED_AT = 100_000
 
 
-class Kind(enum.Enum):
-    PYTHON = enum.auto()
-    NOTEBOOK = enum.auto()
-    COMMAND = enum.auto()
+Kind = Mode
 
 
-class Target(NamedTuple):
-    kind: Kind
+class Program(NamedTuple):
+    mode: Mode
     words: List[str]
     start: Path  # the script, or the folder that stands for it, from which the project is found
 
 
-def find(words: List[str], may_be_command: bool = False) -> Target:
+def find(words: List[str], may_be_command: bool = False) -> Program:
     name, path = words[0], Path(words[0])
     if name == "-m":
         start = _find_module(words[1])
-        return Target(Kind.PYTHON, words, _launched(words[2:]) if start == Path.cwd() else start)
+        return Program(Mode.PYTHON, words, _launched(words[2:]) if start == Path.cwd() else start)
     if path.is_dir() and (path / "__main__.py").is_file():
-        return Target(Kind.PYTHON, words, path)
+        return Program(Mode.PYTHON, words, path)
     if not path.exists() or path.is_dir():
         if may_be_command and not name.endswith((*_PYTHON, *_SHELL, ".ipynb")):
-            return Target(Kind.COMMAND, [_find_program(name), *words[1:]], _launched(words[1:]))
+            return Program(Mode.COMMAND, [_find_program(name), *words[1:]], _launched(words[1:]))
         if path.is_dir():
             raise UsageError(f"{name} is a folder without a __main__.py")
         hint = "" if os.path.splitext(name)[1] else f"; for a command, write `torchcompat run -- {name} ...`"
         raise UsageError(f"no such script: {name}{hint}")
     if path.suffix.lower() == ".ipynb":
         _check_notebook(words)
-        return Target(Kind.NOTEBOOK, words, path)
+        return Program(Mode.NOTEBOOK, words, path)
     if path.suffix in _PYTHON or not path.is_file():  # a pipe can be read only once
-        return Target(Kind.PYTHON, words, path)
+        return Program(Mode.PYTHON, words, path)
     return _by_contents(words, may_be_command)
 
 
-def find_for_any_python(words: List[str]) -> Target:
+def find_for_any_python(words: List[str]) -> Program:
     """A command that a package has installed is a Python script too, if the caller chooses the interpreter."""
     import shutil
 
@@ -62,7 +59,7 @@ def find_for_any_python(words: List[str]) -> Target:
     return _by_contents([program, *words[1:]], False)._replace(start=_launched(words[1:]))
 
 
-def _by_contents(words: List[str], may_be_command: bool) -> Target:
+def _by_contents(words: List[str], may_be_command: bool) -> Program:
     name, path = words[0], Path(words[0])
     try:
         with path.open("rb") as file:
@@ -75,9 +72,9 @@ def _by_contents(words: List[str], may_be_command: bool) -> Target:
     is_python = "python" in " ".join(interpreter) if interpreter else _looks_like_python(path, head)
     is_installed_program = may_be_command and interpreter and _is_installed(path)
     if is_python and not is_installed_program:
-        return Target(Kind.PYTHON, words, path)
+        return Program(Mode.PYTHON, words, path)
     if is_python or (b"\0" in head and not interpreter) or path.suffix.lower() in (".bat", ".cmd"):
-        return Target(Kind.COMMAND, [os.path.abspath(name), *words[1:]], _launched(words))
+        return Program(Mode.COMMAND, [os.path.abspath(name), *words[1:]], _launched(words))
     if head.startswith(b"\xef\xbb\xbf"):
         raise UsageError(f"{name} begins with a byte order mark, which a shell takes for a command; save it without")
     program, *options = interpreter or [_default_shell(path)]
@@ -86,7 +83,7 @@ def _by_contents(words: List[str], may_be_command: bool) -> Target:
         raise UsageError(f"{name} has Windows line ends, which a shell takes for part of each command; save it with LF")
     if not os.path.exists(program):  # it was written on another system
         program = options.pop(0) if program.endswith("/env") and options else os.path.basename(program)
-    return Target(Kind.COMMAND, [_find_program(program), *options, *words], _launched(words))
+    return Program(Mode.COMMAND, [_find_program(program), *options, *words], _launched(words))
 
 
 def _default_shell(script: Path) -> str:
@@ -153,7 +150,7 @@ def _check_notebook(words: List[str]) -> None:
     except OSError as error:
         raise UsageError(f"cannot read {words[0]}: {error.strerror}") from None
     if not all(map(find_spec, headless.NEEDS)):
-        raise UsageError("running a notebook needs Jupyter's kernel: pip install ipykernel (our extra `notebooks`)")
+        raise UsageError("running a notebook needs Jupyter: pip install ipykernel nbclient (our extra `notebooks`)")
 
 
 def _find_module(name: str) -> Path:

@@ -63,7 +63,8 @@ def _construct(loader: Any, path: str, node: Any) -> Any:
             return _instance(loader, found, node)
         return _call(loader, found, node, new=form == "object/new")
     except UnsafePickleError as refusal:
-        raise UnsafePickleError(refusal.args[0], node.start_mark.name) from None
+        asked_for = refusal.args[0]
+    effects.refuse(UnsafePickleError(asked_for, node.start_mark.name))  # here, since `load_all` reads on demand
 
 
 def _instance(loader: Any, cls: Any, node: Any) -> Iterator[Any]:

@@ -4,48 +4,47 @@ import atexit
 import builtins
 import functools
 import os
-from typing import Optional
+import sys
 
-from torchcompat import effects, versions
-from torchcompat.runtime import HELPERS, crash, ending, report
+from torchcompat import context
+from torchcompat.runtime import HELPERS, crash, ending, patches, report, stopping
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.helpers import Helpers
 from torchcompat.runtime.importing import modules_from, when_imported
 from torchcompat.runtime.journal import STARTED, Journal
-from torchcompat.runtime.launching import children, launchers, unreached
+from torchcompat.runtime.launching import pth_file, pytest_hook, unreached
 from torchcompat.runtime.launching.cells import Cells
 from torchcompat.runtime.launching.script import claim_main_script
 from torchcompat.runtime.plan import Plan
-from torchcompat.runtime.shims import catching
+from torchcompat.source.ipython import running_shell
 from torchcompat.source.project import Project
-
-active: Optional[Plan] = None
 
 
 def activate(plan: Plan) -> Compiler:
-    global active
-    active = plan
-    versions.written_for, versions.oldest = plan.written_for, plan.oldest
     project = Project(plan.roots)
     is_first = plan.owner == os.getpid()
-    journal = Journal(plan.journal, project, tells_losses=not (is_first or plan.quiet))
-    effects.run_folder = plan.journal or None
-    effects.listeners.append(journal.note)
+    journal = Journal(plan.journal, project, prints_unrecorded=not (is_first or plan.quiet))
+    run = context.current
+    run.plan, run.project, run.versions.default = plan, project, plan.written_for
+    for root in plan.roots:
+        run.versions.set(root, plan.root_versions.get(root, plan.written_for))
+    run.listeners.append(journal.note)
 
-    catching.start(set(plan.shims), plan.written_for, project)
     helpers = Helpers(plan.shims, project, journal)
     compiler = helpers.compiler
     setattr(builtins, HELPERS, helpers)
 
     helpers.install()
     claim_main_script(project, compiler)
-    launchers.install(project, compiler)
+    patches.install(project, compiler, is_first)
+    pytest_hook.install(project, compiler)
     summarise = functools.partial(report.summary_so_far, plan, journal)
     Cells(compiler, journal, summarise, functools.partial(crash.explain, plan, project, journal)).install()
-    children.follow(plan)
     if is_first:
         ending.at_end(functools.partial(report.finish, plan, journal))
         ending.catch_termination()
+        stopping.become_leader()
+        pth_file.remove_abandoned()
     else:
         journal.add(STARTED, "", 0)
     crash.install(plan, project, journal)
@@ -57,6 +56,7 @@ def activate(plan: Plan) -> Compiler:
 
         header = {"written_for": plan.written_for, "shims": plan.shims}
         trace.start(plan.seed, plan.trace, plan.steps, when_imported, header, is_first)
+    stopping.install(plan.owner, sys.__excepthook__ if running_shell() else sys.excepthook)
     return compiler
 
 

@@ -3,46 +3,31 @@
 import ast
 import linecache
 import sys
-from importlib.machinery import SourceFileLoader
 from importlib.util import source_hash
 from types import CodeType
-from typing import Any, Dict, Optional, Set
+from typing import Any, Callable, Dict, Set
 
 from torchcompat.runtime import HELPERS
 from torchcompat.runtime.code_cache import CodeCache
-from torchcompat.runtime.journal import Journal
 from torchcompat.runtime.rewriting import jit, nodes, proofs, rewrite, shortcut, temporaries
 from torchcompat.runtime.rewriting.rewrite import Rewriter, Targets
 from torchcompat.source import forms
 from torchcompat.source.parsing import ASYNC_KEYWORD, TOOK_ASYNC, parse
-from torchcompat.source.project import Project
 
 # A sum of a thousand terms is a thousand nodes deep, and Python compiles it.
 _RECURSION_LIMIT = 20_000
 
 
 class Compiler:
-    def __init__(self, targets: Targets, project: Project, journal: Journal) -> None:
+    def __init__(self, targets: Targets, note_async: Callable[[str, int], None]) -> None:
+        """`note_async` is called with each file and line that has `async` as a name."""
         self._targets = targets
-        self._project = project
-        self._journal = journal
+        self._on_async = note_async
         self._sources: Dict[str, bytes] = {}  # as they were compiled, for a file may be edited during a run
         self._with_async: Set[str] = set()
         self.compiled: Set[str] = set()
         self.tag = _tag_of(targets)
         self._cache = CodeCache(self.tag)
-
-    def install(self) -> None:
-        # On the loader and not in a finder, which `spec_from_file_location` and `imp.load_source` go around.
-        plain_get_code = SourceFileLoader.get_code
-
-        def get_code(loader: SourceFileLoader, name: str) -> Optional[CodeType]:
-            path = loader.get_filename(name)
-            if self._project.contains(path):
-                return self.compile_source(loader.get_data(path), path)
-            return plain_get_code(loader, name)
-
-        SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
 
     def compile_file(self, path: str) -> CodeType:
         with open(path, "rb") as file:
@@ -105,7 +90,7 @@ class Compiler:
 
     def _note_async(self, path: str, line: int) -> None:
         self._with_async.add(path)
-        self._journal.add("async-keyword", path, line)
+        self._on_async(path, line)
 
 
 def _tag_of(targets: Targets) -> str:

@@ -5,7 +5,8 @@ import sys
 from types import TracebackType
 from typing import Any, List, Optional, Set
 
-from torchcompat import effects
+from torchcompat import context
+from torchcompat.errors import Refusal
 from torchcompat.folders import OWN_PACKAGE, below
 from torchcompat.runtime import ending
 from torchcompat.runtime.journal import Journal
@@ -74,7 +75,7 @@ def _is_our_parser(entry: TracebackType, error: BaseException) -> bool:
 
 
 def explain(plan: Plan, project: Project, journal: Journal, error: BaseException) -> None:
-    if plan.quiet:
+    if plan.quiet or isinstance(error, Refusal):  # which names its own cure
         return
     from traceback import format_exception
 
@@ -94,6 +95,6 @@ def explain(plan: Plan, project: Project, journal: Journal, error: BaseException
 
 
 def _advise() -> None:
-    for line in effects.advice:
+    for line in context.current.advice:
         print(f"torchcompat: {line}", file=sys.stderr)
-    effects.advice.clear()
+    context.current.advice.clear()

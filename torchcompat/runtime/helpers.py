@@ -13,7 +13,7 @@ from torchcompat.runtime.journal import Journal
 from torchcompat.runtime.rewriting import jit
 from torchcompat.runtime.rewriting.rewrite import Targets
 from torchcompat.runtime.shims import by_value, wrapped
-from torchcompat.runtime.shims.operators import Target
+from torchcompat.runtime.shims.operators import AugmentedHolder
 from torchcompat.runtime.shims.wiring import LocalShims, ProcessShims
 from torchcompat.source.forms import FUNCTION_NAMES
 from torchcompat.source.project import Project
@@ -27,8 +27,9 @@ class Helpers:
 
     def __init__(self, shims: List[str], project: Project, journal: Journal) -> None:
         self._process = ProcessShims(shims, project)
-        self._local = local = LocalShims(shims, self._process.missing.served, project)
-        self.compiler = Compiler(Targets(local.names.names, local.methods.names, local.syntax.forms), project, journal)
+        self._local = local = LocalShims(shims, project)
+        targets = Targets(local.names.names, local.methods.names, local.syntax.forms)
+        self.compiler = Compiler(targets, lambda file, line: journal.add(local.syntax.ids["async="], file, line))
         self.swap = local.names.swap
         self.tag = self.compiler.tag
         self.unwrapped = wrapped.unwrapped
@@ -37,7 +38,7 @@ class Helpers:
         self.holder = local.holder
         self.getattr = local.getattr
         self.operand = local.syntax.operand
-        self.Target = Target
+        self.Target = AugmentedHolder  # the name is in code that cloudpickle has saved
         # The classes that no rule is about, for the tests of `shortcut`.
         # As keys, because the compiler of torch 2.6 cannot look into a set of classes.
         self.numbers = dict.fromkeys((int, float, bool))
@@ -46,7 +47,7 @@ class Helpers:
         self.plain = dict.fromkeys((*self.scalars, *self.sequences, tuple, dict, set, range))
         # The compiler of torch 2.4 reads a slot only if its name is in the dict too.
         vars(self).update(numbers=self.numbers, plain=self.plain, scalars=self.scalars, sequences=self.sequences)
-        self.type = type  # for code that 0.1.0 rewrote and cloudpickle saved
+        self.type = type  # only code that cloudpickle has saved reads it
         for sign, name in FUNCTION_NAMES.items():
             setattr(self, name, local.syntax.operation(sign))
 
@@ -56,10 +57,9 @@ class Helpers:
     def install(self) -> None:
         self._local.install()
         self._process.install()
-        self.compiler.install()
-        teach = functools.partial(by_value.teach, tag=self.tag, as_written=self.compiler.as_written)
+        patch = functools.partial(by_value.patch_pickler, tag=self.tag, as_written=self.compiler.as_written)
         for pickler in by_value.PICKLERS:
-            when_imported(pickler, teach)
+            when_imported(pickler, patch)
 
     def builtin(self, function: Any) -> Any:
         """What the project gets for a call of `getattr` or `setattr`."""

@@ -5,14 +5,15 @@ Windows does not do atomically; an entry that every epoch's workers make takes r
 the disk leaves a trace.
 """
 
-import contextlib
 import json
 import os
 import sys
 from importlib.util import source_hash
-from types import FrameType
-from typing import Dict, NamedTuple, Optional, Set, Tuple
+from typing import Dict, NamedTuple, Set, Tuple
 
+from torchcompat import context, frames
+from torchcompat.errors import UsageError, ported_message
+from torchcompat.folders import relative
 from torchcompat.source.project import Project
 
 # Entries that are about no shim.
@@ -42,21 +43,19 @@ class Contents(NamedTuple):
 
 
 class Journal:
-    def __init__(self, path: str, project: Project, tells_losses: bool = False) -> None:
-        """With `tells_losses`, an effect that cannot be written down goes to standard error."""
+    def __init__(self, path: str, project: Project, prints_unrecorded: bool = False) -> None:
+        """With `prints_unrecorded`, an effect that cannot be written down goes to standard error."""
         self.cells: Dict[str, Tuple[str, int, int]] = {}  # by IPython's name: the notebook, the cell, and lines above
         self._path = path
         self._project = project
-        self._teller = os.getpid() if tells_losses else None
-        self._told: Set[str] = set()
+        self._printing_process = os.getpid() if prints_unrecorded else None
+        self._printed: Set[str] = set()
         self._seen: Set[Tuple[str, object, int]] = set()
         self._effects: Set[Effect] = set()
 
     def note(self, break_id: str) -> None:
         """Put an effect down to the nearest running line of the project."""
-        frame: Optional[FrameType] = sys._getframe(1)
-        while frame and not self._project.contains(frame.f_code.co_filename):
-            frame = frame.f_back
+        frame = frames.caller(lambda frame: self._project.contains(frame.f_code.co_filename))
         if frame:
             self.add(break_id, frame.f_code.co_filename, frame.f_lineno)
         else:
@@ -70,16 +69,17 @@ class Journal:
         key = break_id, self.cells.get(file) or file, line
         if key in self._seen:
             return
-        self._seen.add(key)
         effect = self.locate(break_id, file, line)
         if os.path.exists(effect.file):
             effect = effect._replace(file=os.path.realpath(effect.file))
+        _stop_if_ported(effect)
+        self._seen.add(key)
         self._effects.add(effect)
         try:
             _write(self._path, effect)
         except OSError as error:  # the disk is full, the run is over, or this is another machine
-            if self._teller == os.getpid() and break_id not in (STARTED, UNREACHED, OUTSIDE, *self._told):
-                self._told.add(break_id)
+            if self._printing_process == os.getpid() and break_id not in (STARTED, UNREACHED, OUTSIDE, *self._printed):
+                self._printed.add(break_id)
                 cause = f"which the summary will miss: {error.strerror}"
                 print(f"torchcompat: {break_id} took effect ({effect.place}), {cause}", file=sys.stderr)
 
@@ -102,25 +102,34 @@ class Journal:
         return Contents(effects, fault and f"the journal in {os.path.dirname(self._path)} failed ({fault})")
 
     def remove(self) -> None:
-        _remove(self._path)
+        from torchcompat import scratch
+
+        if self._path:
+            scratch.remove(self._path)
 
 
 def create() -> str:
-    """The path of a new, empty journal; "" if there is no room for one."""
-    path = os.path.join(os.environ.get("TMPDIR") or "/tmp", f"torchcompat-{os.urandom(8).hex()}")
-    if os.name == "posix":
-        try:
-            os.mkdir(path, 0o700)
-            _try_writing(path)
-            return os.path.abspath(path)
-        except OSError:
-            _remove(path)
-    import tempfile  # it knows more places, but would be a tenth of our start-up
+    """The path of a new, empty journal; "" if there is no room for one. Those of killed runs are removed."""
+    import tempfile  # slow to import, and only a run's first process needs it
 
+    from torchcompat import scratch
+
+    chosen = tempfile.tempdir
     try:
-        return os.path.abspath(tempfile.mkdtemp(prefix="torchcompat-"))
+        return scratch.make("run")
     except OSError:
         return ""
+    finally:
+        tempfile.tempdir = chosen  # the script may still set TMPDIR
+
+
+def _stop_if_ported(effect: Effect) -> None:
+    """A line that was committed long after the project's torch may already allow for the change."""
+    plan = context.current.plan
+    if plan and effect.line in plan.late_lines.get(effect.file, {}).get(effect.id, ()):
+        error = UsageError(ported_message(effect.id, f"{relative(effect.file)}:{effect.line}", plan.written_for))
+        context.current.stop(error)
+        raise error
 
 
 def _write(path: str, effect: Effect) -> None:
@@ -137,10 +146,3 @@ def _try_writing(path: str) -> None:
     with open(os.path.join(path, "probe"), "wb") as probe:
         probe.write(b".")
     os.remove(probe.name)
-
-
-def _remove(path: str) -> None:
-    with contextlib.suppress(OSError):
-        for name in os.listdir(path):
-            os.remove(os.path.join(path, name))
-        os.rmdir(path)

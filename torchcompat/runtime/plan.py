@@ -20,7 +20,8 @@ class Plan(NamedTuple):
     seed: Optional[int]
     trace: Optional[str]
     steps: Optional[int]
-    oldest: str = "0"  # the first torch that the project can have been written for
+    root_versions: Dict[str, str] = {}  # noqa: RUF012 - of the roots that were written for another torch
+    late_lines: Dict[str, Dict[str, List[int]]] = {}  # noqa: RUF012 - by file and shim: lines that may be ported
 
     def export(self) -> None:
         """Make every Python started from now on follow this plan."""

@@ -7,12 +7,12 @@ from typing import FrozenSet, NamedTuple, Optional, Sequence
 
 from torchcompat import bounds, settings
 from torchcompat.catalog import BREAKS
-from torchcompat.dating.code import Code
 from torchcompat.errors import UsageError
 from torchcompat.findings import whole_models
 from torchcompat.folders import relative
 from torchcompat.runtime import journal
 from torchcompat.runtime.plan import Plan
+from torchcompat.source.code import Code
 from torchcompat.source.project import find_named_root, python_files
 
 
@@ -46,7 +46,7 @@ def make_plan(start: Path, options: Options) -> Plan:
         print(f"torchcompat: {found.origin}", file=sys.stderr)
         if found.undecided:
             _name_exposure(roots, found.undecided)
-        if "trust-pickles" not in found.shims:
+        if not any(BREAKS[shim].runs_code for shim in found.shims):
             _name_whole_model(start, found.root)
         for warning in bounds.warnings(start, found.root, found.bounds):
             print(f"torchcompat: {warning}", file=sys.stderr)
@@ -62,7 +62,7 @@ def make_plan(start: Path, options: Options) -> Plan:
         seed=options.seed,
         trace=trace,
         steps=options.steps,
-        oldest=found.span.oldest,
+        late_lines=found.late_lines,
     )
 
 

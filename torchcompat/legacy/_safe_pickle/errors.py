@@ -5,8 +5,10 @@ import os
 import pickle
 from typing import Any, Callable, Iterator
 
+from torchcompat.errors import Refusal
 
-class UnsafePickleError(pickle.UnpicklingError, ValueError):  # what torch and numpy raise, so that handlers still fit
+
+class UnsafePickleError(Refusal, pickle.UnpicklingError, ValueError):  # the last two are torch's and numpy's
     """A file holds more than plain data. The arguments are what it asked for and, once known, the file's name."""
 
     def __str__(self) -> str:

@@ -11,7 +11,7 @@ import io
 import os
 from typing import Any, Iterator, Optional, Set
 
-from torchcompat import effects
+from torchcompat import context
 from torchcompat.legacy._safe_pickle.errors import is_path, opened
 
 _CHUNK = 2**24
@@ -49,21 +49,21 @@ def recording(file: Any) -> Iterator[Any]:
         stream.flush()
     digest = recorder.digest.hexdigest()
     _digests.add(digest)
-    if effects.run_folder:  # for the run's other processes
+    if context.current.run_folder:  # for the run's other processes
         with contextlib.suppress(OSError), open(_mark(digest), "wb"):
             pass
 
 
 def if_own(file: Any) -> Optional[io.BytesIO]:
     """The rest of `file`, if this run wrote exactly that."""
-    if not _digests and not (effects.run_folder and glob.glob(glob.escape(_mark("")) + "*")):
+    if not _digests and not (context.current.run_folder and glob.glob(glob.escape(_mark("")) + "*")):
         return None  # without reading what may be many gigabytes
     with opened(file) as stream:
         data = stream.read()
     digest = hashlib.sha256(data).hexdigest()
-    is_own = digest in _digests or (effects.run_folder and os.path.exists(_mark(digest)))
+    is_own = digest in _digests or (context.current.run_folder and os.path.exists(_mark(digest)))
     return io.BytesIO(data) if is_own else None
 
 
 def _mark(digest: str) -> str:
-    return os.path.join(str(effects.run_folder), f"saved-{digest}")
+    return os.path.join(context.current.run_folder, f"saved-{digest}")

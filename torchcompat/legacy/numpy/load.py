@@ -62,9 +62,12 @@ class PlainArchive(np.lib.npyio.NpzFile):
         except ValueError as error:
             if "allow_pickle" not in str(error):
                 raise
-        with naming(self.source), self.zip.open(key if key in self.zip.namelist() else f"{key}.npy") as member:
-            _read_header(member)
-            loaded = unpickler.load(member, encoding=self.encoding)
+        try:
+            with naming(self.source), self.zip.open(key if key in self.zip.namelist() else f"{key}.npy") as member:
+                _read_header(member)
+                loaded = unpickler.load(member, encoding=self.encoding)
+        except UnsafePickleError as refusal:
+            effects.refuse(refusal)  # here, since `load` has returned
         effects.note("numpy-load")
         return loaded
 

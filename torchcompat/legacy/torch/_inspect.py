@@ -7,7 +7,7 @@ from typing import Any, Dict, Iterable, Tuple
 
 import torch
 
-from torchcompat import effects
+from torchcompat import effects, frames
 
 _PLAIN = (torch.Tensor, int, float, type(None), numbers.Real)  # the last is slow to ask
 _BOOL = getattr(torch, "bool", None)
@@ -44,8 +44,8 @@ def is_opaque(tensor: Any) -> bool:
 
 def calling_line() -> Tuple[str, int]:
     """The file and line from which the shims were entered."""
-    frame = effects.calling_frame()
-    return frame.f_code.co_filename, frame.f_lineno
+    frame = frames.caller()
+    return (frame.f_code.co_filename, frame.f_lineno) if frame else ("", 0)
 
 
 def is_readable(tensor: Any) -> bool:

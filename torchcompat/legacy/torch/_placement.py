@@ -11,7 +11,7 @@ from typing import Any, Dict, Optional, Tuple
 import torch
 from torch.multiprocessing.reductions import StorageWeakRef
 
-from torchcompat import versions
+from torchcompat import context, versions
 from torchcompat.legacy.torch._inspect import is_opaque
 
 _LOADERS = ("torch.utils.data.", "torchcompat.legacy.loader.")
@@ -63,7 +63,7 @@ def _is_in_a_loader() -> bool:
 
 def is_written_before(release: str) -> bool:
     """`--cpu` also runs on old torch, where no record of a later change is on."""
-    return versions.release(versions.written_for or torch.__version__) < versions.release(release)
+    return versions.release(context.written_for() or torch.__version__) < versions.release(release)
 
 
 placement = _Placement()

@@ -4,7 +4,7 @@ from typing import Any, Tuple
 
 import torch
 
-from torchcompat import versions
+from torchcompat import context, versions
 from torchcompat.legacy.torch import linalg
 from torchcompat.legacy.torch._inspect import is_readable
 from torchcompat.legacy.torch._wrappers import as_wrapper, with_out
@@ -29,7 +29,7 @@ def trtrs(input: Any, A: Any, upper: bool = True, transpose: bool = False, unitr
 
 @with_out
 def potrf(a: Any, upper: bool = True) -> Any:
-    if versions.release(versions.written_for or "0") < versions.release("1.1"):  # see cholesky-gradient
+    if versions.release(context.written_for() or "0") < versions.release("1.1"):  # see cholesky-gradient
         a = linalg.mirrored(a, upper)
     return (linalg.cholesky if _HAS_LINALG else torch.cholesky)(a, upper)
 

@@ -5,7 +5,7 @@ from typing import Any, Optional
 
 import torch
 
-from torchcompat import versions
+from torchcompat import context, versions
 
 # "1.7" stands for its last patch release, which passes a test for ">= 1.7.1" too. From 2.0 on, most ended in 1.
 _LAST_PATCH = {"0.1": 12, "0.2": 0, "1.1": 0, "1.2": 0, "1.4": 0, "1.6": 0, "1.10": 2, "1.11": 0, "2.1": 2, "2.2": 2}
@@ -29,7 +29,7 @@ def __getattr__(name: str) -> Any:
 
 def _written_for() -> Optional[versions.Release]:
     """None unless it is known, and is an earlier feature release than the installed one."""
-    named = versions.written_for
+    named = context.written_for()
     installed = versions.release(str(torch.__version__))  # torch 1.10's own kind of string can't be hashed
     if named is None or versions.release(named)[:2] >= installed[:2]:
         return None
@@ -42,7 +42,7 @@ def _written_for() -> Optional[versions.Release]:
 def _torchvision_of(release: versions.Release) -> str:
     major, minor, patch = release
     if (major, minor) == (1, 0):  # as for the shims, only code that names 1.0.1 is taken to have had 0.2.2
-        return "0.2.2" if versions.written_for == "1.0.1" else "0.2.1"
+        return "0.2.2" if context.written_for() == "1.0.1" else "0.2.1"
     if (major, minor) <= (1, 2):
         return _FIRST_TORCHVISIONS[f"{major}.{minor}"]
     is_one_ahead = (major, minor) in ((1, 3), (1, 7), (1, 10), (2, 0))  # torchvision had one more patch release

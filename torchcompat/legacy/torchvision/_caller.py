@@ -2,18 +2,15 @@
 
 import dis
 import functools
-import sys
 from types import CodeType
 
-from torchcompat.folders import OWN_PACKAGE, below
+from torchcompat import frames
 
 
 def drops_result() -> bool:
     """Whether the call is a statement of its own."""
-    frame = sys._getframe()
-    while frame.f_back and below(frame.f_code.co_filename, OWN_PACKAGE):
-        frame = frame.f_back
-    return _next_instruction(frame.f_code, frame.f_lasti) == "POP_TOP"
+    frame = frames.caller()
+    return frame is not None and _next_instruction(frame.f_code, frame.f_lasti) == "POP_TOP"
 
 
 @functools.lru_cache(maxsize=256)

@@ -8,11 +8,12 @@ import sys
 from types import ModuleType
 from typing import Any, Callable, List, Tuple
 
+from torchcompat.runtime import stopping
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.crash import own_traceback
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.journal import UNREACHED, Journal
-from torchcompat.runtime.launching import children
+from torchcompat.runtime.launching import pth_file
 from torchcompat.source import ipython
 
 PLACE = "torchcompat"  # in the metadata of a request to the kernel: the notebook, and the cell's number
@@ -64,6 +65,8 @@ class Cells:
 
         plain_showtraceback, shell.showtraceback = shell.showtraceback, showtraceback
         self._shell = shell
+        if hasattr(shell, "kernel"):
+            stopping.become_leader()
         shell.ast_transformers.append(self)
         shell.register_magic_function(torchcompat)
         shell.events.register("post_run_cell", explain_error)
@@ -74,7 +77,7 @@ class Cells:
         def cache(compiler: Any, code: str, number: int = 0, raw_code: Any = None) -> Any:
             name = plain_cache(compiler, code, number, raw_code)
             self._begin_cell(name, number, raw_code or code)
-            children.prepare_for(code)
+            pth_file.install_for(code)
             return name
 
         def ast_parse(compiler: Any, source: str, filename: str = "<unknown>", symbol: str = "exec") -> Any:
@@ -93,6 +96,8 @@ class Cells:
     def _begin_cell(self, name: str, count: int, text: str) -> None:
         request = getattr(ipython.running_shell(), "parent_header", None) or {}
         place = request.get("metadata", {}).get(PLACE)
+        if place:  # nbclient answers no prompts, so `input` reads the standard input that the kernel inherited
+            self._shell.kernel._restore_input()
         self._running = (place[0], place[1], request["content"]["code"]) if place else (f"In[{count}]", 0, text)
         ipython.seen_cells.add(name)
         self._journal.cells[name] = self._place_of(text)

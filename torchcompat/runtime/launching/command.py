@@ -8,7 +8,7 @@ from typing import List, NoReturn, Set
 
 from torchcompat.runtime import ending
 from torchcompat.runtime.journal import STARTED, Journal
-from torchcompat.runtime.launching import anchor
+from torchcompat.runtime.launching import pth_file
 from torchcompat.runtime.plan import Plan
 from torchcompat.source.project import Project
 
@@ -18,7 +18,7 @@ _CANNOT_EXECUTE = 126  # as a shell says it
 
 def run(command: List[str], plan: Plan) -> NoReturn:
     os.environ["PATH"] = search_path()
-    anchor.drop(plan)
+    pth_file.install()
     try:
         code = call(command)
     except OSError as error:

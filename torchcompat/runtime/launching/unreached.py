@@ -3,9 +3,10 @@
 import os
 import sys
 from types import FrameType, ModuleType
-from typing import Iterable, Iterator, Optional
+from typing import Iterable
 
-from torchcompat.folders import OWN_PACKAGE, STANDARD_LIBRARY
+from torchcompat import frames
+from torchcompat.folders import OWN_PACKAGE, is_installed
 from torchcompat.runtime import ending
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.importing import modules_from, when_imported
@@ -13,7 +14,6 @@ from torchcompat.runtime.journal import OUTSIDE, UNREACHED, Journal
 from torchcompat.source.ipython import is_cell
 from torchcompat.source.project import Project
 
-_INSTALLED = tuple(os.path.join(folder, "") for folder in (*STANDARD_LIBRARY, *OWN_PACKAGE))
 _NOT_FILES = {"<string>": "the code of `python -c`", "<stdin>": "the code on Python's standard input"}
 
 
@@ -26,19 +26,19 @@ def watch(project: Project, compiler: Compiler, journal: Journal) -> None:
 
     def look_at_the_stack(_: ModuleType) -> None:
         """Whatever way a script was started, it is running when it imports torch."""
-        frames = list(_stack())
-        note(frame.f_code.co_filename for frame in frames if frame.f_code.co_name == "<module>")
-        first = frames[-1].f_code
+        stack = list(frames.outward())
+        note(frame.f_code.co_filename for frame in stack if frame.f_code.co_name == "<module>")
+        first = stack[-1].f_code
         script = first.co_filename
         if script in _NOT_FILES:
             # Workers are started in these ways too, and only call a library's function.
-            if any(name.partition(".")[0] == "torch" for name in first.co_names) or all(map(_is_importing, frames)):
+            if any(name.partition(".")[0] == "torch" for name in first.co_names) or all(map(_is_importing, stack)):
                 journal.add(UNREACHED, _NOT_FILES[script], 0)
-        elif script.endswith(".py") and not (_is_installed(script) or project.contains(script)):
+        elif script.endswith(".py") and not (is_installed(script) or project.contains(script)):
             journal.add(OUTSIDE, script, 0)
 
     def look_at_the_modules() -> None:
-        loaded = modules_from(lambda file: file.endswith((".py", ".pyc")) and not _is_installed(file))
+        loaded = modules_from(lambda file: file.endswith((".py", ".pyc")) and not is_installed(file))
         scripts = [word for word in sys.argv[:1] if str(word).endswith((".py", ".pyc"))]
         note([*(vars(module)["__file__"] for module in loaded.values()), *scripts])
 
@@ -47,18 +47,6 @@ def watch(project: Project, compiler: Compiler, journal: Journal) -> None:
     ending.at_end(look_at_the_modules)
 
 
-def _stack() -> Iterator[FrameType]:
-    frame: Optional[FrameType] = sys._getframe()
-    while frame:
-        yield frame
-        frame = frame.f_back
-
-
 def _is_importing(frame: FrameType) -> bool:
     code = frame.f_code
     return code.co_name == "<module>" or code.co_filename.startswith(("<frozen importlib", *OWN_PACKAGE))
-
-
-def _is_installed(file: str) -> bool:
-    """By its name alone, since this is asked of thousands of modules as each process ends."""
-    return "-packages" in file or file.startswith(_INSTALLED)

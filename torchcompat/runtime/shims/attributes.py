@@ -1,10 +1,11 @@
 """Methods and properties that are gone from a class, given back to the project alone."""
 
+import contextlib
 import functools
 from types import ModuleType
 from typing import Any, List
 
-from torchcompat import effects
+from torchcompat import effects, frames
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.shims import catching
 from torchcompat.runtime.shims.shim import Shim
@@ -34,6 +35,13 @@ class _Readable:
 
     def __get__(self, instance: Any, owner: type) -> Any:
         name = self._shim.name
+        if (
+            instance is not None
+            and hasattr(owner, "__getattr__")
+            and catching.is_doubtful_in(self._shim.record, frames.caller())
+        ):
+            with contextlib.suppress(AttributeError):  # later code may have given the free name to a column
+                return instance.__getattr__(name)
         if self._is_used_by_project():
             return self._stand_in.__get__(instance, owner)
         if instance is not None and name in getattr(instance, "__dict__", ()):
@@ -41,9 +49,9 @@ class _Readable:
         raise AttributeError(f"{owner.__name__!r} object has no attribute {name!r}")
 
     def _is_used_by_project(self) -> bool:
-        frame = effects.calling_frame()
-        is_project = self._project.contains(frame.f_code.co_filename)
-        is_project = is_project and not catching.is_probed(self._shim.record.id, self._shim.name, frame)
+        frame = frames.caller()
+        is_project = frame is not None and self._project.contains(frame.f_code.co_filename)
+        is_project = is_project and not catching.is_probed(self._shim.record, self._shim.name, frame)
         if is_project:
             effects.note(self._shim.record.id)
         return is_project

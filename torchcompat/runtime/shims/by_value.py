@@ -11,10 +11,9 @@ PICKLERS = ("cloudpickle", "dill", "joblib.externals.cloudpickle", "ray.cloudpic
 
 _HELPERS_IN_FORCE = f"getattr(getattr(__import__('builtins'), '{HELPERS}', None), 'tag', None) == tag"
 _CODE = f"__import__('marshal').loads(rewritten if {_HELPERS_IN_FORCE} else written)"
-_FUNCTION = f"getattr({HELPERS}, route[0])(*route[1:]) if {_HELPERS_IN_FORCE} else plain"
 
 
-def teach(module: ModuleType, tag: str, as_written: Callable[[CodeType], CodeType]) -> None:
+def patch_pickler(module: ModuleType, tag: str, as_written: Callable[[CodeType], CodeType]) -> None:
     """Have the module's pickler store both forms. The rewritten one loads under the same shims, as in a worker."""
     import pickle  # which a run that pickles nothing is spared
 
@@ -24,7 +23,7 @@ def teach(module: ModuleType, tag: str, as_written: Callable[[CodeType], CodeTyp
             forms = {"tag": tag, "rewritten": marshal.dumps(value), "written": marshal.dumps(written)}
             return None if written is value else (eval, (_CODE, forms))
         if is_wrapped(value):
-            return eval, (_FUNCTION, {"tag": tag, "route": value._route, "plain": value.__wrapped__})
+            return value.__reduce__()  # type: ignore[no-any-return]
         return None
 
     def reducer_override(pickler: Any, value: Any) -> Any:

@@ -6,72 +6,92 @@ count on it: there the shim is *doubtful*, and stays off on the lines that expec
 
 import functools
 import linecache
-import sys
 from types import FrameType
-from typing import AbstractSet, Any, Dict, FrozenSet, Optional, Sequence, Set
+from typing import AbstractSet, Any, Callable, Dict, Optional, Sequence, Set
 
+from torchcompat import context, frames
 from torchcompat._typing import Function
-from torchcompat.catalog import BREAKS
-from torchcompat.catalog.record import Kind
-from torchcompat.source.handlers import ANYTHING, OF_CALLS, expected_by_line
+from torchcompat.catalog.record import Break, Kind
+from torchcompat.folders import is_installed
+from torchcompat.source import handlers
 from torchcompat.source.parsing import parse
-from torchcompat.source.project import Project
 
-doubtful: FrozenSet[str] = frozenset()
-_project = Project([])
 _NOTHING: AbstractSet[str] = frozenset()
 
 
-def start(ids: AbstractSet[str], written_for: Optional[str], project: Project) -> None:
-    global doubtful, _project
-    loud = [BREAKS[name] for name in ids if BREAKS[name].kind is Kind.LOUD]
-    doubtful = frozenset(record.id for record in loud if not (written_for and record.came_after(written_for)))
-    _project = project
+def is_doubtful(record: Break, version: Optional[str]) -> bool:
+    """For code of this version. Under plain Python no shim is: `fix` has chosen each one."""
+    is_running = context.current.plan is not None and record.id in context.current.plan.shims
+    # Undated code that catches a refused load may start from scratch, and overwrite the file.
+    may_be_later = not record.came_after(version) if version else not record.can_refuse
+    return is_running and record.kind is Kind.LOUD and may_be_later
 
 
-def unless_caught(shimmed: Function, plain: Optional[Function], errors: Sequence[type]) -> Function:
-    """`shimmed`, except where the project expects the error of `plain`, which is None for a method that is gone."""
+def is_doubtful_in(record: Break, frame: Optional[FrameType]) -> bool:
+    return frame is not None and _is_projects(frame) and is_doubtful(record, _version_of(frame))
+
+
+def unless_caught(
+    shimmed: Function, without_doubtful: Callable[[Optional[str]], Optional[Function]], errors: Sequence[type]
+) -> Function:
+    """`shimmed`, except where the project expects the error of the plain function.
+
+    `without_doubtful(version)` gives that function, or None for a method that is gone.
+    """
 
     def call(*args: Any, **kwargs: Any) -> Any:
-        expected = _expected()
-        if expected and plain is None:
+        frame = frames.caller(_is_projects)
+        expected = _expected_at(frame)
+        plain = without_doubtful(_version_of(frame)) if frame and expected else shimmed
+        if plain is None:
             if _covers(expected, AttributeError):
                 raise AttributeError(f"{type(args[0]).__name__!r} object no longer has this method")
-        elif expected and plain and errors:
+        elif errors:
             if any(_covers(expected, error) for error in errors):
                 return plain(*args, **kwargs)
-        elif expected and plain and not expected.isdisjoint(OF_CALLS):
+        elif plain is not shimmed and not expected.isdisjoint(handlers.OF_CALLS):
             try:
                 return plain(*args, **kwargs)
             except Exception as raised:
-                if _covers(expected - {ANYTHING}, type(raised)):
+                if _covers(expected - {handlers.ANYTHING}, type(raised)):
                     raise
         return shimmed(*args, **kwargs)
 
     return call
 
 
-def is_probed(break_id: str, name: str, frame: Optional[FrameType]) -> bool:
+def is_probed(record: Break, name: str, frame: Optional[FrameType]) -> bool:
     """Whether the project's line in `frame` is prepared to find `name` gone."""
-    if break_id not in doubtful or frame is None or not _project.contains(frame.f_code.co_filename):
+    if frame is None or not is_doubtful_in(record, frame):
         return False
-    expected = _expected_in(frame.f_code.co_filename).get(frame.f_lineno, _NOTHING)
+    expected = _expected_at(frame)
     is_import = "import" in linecache.getline(frame.f_code.co_filename, frame.f_lineno).split() if expected else False
     return f".{name}" in expected or _covers(expected, ModuleNotFoundError if is_import else AttributeError)
 
 
-def _expected() -> AbstractSet[str]:
-    frame: Optional[FrameType] = sys._getframe(2)
-    while frame and not _project.contains(frame.f_code.co_filename):
-        frame = frame.f_back
-    lines = frame and _expected_in(frame.f_code.co_filename)
+def is_retried() -> bool:
+    """Whether the calling line's handler loads the file again, this time on trust."""
+    frame = frames.caller(lambda frame: _is_projects(frame) or not is_installed(frame.f_code.co_filename))
+    return handlers.RETRIED in _expected_at(frame)
+
+
+def _is_projects(frame: FrameType) -> bool:
+    return context.current.project is not None and context.current.project.contains(frame.f_code.co_filename)
+
+
+def _version_of(frame: FrameType) -> Optional[str]:
+    return context.current.versions.of(frame.f_code.co_filename)
+
+
+def _expected_at(frame: Optional[FrameType]) -> AbstractSet[str]:
+    lines = frame and _expected_in(frame.f_code.co_filename)  # asked first, since `f_lineno` is computed
     return lines.get(frame.f_lineno, _NOTHING) if frame and lines else _NOTHING
 
 
 @functools.lru_cache(maxsize=None)
 def _expected_in(file: str) -> Dict[int, Set[str]]:
     try:
-        return expected_by_line(parse("".join(linecache.getlines(file)).encode(), file))
+        return handlers.expected_by_line(parse("".join(linecache.getlines(file)).encode(), file))
     except SyntaxError:  # a cell with magics, or a file that was edited since
         return {}
 

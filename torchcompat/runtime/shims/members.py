@@ -6,8 +6,9 @@ The real class gets the wrapper, so that `isinstance` and pickles stay as they a
 import functools
 import sys
 from types import FrameType, FunctionType, ModuleType
-from typing import Any, Callable, Dict, List, Optional, Tuple
+from typing import Any, Callable, Dict, List, Tuple
 
+from torchcompat import context, frames
 from torchcompat.effects import run_while_compiling
 from torchcompat.folders import STANDARD_LIBRARY, below
 from torchcompat.runtime.importing import when_imported
@@ -15,7 +16,6 @@ from torchcompat.runtime.shims import dynamo
 from torchcompat.runtime.shims.shim import Shim, stack
 from torchcompat.source.project import Project
 
-_installed: Dict[str, List[Shim]] = {}
 _ITERATING = ("__iter__", "__next__", "__len__")
 _CO_GENERATOR = 0x20  # `inspect` has it too, but is slow to import
 
@@ -24,8 +24,8 @@ def install(shims: List[Shim], project: Project) -> None:
     """Fixed files call this too, each with its own shims, so a class may get more of them later."""
     for shim in shims:
         target = shim.rule.target
-        is_new = target not in _installed
-        stacked = _installed.setdefault(target, [])
+        is_new = target not in context.current.patched_members
+        stacked = context.current.patched_members.setdefault(target, [])
         if shim not in stacked:
             stacked.append(shim)
             stacked.sort(key=lambda each: each.record.stacking_order)
@@ -36,7 +36,7 @@ def install(shims: List[Shim], project: Project) -> None:
 def rebind(namespace: Dict[str, Any]) -> None:
     """Give a file the patched form of the functions that it imported by name before they were patched."""
     for name, value in list(namespace.items()):
-        if type(value) is FunctionType and f"{value.__module__}.{value.__name__}" in _installed:
+        if type(value) is FunctionType and f"{value.__module__}.{value.__name__}" in context.current.patched_members:
             patched = getattr(sys.modules[value.__module__], value.__name__)
             if getattr(patched, "__wrapped__", None) is value:
                 namespace[name] = patched
@@ -75,7 +75,7 @@ def _patch(shims: List[Shim], project: Project, module: ModuleType) -> None:
 
 @run_while_compiling
 def _breaks_graph(target: str) -> bool:
-    return dynamo.breaks_graph(dynamo.ids_of(_installed[target]))
+    return dynamo.breaks_graph(dynamo.ids_of(context.current.patched_members[target]))
 
 
 def _inherited(cls: Any, name: str) -> Callable[..., Any]:
@@ -88,16 +88,15 @@ def _inherited(cls: Any, name: str) -> Callable[..., Any]:
 
 def _is_called_by(project: Project, passing_on: Tuple[str, ...]) -> bool:
     """Whether the first frame outside the standard library and the packages `passing_on` is the project's."""
-    frame: Optional[FrameType] = sys._getframe(1)
-    while frame:
+
+    def decides(frame: FrameType) -> bool:
         file = frame.f_code.co_filename
-        if project.contains(file):
-            return True
-        passes = _passes_on(file, str(frame.f_globals.get("__name__")), passing_on)
-        if not (passes or (passing_on and _only_iterates(frame))):
-            return False
-        frame = frame.f_back
-    return True  # a thread or a worker that torch started for the project
+        return project.contains(file) or not (
+            _passes_on(file, frames.package_of(frame), passing_on) or (passing_on and _only_iterates(frame))
+        )
+
+    frame = frames.caller(decides)
+    return frame is None or project.contains(frame.f_code.co_filename)  # None: a thread or worker that torch started
 
 
 def _only_iterates(frame: FrameType) -> bool:
@@ -106,8 +105,8 @@ def _only_iterates(frame: FrameType) -> bool:
 
 
 @functools.lru_cache(maxsize=None)
-def _passes_on(file: str, module: str, packages: Tuple[str, ...]) -> bool:
-    if module.partition(".")[0] in (*packages, "torchcompat") or file == __file__:
+def _passes_on(file: str, package: str, packages: Tuple[str, ...]) -> bool:
+    if package in packages:
         return True
     if file.startswith("<"):  # an import is a library acting for itself; "<string>" starts a spawned worker
         return not file.startswith("<frozen importlib")

@@ -1,13 +1,14 @@
 """Methods that changed, wrapped where the project looks them up."""
 
 import functools
+import weakref
 from types import MethodType, SimpleNamespace
 from typing import Any, Dict, List, Optional, Sequence, Tuple
 
 from torchcompat._typing import Function
 from torchcompat.runtime.shims import dynamo
 from torchcompat.runtime.shims.shim import Shim, find_class, stack
-from torchcompat.runtime.shims.wrapped import is_patch, wrap
+from torchcompat.runtime.shims.wrapped import Recipe, is_patch, wrap
 from torchcompat.source.project import Project
 
 
@@ -17,8 +18,9 @@ class ChangedMethods:
         self._shims: Dict[str, List[Shim]] = {}
         for shim in shims:
             self._shims.setdefault(shim.name, []).append(shim)
-        # What a type had under the name when it was last looked at, and that inside its wrappers. None: no concern.
-        self._by_type: Dict[str, Dict[type, Optional[Tuple[Any, Any]]]] = {name: {} for name in self._shims}
+        # By the id of a class: the id of what it had under the name, and that inside its wrappers; None if no shim is
+        # about it. Ids, so that a class which is defined in a function can be freed.
+        self._by_type: Dict[str, Dict[int, Optional[Tuple[int, Any]]]] = {name: {} for name in self._shims}
         self._wrapped: Dict[Tuple[Any, ...], Any] = {}
         self._ids = {name: dynamo.ids_of(found) for name, found in self._shims.items()}
         self.names = frozenset(self._shims)
@@ -29,15 +31,13 @@ class ChangedMethods:
             return dynamo.untraced(self.receiver, name, value) if dynamo.breaks_graph(self._ids[name]) else value
         kind = type(value)
         try:
-            known = self._by_type[name][kind]
+            known = self._by_type[name][id(kind)]
         except KeyError:
             return self._unfamiliar_receiver(name, value)
-        except TypeError:  # a metaclass made the type unhashable, so it is none of a library's
-            return value
         if known is None:
             return value
         found, method = known
-        if getattr(kind, name, None) is not found:  # it was patched since
+        if id(getattr(kind, name, None)) != found:  # it was patched since
             return self._unfamiliar_receiver(name, value)
         return value if method is None else _bound(name, method, value)
 
@@ -52,7 +52,9 @@ class ChangedMethods:
             return SimpleNamespace(**{name: method}) if method else value
         method = self._wrap(name, kind.__mro__)
         is_concerned = any(find_class(shim.parent) in kind.__mro__ for shim in self._shims[name])
-        self._by_type[name][kind] = (getattr(kind, name, None), method) if is_concerned else None
+        if id(kind) not in self._by_type[name]:
+            weakref.finalize(kind, self._by_type[name].pop, id(kind), None).atexit = False
+        self._by_type[name][id(kind)] = (id(getattr(kind, name, None)), method) if is_concerned else None
         return value if method is None else _bound(name, method, value)
 
     def _wrap(self, name: str, classes: Sequence[type]) -> Optional[Function]:
@@ -72,7 +74,7 @@ class ChangedMethods:
                 method = functools.partial(method)
                 vars(method)["__name__"] = name  # a bound method pickles by this name
             else:
-                method = wrap(found, method, ("getattr", next(iter(owners.values())), name))
+                method = wrap(found, method, Recipe.of(self._shims[name], name, next(iter(owners.values()))))
             self._wrapped[key] = method
         return self._wrapped[key]  # type: ignore[no-any-return]
 

@@ -13,14 +13,14 @@ from importlib.machinery import ModuleSpec
 from types import FrameType, ModuleType
 from typing import Any, Dict, List, Optional
 
-from torchcompat import effects
+from torchcompat import context, effects, frames
 from torchcompat.catalog.rules import MissingModule
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.shims import catching
 from torchcompat.runtime.shims.shim import Shim
 from torchcompat.source.project import Project
 
-_GO_BETWEENS = ("torchcompat", "importlib", "_frozen_importlib", "_frozen_importlib_external")
+_IMPORT_SYSTEM = ("importlib", "_frozen_importlib", "_frozen_importlib_external")
 
 
 class MissingNames:
@@ -31,7 +31,6 @@ class MissingNames:
         for shim in shims:
             if shim.parent:
                 self._names.setdefault(shim.parent, {}).setdefault(shim.name, shim)
-        self.served: Dict[str, Any] = {}  # by dotted name
 
     def install(self) -> None:
         if self._modules:
@@ -41,21 +40,24 @@ class MissingNames:
 
     def add_to_star_import(self, module: str, namespace: Dict[str, Any]) -> None:
         for name, shim in self._names.get(module, {}).items():
-            is_taken = shim.record.id in catching.doubtful and (name in namespace or hasattr(builtins, name))
+            is_taken = catching.is_doubtful_in(shim.record, frames.caller()) and (
+                name in namespace or hasattr(builtins, name)
+            )
             if not (name.startswith("_") or isinstance(shim.rule, MissingModule) or is_taken):
                 with contextlib.suppress(AttributeError):  # a name that this release is too old to have had
                     namespace[name] = getattr(sys.modules[module], name)
 
     def _serve(self, shims: Dict[str, Shim], module: ModuleType) -> None:
+        restored = context.current.restored_names
         own_getattr = vars(module).get("__getattr__")
 
         def __getattr__(name: str) -> Any:
-            if name not in shims or catching.is_probed(shims[name].record.id, name, _asking_frame()):
+            if name not in shims or catching.is_probed(shims[name].record, name, _asking_frame()):
                 if own_getattr:
                     return own_getattr(name)
                 raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
             shim = shims[name]
-            if shim.rule.target not in self.served:
+            if shim.rule.target not in restored:
                 if own_getattr:
                     try:
                         with warnings.catch_warnings():
@@ -65,10 +67,10 @@ class MissingNames:
                         pass
                 if isinstance(shim.rule, MissingModule):
                     return import_module(shim.rule.target)
-                self.served[shim.rule.target] = shim.implementation()
+                restored[shim.rule.target] = shim.implementation()
             if self._is_asked_by_project(sys._getframe().f_back):
                 effects.note(shim.record.id)
-            return self.served[shim.rule.target]
+            return restored[shim.rule.target]
 
         vars(module)["__getattr__"] = __getattr__
 
@@ -79,7 +81,7 @@ class MissingNames:
     # The finder and loader of missing modules.
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Optional[ModuleSpec]:
-        if name not in self._modules or catching.is_probed(self._modules[name].record.id, name, _asking_frame()):
+        if name not in self._modules or catching.is_probed(self._modules[name].record, name, _asking_frame()):
             return None
         return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
 
@@ -97,7 +99,4 @@ class MissingNames:
 
 def _asking_frame() -> Optional[FrameType]:
     """The first frame outside this package and the import system."""
-    frame: Optional[FrameType] = sys._getframe(1)
-    while frame and str(frame.f_globals.get("__name__")).partition(".")[0] in _GO_BETWEENS:
-        frame = frame.f_back
-    return frame
+    return frames.caller(lambda frame: frames.package_of(frame) not in _IMPORT_SYSTEM)

@@ -1,10 +1,11 @@
 """Operators and other syntax that changed for some classes of operand."""
 
 import operator
+import weakref
 from functools import partial
 from itertools import dropwhile
 from types import ModuleType
-from typing import Any, Callable, Dict, List, Set, Tuple
+from typing import Any, Callable, Dict, List, Tuple
 
 from torchcompat._typing import Function
 from torchcompat.runtime.importing import when_imported
@@ -25,10 +26,11 @@ class ChangedSyntax:
         self._shims: Dict[str, List[Shim]] = {}
         for shim in shims:
             self._shims.setdefault(shim.rule.target, []).append(shim)
+        # Classes are known by their ids, so that one which is defined in a function can be freed.
         self._stacks: Dict[str, Dict[Tuple[Any, ...], Function]] = {form: {} for form in self._shims}
-        self._typed: Set[Any] = set()  # the classes whose operands are told apart by their dtypes too
+        self._typed: Dict[int, type] = {}  # the classes whose operands are told apart by their dtypes too
         self._classes: Dict[str, Tuple[type, ...]] = dict.fromkeys(self._shims, ())  # none until they are imported
-        self._ids = {form: dynamo.ids_of(found) for form, found in self._shims.items()}
+        self.ids = {form: dynamo.ids_of(found) for form, found in self._shims.items()}
         self.forms = frozenset(self._shims)
 
     def install(self) -> None:
@@ -37,7 +39,8 @@ class ChangedSyntax:
 
     def _find_classes(self, _: ModuleType) -> None:
         self._classes.update((form, _classes(shims)) for form, shims in self._shims.items())
-        self._typed.update(filter(None, map(find_class, ("torch.Tensor", "torch.nn.Parameter", "numpy.ndarray"))))
+        typed = filter(None, map(find_class, ("torch.Tensor", "torch.nn.Parameter", "numpy.ndarray")))
+        self._typed.update((id(kind), kind) for kind in typed)
 
     def operation(self, sign: str) -> Callable[..., Callable[[], Any]]:
         """A function of the operands that returns the operation, ready to call.
@@ -52,11 +55,11 @@ class ChangedSyntax:
 
         def binary(left: Any, right: Any, _: None = None) -> Callable[[], Any]:
             if not dynamo.is_tracing():
-                one, other = type(left), type(right)
+                one, other = id(type(left)), id(type(right))
                 try:  # `_stack`, spelled out for speed
                     key = one, one in typed and left.dtype, other, other in typed and right.dtype
                     return partial(stacks[key], left, right)
-                except (KeyError, TypeError):
+                except KeyError:
                     pass
             return partial(self._stack(sign, plain, left, right), left, right)
 
@@ -72,24 +75,22 @@ class ChangedSyntax:
         if dynamo.is_tracing():
             classes = self._classes[form]
             is_changed = issubclass(type(operands[0]), classes) or issubclass(type(operands[-1]), classes)
-            is_opaque = is_changed and dynamo.breaks_graph(self._ids[form])
+            is_opaque = is_changed and dynamo.breaks_graph(self.ids[form])
             return dynamo.untraced(self._stack, form, plain, *operands) if is_opaque else plain
         stacks = self._stacks[form]
         key: Tuple[Any, ...] = ()
-        try:
+        for operand in operands:
+            key += id(type(operand)), id(type(operand)) in self._typed and operand.dtype
+        if key not in stacks:
+            stacks[key] = self._build(form, plain, operands)
             for operand in operands:
-                key += type(operand), type(operand) in self._typed and operand.dtype
-            return stacks[key]
-        except KeyError:
-            pass
-        except TypeError:  # a metaclass made a type unhashable
-            return self._build(form, plain, operands)
-        return stacks.setdefault(key, self._build(form, plain, operands))
+                weakref.finalize(type(operand), stacks.pop, key, None).atexit = False
+        return stacks[key]
 
     def _build(self, form: str, plain: Function, operands: Tuple[Any, ...]) -> Any:
         kinds = [type(operand) for operand in operands]
         shims = [shim for shim in self._shims[form] if any(issubclass(kind, _classes([shim])) for kind in kinds)]
-        typed = tuple(self._typed)
+        typed = tuple(self._typed.values())
         if not any(issubclass(kind, typed) and kind not in typed for kind in kinds):  # the key has every dtype
             # Only the outer ones can be left out: the first that acts may hand other dtypes to the rest.
             shims = list(dropwhile(lambda shim: not (shim.is_needed() and _concerns(shim, operands)), shims))
@@ -113,7 +114,7 @@ def _unchanged(value: Any, *details: Any) -> Any:
     return value
 
 
-class Target:
+class AugmentedHolder:
     """Stands for `holder` in ``holder.name += value`` and ``holder[key] += value``.
 
     Python then evaluates each part once and in its own order, with no temporary variable in the project's scope.

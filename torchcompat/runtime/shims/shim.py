@@ -6,10 +6,11 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, Iterable, List, NamedTuple, Optional, Sequence, Type
 
-from torchcompat import versions
+from torchcompat import context, effects, versions
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Break
 from torchcompat.catalog.rules import Rule, Setting
+from torchcompat.errors import Refusal
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.shims import catching
 
@@ -24,6 +25,7 @@ def is_needed(record: Break) -> bool:
 class Shim(NamedTuple):
     record: Break
     rule: Rule
+    written_for: Optional[str] = None  # the version of the `Old` that holds it
 
     @property
     def parent(self) -> str:
@@ -52,10 +54,10 @@ def install_settings(ids: Iterable[str]) -> None:
         when_imported(shim.rule.target, functools.partial(apply, shim))
 
 
-def select(ids: Iterable[str], *kinds: Type[Rule]) -> List[Shim]:
+def select(ids: Iterable[str], *kinds: Type[Rule], written_for: Optional[str] = None) -> List[Shim]:
     """The shims of these records whose rules are of these kinds, the outermost first."""
     records = sorted((BREAKS[name] for name in set(ids)), key=lambda record: record.stacking_order)
-    return [Shim(record, rule) for record in records for rule in record.rules if isinstance(rule, kinds)]
+    return [Shim(record, rule, written_for) for record in records for rule in record.rules if isinstance(rule, kinds)]
 
 
 def stack(shims: Iterable[Shim], original: Any, errors: Sequence[type] = ()) -> Any:
@@ -64,16 +66,34 @@ def stack(shims: Iterable[Shim], original: Any, errors: Sequence[type] = ()) -> 
     `errors` are what the code meets without them, where calling `original` would not show that.
     """
     needed = [shim for shim in shims if shim.is_needed()]
-    certain = [shim for shim in needed if shim.record.id not in catching.doubtful]
-    if certain == needed:
-        return _stack(needed, original)
-    return catching.unless_caught(_stack(needed, original), _stack(certain, original), errors)
+    shimmed = _stack(needed, original)
+
+    @functools.lru_cache(maxsize=None)
+    def without_doubtful(version: Optional[str]) -> Any:
+        certain = [shim for shim in needed if not catching.is_doubtful(shim.record, version)]
+        return shimmed if certain == needed else _stack(certain, original)
+
+    if all(without_doubtful(version) is shimmed for version in context.current.versions.all()):
+        return shimmed
+    return catching.unless_caught(shimmed, without_doubtful, errors)
 
 
 def _stack(shims: List[Shim], original: Any) -> Any:
     for shim in reversed(shims):
         original = functools.partial(shim.implementation(), original)
+    for shim in shims:
+        if shim.written_for and shim.record.reads_version:
+            original = functools.partial(context.call_as_of, shim.written_for, original)
+        if shim.record.can_refuse:  # outside all the wrappers, one of which may override the refusal
+            original = functools.partial(_stop_if_refused, original)
     return original
+
+
+def _stop_if_refused(function: Any, *args: Any, **kwargs: Any) -> Any:
+    try:
+        return function(*args, **kwargs)
+    except Refusal as refusal:
+        effects.refuse(refusal)
 
 
 def find_class(dotted: str) -> Optional[type]:

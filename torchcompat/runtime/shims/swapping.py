@@ -7,11 +7,11 @@ import sys
 from types import FunctionType
 from typing import Any, Dict, List, NamedTuple, Optional, Tuple
 
-from torchcompat import effects
+from torchcompat import context, effects
 from torchcompat.catalog.rules import Replaced
 from torchcompat.runtime.shims import dynamo
 from torchcompat.runtime.shims.shim import Shim, stack
-from torchcompat.runtime.shims.wrapped import is_patch, wrap
+from torchcompat.runtime.shims.wrapped import Recipe, is_patch, wrap
 from torchcompat.source.project import Project
 
 _ABSENT = object()
@@ -24,9 +24,8 @@ class _Swap(NamedTuple):
 
 
 class ChangedNames:
-    def __init__(self, shims: List[Shim], served: Dict[str, Any], project: Project) -> None:
+    def __init__(self, shims: List[Shim], project: Project) -> None:
         self._project = project
-        self._served = served
         self._shims: Dict[str, List[Tuple[str, Shim]]] = {}
         for shim in shims:
             self._shims.setdefault(shim.name, []).append((shim.parent, shim))
@@ -50,7 +49,9 @@ class ChangedNames:
             shims = [shim for parent, shim in self._shims[name] if self._holds(parent, name, value)]
             if not shims or is_patch(value, self._project):
                 return value
-            known = self._known[name][id(value)] = _build(name, value, shims)
+            known = _build(name, value, shims)
+            if not any(isinstance(shim.rule, Replaced) and shim.record.reads_version for shim in shims):
+                self._known[name][id(value)] = known  # else the next caller may be of another version
         if known.replaced_by:
             effects.note(known.replaced_by)
         return known.result
@@ -61,7 +62,7 @@ class ChangedNames:
             return False
         held = vars(module).get(name, _ABSENT)
         if held is _ABSENT:
-            held = self._served.get(f"{parent}.{name}", _ABSENT)
+            held = context.current.restored_names.get(f"{parent}.{name}", _ABSENT)
         if held is _ABSENT and type(value) is FunctionType and str(value.__module__).startswith(parent.split(".")[0]):
             held = getattr(module, name, _ABSENT)  # a package that loads its functions lazily
         return held is value
@@ -71,10 +72,10 @@ def _build(name: str, value: Any, shims: List[Shim]) -> _Swap:
     result, replaced_by = value, None
     for shim in shims:
         if isinstance(shim.rule, Replaced) and shim.is_needed():
-            result = shim.implementation()
+            result = context.call_as_of(shim.written_for, shim.implementation)
             replaced_by = None if result is value else shim.record.id
             break
     call = stack([shim for shim in shims if not isinstance(shim.rule, Replaced)], result)
     if call is not result:
-        result = wrap(result, call, ("swap", name, value))
+        result = wrap(result, call, Recipe.of(shims, name, value))
     return _Swap(value, result, replaced_by)

@@ -1,9 +1,11 @@
-"""A set of shims, put to work. `run` and `old` both do it through these two classes."""
+"""Installing a set of shims. `run` and `old` both do it through these two classes."""
 
+import functools
 from types import ModuleType, SimpleNamespace
-from typing import Any, Dict, Iterable
+from typing import Any, Iterable, Optional, Sequence
 
-from torchcompat.catalog import rules
+from torchcompat import context
+from torchcompat.catalog import BREAKS, rules
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.shims import attributes, dynamo, members, wrapped
 from torchcompat.runtime.shims.methods import ChangedMethods
@@ -23,6 +25,7 @@ class ProcessShims:
         self.missing = MissingNames(select(self._ids, rules.Missing, rules.MissingModule, rules.Replaced), project)
 
     def install(self) -> None:
+        context.current.installed.update(self._ids)
         self.missing.install()
         attributes.install(select(self._ids, rules.MissingAttribute), self._project)
         members.install(select(self._ids, rules.PatchedMethod), self._project)
@@ -32,14 +35,15 @@ class ProcessShims:
 class LocalShims:
     """The shims that act only where the project's code asks for them."""
 
-    def __init__(self, ids: Iterable[str], served: Dict[str, Any], project: Project) -> None:
-        ids = list(ids)
-        self.names = ChangedNames(select(ids, rules.Replaced, rules.Wrapped), served, project)
-        self.methods = ChangedMethods(select(ids, rules.RewrittenMethod), project)
-        self.syntax = ChangedSyntax(select(ids, rules.Operator, rules.Syntax))
+    def __init__(self, ids: Iterable[str], project: Project, written_for: Optional[str] = None) -> None:
+        shims_of = functools.partial(select, list(ids), written_for=written_for)
+        self.names = ChangedNames(shims_of(rules.Replaced, rules.Wrapped), project)
+        self.methods = ChangedMethods(shims_of(rules.RewrittenMethod), project)
+        self.syntax = ChangedSyntax(shims_of(rules.Operator, rules.Syntax))
 
     def install(self) -> None:
         self.syntax.install()
+        wrapped.pickle_bound_methods()
         when_imported("torch._dynamo", dynamo.on_import)
         when_imported("torch.jit._builtins", wrapped.show_to_torchscript)
 
@@ -59,3 +63,20 @@ class LocalShims:
         holder = self.methods.receiver(name, arguments[0]) if name in self.methods.names else arguments[0]
         value = getattr(holder, *arguments[1:])
         return self.names.swap(name, value) if name in self.names.names else value
+
+
+def rewrap(ids: Sequence[str], written_for: Optional[str], name: str, holder: Any) -> Any:
+    """The function that a `Recipe` with these fields describes."""
+    shims = _shims_of_pickles(tuple(ids), written_for)
+    return (
+        shims.getattr(holder, name)
+        if name in shims.methods.names and isinstance(holder, type)
+        else shims.names.swap(name, holder)
+    )
+
+
+@functools.lru_cache(maxsize=None)
+def _shims_of_pickles(ids: Sequence[str], written_for: Optional[str]) -> LocalShims:
+    shims = LocalShims(BREAKS.keys() & set(ids), context.current.project or Project([]), written_for)
+    shims.install()
+    return shims

@@ -1,22 +1,38 @@
 """What the project gets in place of a library's function that changed."""
 
-import operator
-import sys
+import copyreg
+import functools
 from types import FunctionType, MethodType, ModuleType
-from typing import Any, Dict, List, Optional, Tuple
+from typing import Any, Dict, Iterable, List, NamedTuple, Optional, Tuple
 
 from torchcompat._typing import Function
-from torchcompat.runtime import HELPERS
+from torchcompat.runtime.importing import when_imported
+from torchcompat.runtime.shims.shim import Shim
 from torchcompat.source.project import Project
 
-_made: List["Wrapped"] = []  # held, so that their ids stay their own
+_made: List["WrappedFunction"] = []  # held, so that their ids stay their own
+# What a pickle holds in place of the function. Where torchcompat has not been imported, it loads as the plain one.
+_LOAD = "getattr(__import__('sys').modules.get('torchcompat'), '_rewrap', lambda *_: plain)(*recipe)"
 
 
-class Wrapped:
+class Recipe(NamedTuple):
+    """All that another process needs to wrap a function in the same shims."""
+
+    ids: Tuple[str, ...]
+    written_for: Optional[str]
+    name: str
+    holder: Any  # a method's class, or else the library's function itself
+
+    @classmethod
+    def of(cls, shims: Iterable[Shim], name: str, holder: Any) -> "Recipe":
+        return cls(tuple(shim.record.id for shim in shims), next(iter(shims)).written_for, name, holder)
+
+
+class WrappedFunction:
     """A function inside its wrappers. It compares, hashes, binds, pickles and answers `isinstance` as the function."""
 
     __wrapped__: Any
-    _route: Tuple[str, Any, Any]  # the helper that gives it, and that helper's arguments
+    _recipe: Recipe
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
@@ -37,27 +53,23 @@ class Wrapped:
     def __repr__(self) -> str:
         return repr(self.__wrapped__)
 
-    def __copy__(self, *memo: Any) -> "Wrapped":
+    def __copy__(self, *memo: Any) -> "WrappedFunction":
         return self
 
     __deepcopy__ = __copy__
 
     def __reduce__(self) -> Tuple[Any, ...]:
-        from multiprocessing.context import get_spawning_popen
-
-        if get_spawning_popen():  # on its way to a worker, not to a file
-            return _follow, self._route
-        return operator.getitem, ((self.__wrapped__,), 0)
+        return eval, (_LOAD, {"recipe": tuple(self._recipe), "plain": self.__wrapped__})
 
 
-def wrap(original: Any, call: Function, route: Tuple[str, Any, Any]) -> Any:
+def wrap(original: Any, call: Function, recipe: Recipe) -> Any:
     # A class for each, since Python looks `__call__` and `__get__` up there. Only what binds may have a `__get__`.
     members: Dict[str, Any] = {"__call__": staticmethod(call), "__get__": _bind}
     members.update((name, getattr(original, name, None)) for name in ("__doc__", "__module__"))
     if not hasattr(type(original), "__get__"):
         del members["__get__"]
-    wrapped = type(type(original).__name__, (Wrapped,), members)()
-    vars(wrapped).update(__wrapped__=original, _route=route)
+    wrapped = type(type(original).__name__, (WrappedFunction,), members)()
+    vars(wrapped).update(__wrapped__=original, _recipe=recipe)
     _made.append(wrapped)
     return wrapped
 
@@ -66,12 +78,24 @@ def _bind(wrapped: Any, instance: Any, owner: Optional[type] = None) -> Any:
     return wrapped if instance is None else MethodType(wrapped, instance)
 
 
-def _follow(helper: str, *arguments: Any) -> Any:
-    return getattr(getattr(sys.modules["builtins"], HELPERS), helper)(*arguments)
+@functools.lru_cache(maxsize=None)
+def pickle_bound_methods() -> None:
+    """Python pickles a bound method by its name, which would be looked up again without the shims."""
+
+    def reduce(plain: Any, method: Any) -> Any:
+        if is_wrapped(method.__func__):
+            return eval, ("function.__get__(instance)", {"function": method.__func__, "instance": method.__self__})
+        return plain(method)
+
+    def register(table: Dict[type, Any]) -> None:
+        table[MethodType] = functools.partial(reduce, table.get(MethodType, MethodType.__reduce__))
+
+    register(copyreg.dispatch_table)
+    when_imported("multiprocessing.reduction", lambda module: register(module.ForkingPickler._extra_reducers))
 
 
 def is_wrapped(value: Any) -> bool:
-    return issubclass(type(value), Wrapped)
+    return issubclass(type(value), WrappedFunction)
 
 
 def unwrapped(value: Any) -> Any:

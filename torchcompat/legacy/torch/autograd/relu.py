@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from torchcompat import effects
+from torchcompat import effects, frames
 from torchcompat._typing import Function
 from torchcompat.legacy.torch._inspect import is_opaque
 
@@ -60,7 +60,8 @@ def _keeping_input(user: Any, input: Any) -> Any:
 
 def relu(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
     is_in_place = any(args) or any(kwargs.values())
-    result = None if is_in_place or is_opaque(input) else _keeping_input(effects.calling_frame().f_code, input)
+    caller = None if is_in_place or is_opaque(input) else frames.caller()
+    result = caller and _keeping_input(caller.f_code, input)
     return original(input, *args, **kwargs) if result is None else result
 
 

@@ -5,7 +5,7 @@ from typing import Any, Optional, Sequence
 
 import torch
 
-from torchcompat import effects, versions
+from torchcompat import context, effects, versions
 from torchcompat._typing import Function
 from torchcompat.legacy.torch._inspect import are_plain, is_integer_tensor
 
@@ -54,7 +54,7 @@ def _widened(value: Any, is_whole: bool) -> Any:
 
 
 def _is_surely_old() -> bool:
-    return versions.release(versions.written_for or "0") < versions.release("0.4")
+    return versions.release(context.written_for() or "0") < versions.release("0.4")
 
 
 calculate, calculate_in_place = _as_numbers(), _as_numbers(in_place=True)

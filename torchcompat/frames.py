@@ -1,0 +1,31 @@
+"""Who called? The one walk up the stack."""
+
+import os
+import sys
+from types import FrameType
+from typing import Callable, Iterator, Optional
+
+from torchcompat.folders import OWN_PACKAGE
+
+_OWN_FILES = tuple(os.path.join(folder, "") for folder in OWN_PACKAGE)
+
+
+def outward(frame: Optional[FrameType] = None) -> Iterator[FrameType]:
+    """Every frame from this one, or else from the caller's, to the outermost of its thread."""
+    frame = frame or sys._getframe(1)
+    while frame:
+        yield frame
+        frame = frame.f_back
+
+
+def caller(where: Callable[[FrameType], object] = bool) -> Optional[FrameType]:
+    """The nearest frame outside this package for which `where` holds."""
+    for frame in outward(sys._getframe(1)):
+        if not frame.f_code.co_filename.startswith(_OWN_FILES) and where(frame):
+            return frame
+    return None
+
+
+def package_of(frame: Optional[FrameType]) -> str:
+    """The top-level package whose code is running in `frame`."""
+    return str(frame.f_globals.get("__name__")).partition(".")[0] if frame else ""
