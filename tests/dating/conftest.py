@@ -1,5 +1,6 @@
 import os
 import subprocess
+from calendar import timegm
 
 import pytest
 
@@ -27,6 +28,11 @@ class Repo:
             self.git("init", "-q")
         self.git("add", "-A")
         self.git("commit", "-qm", "Change", **dates)
+        return self
+
+    def downloaded(self, *day):
+        for path in self.folder.rglob("*"):
+            os.utime(str(path), (timegm((*day, 12, 0, 0)),) * 2)
         return self
 
     def as_a_clone(self):

@@ -99,6 +99,7 @@ def test_a_shim_whose_lines_kept_up_with_torch_stays_off(repo):
     found = repo.commit("2020-09-01").settings()
     assert found.written_for == "1.1" and "batchnorm-init" in found.shims
     assert "integer-division" in found.undecided - found.shims
+    assert "integer-division" in repo.write({"README.md": "Tested on PyTorch 1.0 and 1.3"}).settings().shims
 
 
 @pytest.mark.parametrize(
@@ -129,6 +130,11 @@ def test_a_download_is_dated_by_the_time_of_its_files(repo, tmp_path):
     shutil.rmtree(repo.folder / ".git")
     assert repo.write({"net.py": f"{BODY}print(1)"}).settings().written_for == "1.1"
     assert "mine.py is newer than the download" in repo.write({"mine.py": "import net"}).settings("mine.py").origin
+
+
+def test_a_late_download_is_only_an_upper_bound(repo):
+    found = repo.downloaded(2022, 5, 20).settings()
+    assert found.written_for == "1.11" and "batchnorm-init" in found.undecided
 
 
 def test_a_shallow_clone_does_not_date_the_code_by_its_last_commit(repo, tmp_path):

@@ -7,6 +7,7 @@ from tests.fixing.support import needs_python_38
 from torchcompat.cli import main
 from torchcompat.errors import UsageError
 from torchcompat.settings import resolve
+from torchcompat.versions import at_least
 
 OLD = """import torch
 model = torch.nn.Linear(2, 2)
@@ -91,9 +92,20 @@ def test_a_port_that_names_no_version_keeps_todays_behaviour(repo):
     assert not silent(repo.commit("2024-03-01").settings()) & {"integer-division", "scheduler-numbering", "zero-grad"}
 
 
-def test_a_line_that_the_source_leaves_open_is_left_to_the_run(pinned):
+def test_a_port_that_the_source_does_not_show_stops_the_run(pinned, zygote):
     found = pinned.write({"main.py": HIDDEN_PORT}).commit("2024-03-01").settings()
     assert found.late_lines[str(found.root / "main.py")]["integer-division"] == [8]
+    done = zygote.run("main.py", cwd=pinned.folder)
+    if at_least("torch", "1.6"):
+        assert done.returncode == 2 and "main.py:8 was written long after torch 1.0" in done.stderr
+    else:  # where no shim acts
+        assert done.returncode == 0
+
+
+def test_a_late_line_on_which_no_shim_acts_does_not_stop_the_run(pinned, zygote):
+    pinned.write({"main.py": OLD + "def half(seconds):\n    return seconds / 2\nprint(half(3))\n"}).commit("2024-03-01")
+    done = zygote.run("main.py", cwd=pinned.folder)
+    assert done.returncode == 0 and done.stdout.endswith("1.5\n")
 
 
 @needs_python_38
@@ -106,6 +118,11 @@ class TestFix:
         assert (found.origin, found.shims) == ("written for torch 1.0 (setup.cfg:2)", before.shims)
         (repo.folder / "setup.cfg").unlink()
         assert repo.commit().settings().written_for == "1.0"
+
+    @pytest.mark.parametrize(("year", "version"), [(2019, "1.0"), (2022, "1.10")])
+    def test_a_download_keeps_its_version(self, repo, year, version):
+        main(["fix", str(repo.write({"main.py": OLD}).downloaded(year, 2, 1).folder)])
+        assert "old(optimizer)" in (repo.folder / "main.py").read_text() and repo.settings().written_for == version
 
     def test_it_records_no_version_over_a_doubt(self, pinned):
         main(["fix", str(pinned.write({"main.py": HIDDEN_PORT}).commit("2024-03-01").folder)])

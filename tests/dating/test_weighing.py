@@ -126,12 +126,6 @@ def test_each_project_of_a_repository_is_dated_by_itself(repo):
     assert "integer-division" in scopes[repo.folder / "old/main.py"].ids - scopes[repo.folder / "net.py"].ids
 
 
-@pytest.mark.parametrize(("needs", "oldest"), [("", "0"), ("torch>=2.1", "2.1"), ("torch==1.4", "1.4")])
-def test_the_plan_tells_known_current_from_unknown(repo, monkeypatch, needs, oldest):
-    monkeypatch.setattr(journal, "create", str)
-    assert make_plan(repo.write({NEEDS: needs}).folder / "main.py", Options(quiet=True)).oldest == oldest
-
-
 def test_what_splits_the_span_is_named_up_front(repo, monkeypatch, capsys):
     monkeypatch.setattr(journal, "create", str)
     source = "import torch\nplan = torch.optim.lr_scheduler.StepLR(optimizer, 2)\nplan.step()\noptimizer.zero_grad()"

@@ -14,6 +14,8 @@ from torchcompat.source.code import Code, text_of
 _WRITTEN_BY_FIX = r"torchcompat|\bOld\(|\bold[.(]"
 # Authors stay on one torch for a while, and may publish long after they chose it.
 _DAYS_ON_A_RELEASE, _DAYS_AFTER_PUBLISHING = 540, 180
+# A download has the time of any last commit, even to its README. Before torch 1.6 that cannot be far off.
+_EARLY_DOWNLOAD = timeline.first_day("1.6")
 
 
 class Commit(NamedTuple):
@@ -47,7 +49,8 @@ class History:
             self._read_commits()
         if self.commits and not (named and self._is_all_for(named)):
             self._date_lines()
-        self.age = self._age_of_download() or self._age_of_commits()
+        self.download = self._age_of_download()
+        self.age = self.download or self._age_of_commits()
 
     def late_after(self, version: Optional[str] = None) -> str:
         """The day after which a commit is too late to be for that torch, by default the one of most of the code."""
@@ -154,7 +157,7 @@ class History:
                 is_edited = any(times[path] > stamp for path in code.reachable)
                 aside = f"{self._name(newer[0])} is newer than the download" if newer else ""
                 if not (newer and self.commits):
-                    return Age([day], day, day, "its files are dated {}", True, is_edited, aside)
+                    return Age([day], day, day, "its files are dated {}", day < _EARLY_DOWNLOAD, is_edited, aside)
         return None
 
     def _name(self, path: Path) -> str:

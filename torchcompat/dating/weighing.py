@@ -29,11 +29,12 @@ class Weighing:
     """`span` is the answer, and `origin` the start-up line."""
 
     def __init__(self, history: History, declared: List[List[Claim]], is_ported: bool = False) -> None:
-        """Unless the project `is_ported`, what was committed long after most of its code does not date it."""
+        """Unless the project `is_ported`, what was committed long after its code and its claims does not date it."""
         self._groups = [[claim for claim in group if claim.library == "torch"] for group in declared]
         self._history, self._age = history, history.age
         self._others = [claim for group in declared for claim in group if claim.library in timeline.COMPANIONS]
-        late_after = timeline.NEVER if is_ported else history.late_after()
+        claimed = [claim.version for group in self._groups for claim in group if claim.relation in ("==", ">=")]
+        late_after = timeline.NEVER if is_ported else max(map(history.late_after, [None, *claimed]))
         self._gained = signs.gained(history, late_after)
         self._lost = signs.lost(history.code)
         self._overruled: List[_Limit] = []  # what said that the code is older than it can be

@@ -15,14 +15,17 @@ def entries_to_record(folder: Path, written_for: Optional[str]) -> Dict[str, str
     """The section that makes later commands settle on what this one did. Empty if that would hide a doubt."""
     folder = Path(os.path.realpath(folder))
     found = settings.resolve(folder, written_for)
-    version = found.span.likely
-    if not version or found.undecided or found.late_lines or (not written_for and _has_other_versions(folder, version)):
+    version = found.written_for
+    is_open = found.undecided or not found.span.likely
+    if not version or found.late_lines or (is_open and not found.is_by_file_times):
+        return {}
+    if not written_for and _has_other_versions(folder, version):
         return {}
     # A named version trusts every pin and turns on what needs proof, which a dated one does not.
     named = settings.resolve(folder, version).shims
     inherited = {key: entry.value for key, entry in read_section(folder, found.root).items()}
     entries = {"written-for": version}
-    for key, ids in (("with", found.shims - named), ("without", named - found.shims)):
+    for key, ids in (("with", found.shims - named), ("without", named - found.shims - found.undecided)):
         entries[key] = ", ".join([*inherited.get(key, "").replace(",", " ").split(), *sorted(ids)])
     return {key: value for key, value in entries.items() if value}
 

@@ -37,6 +37,7 @@ class Settings(NamedTuple):
     unwanted: FrozenSet[str]  # the shims that were turned off by name
     # By file and shim, the lines that were committed long after this version. A run stops if the shim acts there.
     late_lines: Dict[str, Dict[str, List[int]]]
+    is_by_file_times: bool = False  # which an edit changes
 
     @property
     def written_for(self) -> Optional[str]:
@@ -107,10 +108,11 @@ def _dated(
         late = _late_uses(history, silent, history.late_after(found.written_for)) if found.written_for else []
         if not any(use.is_likely or (use.is_division and not weighing.is_by_age) for use in late):
             break
-    if weighing.is_by_age:  # the rest of the code may have kept up with torch
-        kept_up = {use.id for use in _late_uses(history, silent, "") if use.is_likely or use.is_division}
+    if weighing.is_by_age:  # the rest of the code may have kept up with torch, as far as the evidence allows
+        guessed = silent - _choose(Weighing(history, declared, is_ported=True).span, pins)[0]
+        kept_up = {use.id for use in _late_uses(history, guessed, "") if use.is_likely or use.is_division}
         found = found._replace(shims=found.shims - kept_up, undecided=found.undecided | kept_up)
-    return found, [use for use in late if use.id in found.shims]
+    return found._replace(is_by_file_times=bool(history.download)), [use for use in late if use.id in found.shims]
 
 
 def _late_uses(history: "History", ids: Set[str], after: str) -> List["LateUse"]:
