@@ -54,13 +54,9 @@ def warnings(start: Path, root: Path, ids: AbstractSet[str]) -> Iterator[str]:
 
 
 def _places(record: Break, path: Path, code: Code) -> List[str]:
-    from torchcompat.findings.search import Search  # slow to import, and few projects get here
-    from torchcompat.source.reading import Unreadable, read
+    from torchcompat.findings.search import search_file  # slow to import, and few projects get here
 
-    try:
-        source = read(path)
-    except Unreadable:
-        return []
-    search = Search(source, {record.id})
+    search = search_file(path, {record.id})
     # What one file leaves open, such as whose `step` it calls, is settled by the project's import of the library.
-    return [place_of(path, source.place(one.line), code.root) for one in (*search.findings(), *search.unseen())]
+    found = (*search.findings(), *search.unseen())
+    return [place_of(path, search.source.place(one.line), code.root) for one in found]

@@ -134,8 +134,8 @@ def _row(path: str, source: Source, finding: Finding, scope: FileSettings) -> _R
         flag, is_needed = "", False
     cell, line = source.place(finding.line)
     place = path, line, finding.column + len(source.margin(finding.line))
-    remedies = finding.run_handles and not is_needed, finding.fix_can and record.id in scope.ids, finding.obstacle
-    flag = f"--{flag}" if flag and finding.run_handles else ""
+    remedies = not (finding.obstacle or is_needed), finding.fix_can and record.id in scope.ids, finding.obstacle
+    flag = f"--{flag}" if flag and not finding.obstacle else ""
     is_silent = record.kind is Kind.SILENT or (record.kind is Kind.EXPLAINED and not record.errors)
     return _Row(*place, record.id, record.summary, is_silent, *remedies, cell, flag)
 

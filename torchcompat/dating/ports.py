@@ -21,40 +21,32 @@ from torchcompat.source.scopes import FUNCTIONS
 from torchcompat.source.text import place_of
 
 
-class LateUse(NamedTuple):
-    id: str
-    path: Path
-    lines: range
-    place: str
-    is_likely: bool  # whether the source shows that the shim acts here; else only a run can tell
-    is_division: bool  # which ports change most often, and seldom visibly
-    is_step: bool  # of a scheduler
-
-
-class _Use(NamedTuple):
+class Use(NamedTuple):
     """A place that a shim may change. Uses with one `key` are the same code in two commits."""
 
     id: str
     code: str
-    is_likely: bool
+    is_likely: bool  # whether the source shows that the shim acts here; else only a run can tell
     lines: range
-    is_division: bool = False
-    is_step: bool = False
-    # For a scheduler's step, whose position decides the rates: what its loop calls only before it, and only after.
+    is_division: bool = False  # which ports change most often, and seldom visibly
+    is_step: bool = False  # of a scheduler
+    # For a step, whose position decides the rates: what its loop calls only before it, and only after.
     before: AbstractSet[str] = frozenset()
     after: AbstractSet[str] = frozenset()
+    path: Path = Path()
+    place: str = ""
 
     @property
     def key(self) -> Tuple[str, str, bool]:
         return self.id, self.code, self.is_likely
 
 
-def late_uses(history: History, ids: AbstractSet[str], after: str) -> Iterator[LateUse]:
+def late_uses(history: History, ids: AbstractSet[str], after: str) -> Iterator[Use]:
     """The uses of these shims that were committed after that day, and after the change that their shim undoes."""
     return _Comparison(history, ids).late_uses(after)
 
 
-def uncommitted_ports(history: History, ids: AbstractSet[str]) -> Iterator[LateUse]:
+def uncommitted_ports(history: History, ids: AbstractSet[str]) -> Iterator[Use]:
     """The divisions and scheduler steps that were edited since. Other edits are the user's own experiments."""
     comparison = _Comparison(history, ids)
     for path, committed in history.edited.items():
@@ -69,9 +61,9 @@ class _Comparison:
         self._of_schedulers = [
             name for name in sorted(ids) if has_scheduler and any(map(_is_a_scheduler, BREAKS[name].rules))
         ]
-        self._known: Dict[bytes, List[_Use]] = {}
+        self._known: Dict[bytes, List[Use]] = {}
 
-    def late_uses(self, after: str) -> Iterator[LateUse]:
+    def late_uses(self, after: str) -> Iterator[Use]:
         by_commit: DefaultDict[Commit, Set[str]] = defaultdict(set)
         for name in sorted(self._ids):
             by_commit[self._history.commit_on(max(after, timeline.first_day(BREAKS[name].torch_since)))].add(name)
@@ -83,7 +75,7 @@ class _Comparison:
             for change, old, new in zip(changed, texts, texts):
                 yield from self.late_in(root / change.name, old, new, ids)
 
-    def late_in(self, path: Path, old: bytes, new: Optional[bytes], ids: AbstractSet[str]) -> Iterator[LateUse]:
+    def late_in(self, path: Path, old: bytes, new: Optional[bytes], ids: AbstractSet[str]) -> Iterator[Use]:
         try:
             source = read(path)
             new = source.data if new is None else new
@@ -103,9 +95,9 @@ class _Comparison:
         for use in self._uses(path, source.data) if late else ():
             if use.id in ids and use.key in late:
                 place = place_of(path, source.place(use.lines[0]), self._code.root)
-                yield LateUse(use.id, path, use.lines, place, use.is_likely, use.is_division, use.is_step)
+                yield use._replace(path=path, place=place)
 
-    def _uses(self, path: Path, data: bytes) -> List[_Use]:
+    def _uses(self, path: Path, data: bytes) -> List[Use]:
         if data not in self._known:
             source = Notebook(data) if data and path.suffix == ".ipynb" else Source(data)
             search = Search(source, self._ids)
@@ -130,16 +122,16 @@ def _may_act(found: Finding, search: Search) -> bool:
     return not (is_plain_python or search.is_settled(found))  # what `fix` wrote is settled
 
 
-def _use(found: Finding, is_likely: bool) -> _Use:
+def _use(found: Finding, is_likely: bool) -> Use:
     site = found.site
     node = site.call or (site.parent if hasattr(site.parent, "slice") else None) or site.node
     is_division = found.rule.target in ("/", "/=") and not (
         site.left.builtin or site.left.floating or site.right.floating
     )
-    return _Use(found.record.id, _shape(node), is_likely, _lines(node, found.line), is_division)
+    return Use(found.record.id, _shape(node), is_likely, _lines(node, found.line), is_division)
 
 
-def _scheduler_steps(source: Source) -> Iterator[_Use]:
+def _scheduler_steps(source: Source) -> Iterator[Use]:
     scopes = source.scopes
     for call in scopes.nodes(ast.Call):
         is_a_step = getattr(call.func, "attr", "") == "step" and isinstance(scopes.parents[call], ast.Expr)
@@ -151,7 +143,7 @@ def _scheduler_steps(source: Source) -> Iterator[_Use]:
             after = {_callee(other) for other in calls if other.lineno > call.lineno}
             depth = sum(isinstance(outer, (ast.For, ast.While)) for outer in scopes.ancestors(call))
             code = f"{getattr(scopes.enclosing(call, FUNCTIONS), 'name', '')} {depth} {_shape(call)}"
-            yield _Use("", code, True, _lines(call, call.lineno), False, True, before - after, after - before)
+            yield Use("", code, True, _lines(call, call.lineno), False, True, before - after, after - before)
 
 
 def _last_name(node: Optional[ast.AST]) -> str:

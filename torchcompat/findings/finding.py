@@ -108,10 +108,6 @@ class Finding(NamedTuple):
         return next((pair for pair in answers if is_refusal and (pair[1] or pair[1] is MAYBE)), ("", False))
 
     @property
-    def run_handles(self) -> bool:
-        return not self.obstacle
-
-    @property
     def fix_can(self) -> bool:
         return self.has_an_edit and not self.flag[1]
 

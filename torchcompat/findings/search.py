@@ -2,6 +2,7 @@
 
 import ast
 import re
+from pathlib import Path
 from typing import AbstractSet, Dict, Iterable, List, Optional, Set, Tuple
 
 from torchcompat.catalog._conditions import MAYBE, only_in_a_run
@@ -25,7 +26,7 @@ from torchcompat.source.handlers import ANYTHING, OF_CALLS, expected_by_line
 from torchcompat.source.inference import Inference
 from torchcompat.source.names import OLD, Names
 from torchcompat.source.parsing import async_names
-from torchcompat.source.reading import Source
+from torchcompat.source.reading import Source, Unreadable, read
 from torchcompat.source.scopes import literal
 from torchcompat.source.site import Site
 
@@ -140,6 +141,14 @@ class Search:
         made = (statement.value for statement in self.source.scopes.tree.body if isinstance(statement, ast.Assign))
         calls = (call for call in made if isinstance(call, ast.Call) and self.names.of(call.func) == OLD)
         return next((call for call in calls if all(isinstance(literal(name), str) for name in call.args)), None)
+
+
+def search_file(path: Path, ids: AbstractSet[str]) -> Search:
+    """A file that can't be read has no findings. Python will say why, if it is ever imported."""
+    try:
+        return Search(read(path), ids)
+    except Unreadable:
+        return Search(Source(b""), ids)
 
 
 def is_ignored_by(line: str, break_id: str) -> bool:

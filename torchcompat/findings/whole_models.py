@@ -16,13 +16,10 @@ def first_load(files: Iterable[Path]) -> Optional[Tuple[Path, int]]:
                 continue
             if not versions.at_least("torch", "2.6"):
                 return None
-            from torchcompat.findings.search import Search
-            from torchcompat.source.reading import Unreadable, read
+            from torchcompat.findings.search import search_file
 
-            with suppress(Unreadable):
-                for finding in Search(
-                    read(path), {one.id for one in BREAKS.values() if one.runs_code or one.fallback_for}
-                ).findings():
-                    if finding.rule.target == "torch.load":
-                        return path, finding.line
+            ids = {record.id for record in BREAKS.values() if record.runs_code or record.fallback_for}
+            for finding in search_file(path, ids).findings():
+                if finding.rule.target == "torch.load":
+                    return path, finding.line
     return None

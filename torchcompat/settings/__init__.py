@@ -20,7 +20,7 @@ from torchcompat.versions import NEWEST_TORCH, NUMBERS, at_least, release
 
 if TYPE_CHECKING:
     from torchcompat.dating.history import History
-    from torchcompat.dating.ports import LateUse
+    from torchcompat.dating.ports import Use
 
 _MOST_LATE_LINES = 5000  # they reach child processes in an environment variable
 # Old releases of other libraries stay in use, and the names of one record went one by one: allow about two years.
@@ -89,7 +89,7 @@ def _settled(root: Path, span: Span, origin: str, declared: List[Claim], on: Set
 
 def _dated(
     start: Path, root: Path, declared: List[List[Claim]], on: Set[str], off: Set[str]
-) -> Tuple[Settings, List["LateUse"]]:
+) -> Tuple[Settings, List["Use"]]:
     """The settings by the project's own evidence, and the late lines that their shims may change."""
     from torchcompat.dating.history import History  # a run that is told its version needs none of these
     from torchcompat.dating.weighing import Weighing
@@ -115,7 +115,7 @@ def _dated(
     return found._replace(is_by_file_times=bool(history.download)), [use for use in late if use.id in found.shims]
 
 
-def _late_uses(history: "History", ids: Set[str], after: str) -> List["LateUse"]:
+def _late_uses(history: "History", ids: Set[str], after: str) -> List["Use"]:
     changed = min((timeline.first_day(BREAKS[name].torch_since) for name in ids), default=timeline.NEVER)
     has_commits = history.commits and history.commit_on(max(after, changed)) != history.commits[-1]
     has_edits = history.edited and "" < after < time.strftime("%Y-%m-%d")
@@ -126,7 +126,7 @@ def _late_uses(history: "History", ids: Set[str], after: str) -> List["LateUse"]
     return [*ports.late_uses(history, ids, after), *(ports.uncommitted_ports(history, ids) if has_edits else ())]
 
 
-def _with_late_lines(found: Settings, late: List["LateUse"]) -> Settings:
+def _with_late_lines(found: Settings, late: List["Use"]) -> Settings:
     """Stop now if the source shows that a shim would change a late line. Else leave it to the run to find out."""
     lines: Dict[str, Dict[str, List[int]]] = {}
     is_too_many = sum(len(use.lines) for use in late) > _MOST_LATE_LINES
