@@ -31,7 +31,7 @@ class Weighing:
     def __init__(self, history: History, declared: List[List[Claim]], is_ported: bool = False) -> None:
         """Unless the project `is_ported`, what was committed long after its code and its claims does not date it."""
         self._groups = [[claim for claim in group if claim.library == "torch"] for group in declared]
-        self._history, self._age = history, history.age
+        self._history, self._age, self._is_ported = history, history.age, is_ported
         self._others = [claim for group in declared for claim in group if claim.library in timeline.COMPANIONS]
         claimed = [claim.version for group in self._groups for claim in group if claim.relation in ("==", ">=")]
         late_after = timeline.NEVER if is_ported else max(map(history.late_after, [None, *claimed]))
@@ -43,7 +43,7 @@ class Weighing:
         self._by_name = self._allowed([_lost(sign) for sign in self._lost if sign.is_proof])
         self.span, self.origin = self._weigh()
         self.is_by_age = False  # whether the likely release is the one under which most of the code was written
-        if not (self.span.likely or is_ported):
+        if not self.span.likely:
             self._narrow_by_age()
 
     def is_later_than_the_code(self, claim: Claim) -> bool:
@@ -56,17 +56,24 @@ class Weighing:
         newest = self._by_date and self._age and not self._age.is_edited and timeline.newest_on(self._age.last_day)
         return isinstance(newest, str) and gap(newest, version) > 1  # one release more, for nightlies
 
+    def _release_by_age(self, span: Span) -> Optional[str]:
+        """The release under which most of the code was written, if that can be relied on."""
+        age = self._age
+        if not (age and age.is_exact and self._by_date and span.newest) or self._is_ported:
+            return None
+        version = timeline.newest_on(age.median_day)
+        # Else it is as likely an old project that was committed or copied late.
+        return version if version and (gap(version, "2.0") > 0 or gap(span.oldest, version) <= _FAR_GAP) else None
+
     def _narrow_by_age(self) -> None:
-        span, age = self.span, self._age
-        version = age and age.is_exact and self._by_date and timeline.newest_on(age.median_day)
-        if not (age and version and span.newest):
-            return
-        if release(version) >= release("2.0") and gap(span.oldest, version) > _FAR_GAP:
-            return  # as likely an old project that was committed or copied late
-        likely = max(span.oldest, version if release(version) <= last_of(span.newest) else span.newest, key=release)
-        why = f"most of its code was written under {version}, by {age.median_day}"
-        self.span, self.is_by_age = span._replace(likely=likely), True
-        self.origin = f"written for torch {likely}: {why}; the evidence allows {self.origin.partition(' torch ')[2]}"
+        span, version = self.span, self._release_by_age(self.span)
+        if version and self._age and span.newest:
+            likely = max(span.oldest, version if release(version) <= last_of(span.newest) else span.newest, key=release)
+            why = f"most of its code was written under {version}, by {self._age.median_day}"
+            self.span, self.is_by_age = span._replace(likely=likely), True
+            self.origin = (
+                f"written for torch {likely}: {why}; the evidence allows {self.origin.partition(' torch ')[2]}"
+            )
 
     def _weigh(self) -> Tuple[Span, str]:
         lower: Optional[Claim] = None
@@ -128,6 +135,8 @@ class Weighing:
         if stale and gap(stale.version, span.oldest) > _NEAR_GAP:
             # Old code with one new line, or new code with one old claim: what lies between stays open.
             span = Span(stale.version, newest)
+        elif self._release_by_age(span) and not self._history.download:
+            pass  # which says more than a lower bound
         elif declared and self._is_lower_end_likely(declared.version, span):
             span = span._replace(likely=span.oldest)
         elif declared and release(span.oldest) <= last_of(_LAST_WITH_OLD_IDIOMS) and not self._has_later_pins(span):
