@@ -56,5 +56,6 @@ RECORDS = (
         errors=(r"(?i)AssertionError: (no (gpu|cuda)|(gpu|cuda) (is )?(not |un)available)",),
         measured=False,
         depth=9,
+        implies=("cpu",),
     ),
 )

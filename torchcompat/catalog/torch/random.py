@@ -1,12 +1,12 @@
 """Random draws on the CPU that take from the generator what they took in torch 1.0."""
 
 import ast
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Tuple
 
 from torchcompat.catalog import _conditions
 from torchcompat.catalog._shorthand import wrapped
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import PatchedMethod, Pattern, RewrittenMethod, Wrapped
+from torchcompat.catalog.rules import PatchedMethod, Pattern, RewrittenMethod, Rule, Wrapped
 from torchcompat.catalog.torch._shorthand import methods
 
 if TYPE_CHECKING:
@@ -37,6 +37,11 @@ def draws_each_once(site: "Site") -> bool:
 
 def is_of_a_transpose(site: "Site") -> bool:
     return site.left.strided
+
+
+def _initializers(names: str, use: str) -> Tuple[Rule, ...]:
+    """Each with its final underscore and without."""
+    return wrapped("torch.nn.init", " ".join(f"{name} {name}_" for name in names.split()), use, when=is_of_a_transpose)
 
 
 RECORDS = (
@@ -125,7 +130,8 @@ RECORDS = (
         after="noise = torch.randn_like(x.t(), memory_format=torch.contiguous_format)",
         rules=(
             *wrapped("torch", "randn_like randint_like", ":draw_like", when=is_of_a_transpose),
-            *methods("normal_ random_", ":draw_into", is_of_a_transpose),
+            *methods("cauchy_ exponential_ log_normal_ normal_ random_", ":draw_into", is_of_a_transpose),
+            *_initializers("normal kaiming_normal xavier_normal sparse", ":draw_weights"),
         ),
         depth=-10,
     ),
@@ -141,6 +147,7 @@ RECORDS = (
         rules=(
             Wrapped("torch.rand_like", ":uniform_like", when=is_of_a_transpose),
             *methods("uniform_", ":uniform_into", is_of_a_transpose),
+            *_initializers("uniform kaiming_uniform xavier_uniform", ":uniform_weights"),
         ),
         depth=-10,
     ),

@@ -162,6 +162,24 @@ RECORDS = (
         depth=1,
     ),
     Break(
+        id="torchvision-normalize-one-mean",
+        kind=Kind.SILENT,
+        library="torchvision",
+        since="0.2.2",
+        summary="`Normalize` with one mean changes every channel, where it changed the first",
+        explanation="It paired channels with means and stopped at the shorter. The shim does that for code older than "
+        "torch 1.0. That release was used with both kinds of torchvision, so code for it gets a warning instead.",
+        before="transforms.Normalize((0.5,), (0.5,))  # on colour images",
+        after="transforms.Normalize((0.5, 0, 0), (0.5, 1, 1))",
+        rules=(
+            PatchedMethod(
+                f"{_TRANSFORMS}.Normalize.__call__", ":call_on_first_channel", when=_conditions.only_in_a_run
+            ),
+            Wrapped(f"{_TRANSFORMS}.functional.normalize", ":first_channel", when=_conditions.only_in_a_run),
+        ),
+        depth=2,
+    ),
+    Break(
         id="torchvision-whitening-mean",
         kind=Kind.LOUD,
         library="torchvision",

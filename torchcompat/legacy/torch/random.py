@@ -124,7 +124,7 @@ def _is_out_of_order(tensor: Any) -> bool:
     return is_dense and not tensor.is_contiguous() and tensor.device.type == "cpu"
 
 
-def _in_index_order(break_id: str) -> Tuple[Function, Function]:
+def _in_index_order(break_id: str) -> Tuple[Function, Function, Function]:
     """Draws went to the elements in the order of their indices. They go in the order of memory now."""
 
     def make_like(original: Function, *args: Any, **kwargs: Any) -> Any:
@@ -140,8 +140,12 @@ def _in_index_order(break_id: str) -> Tuple[Function, Function]:
         # With gaps, since a contiguous tensor gets its normal numbers by another method.
         return tensor.copy_(original(tensor.new_empty((*tensor.shape, 2))[..., 0], *args, **kwargs))
 
-    return make_like, fill
+    def initialize(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
+        with torch.no_grad():
+            return fill(original, tensor, *args, **kwargs)
+
+    return make_like, fill, initialize
 
 
-draw_like, draw_into = _in_index_order("draw-order")
-uniform_like, uniform_into = _in_index_order("uniform-order")
+draw_like, draw_into, draw_weights = _in_index_order("draw-order")
+uniform_like, uniform_into, uniform_weights = _in_index_order("uniform-order")

@@ -1,12 +1,13 @@
 """torchvision's old keywords and its old `Normalize`."""
 
 import numbers
-from typing import Any
+from typing import Any, Set
 
 import torch
 
 from torchcompat import effects, versions
 from torchcompat._typing import Function
+from torchcompat.legacy.torch._placement import is_written_before
 from torchcompat.legacy.torchvision._caller import drops_result
 
 _RENAMED = {"range": "value_range", "fillcolor": "fill", "resample": "interpolation"}
@@ -57,6 +58,28 @@ def call_normalize(original: Function, self: Any, tensor: Any) -> Any:
     return original(self, tensor)
 
 
+def first_channel(original: Function, tensor: Any, mean: Any, std: Any, *args: Any, **kwargs: Any) -> Any:
+    if _takes_one_channel(tensor, mean, std):
+        return _normalize_in_pairs(tensor, mean, std, "torchvision-normalize-one-mean")
+    return original(tensor, mean, std, *args, **kwargs)
+
+
+def call_on_first_channel(original: Function, self: Any, tensor: Any) -> Any:
+    return first_channel(lambda *_: original(self, tensor), tensor, self.mean, self.std)
+
+
+def _takes_one_channel(tensor: Any, mean: Any, std: Any) -> bool:
+    if 1 not in _lengths(tensor, mean, std) or len(tensor) == 1:
+        return False
+    if is_written_before("1.0"):
+        return True
+    effects.warn_inexact(
+        "Normalize has one mean for several channels, and applies it to all, as torchvision did from 0.2.2 on. "
+        "0.2.1, which also went with torch 1.0, changed the first channel alone; --written-for 0.4.1 gives that"
+    )
+    return False
+
+
 def in_place(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
     return _copied_back(tensor, original(tensor, *args, **kwargs))
 
@@ -79,19 +102,20 @@ def init_whitening(original: Function, self: Any, transformation_matrix: Any, *a
     original(self, transformation_matrix, *args, **kwargs)
 
 
+def _lengths(tensor: Any, mean: Any, std: Any) -> Set[int]:
+    """Of the statistics. Empty unless both are sequences, and the tensor is one image."""
+    are_sequences = all(getattr(values, "ndim", 1) and hasattr(values, "__len__") for values in (mean, std))
+    return {len(mean), len(std)} if are_sequences and isinstance(tensor, torch.Tensor) and tensor.dim() == 3 else set()
+
+
 def _is_mismatched(tensor: Any, mean: Any, std: Any) -> bool:
     """Whether the statistics cannot be broadcast over one image's channels."""
-    if not isinstance(tensor, torch.Tensor) or tensor.dim() != 3:
-        return False
-    lengths = {
-        len(values) if getattr(values, "ndim", 1) and hasattr(values, "__len__") else 0 for values in (mean, std)
-    }
-    return 0 not in lengths and not lengths <= {1, len(tensor)}
+    return any(length not in (1, len(tensor)) for length in _lengths(tensor, mean, std))
 
 
-def _normalize_in_pairs(tensor: Any, mean: Any, std: Any) -> Any:
+def _normalize_in_pairs(tensor: Any, mean: Any, std: Any, break_id: str = "torchvision-normalize") -> Any:
     """In place, and only as far as the shortest of the three goes."""
-    effects.note("torchvision-normalize")
+    effects.note(break_id)
     for index in range(min(len(tensor), len(mean), len(std))):
         tensor[index].sub_(mean[index]).div_(std[index])
     return tensor

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import RewrittenMethod, Wrapped
+from torchcompat.catalog.rules import PatchedMethod, RewrittenMethod, Wrapped
 from torchcompat.catalog.torch._shorthand import calls
 
 if TYPE_CHECKING:
@@ -12,6 +12,13 @@ if TYPE_CHECKING:
 
 _CLAMPS = ("clamp", "clamp_min", "clamp_max", "clip")
 _EXTREMES = ("max", "min", "maximum", "minimum")
+_HINGES = {
+    "cosine_embedding_loss": "CosineEmbeddingLoss",
+    "hinge_embedding_loss": "HingeEmbeddingLoss",
+    "margin_ranking_loss": "MarginRankingLoss",
+    "triplet_margin_loss": "TripletMarginLoss",
+    "triplet_margin_with_distance_loss": "TripletMarginWithDistanceLoss",
+}
 
 
 def ties_with_zeros(site: "Site") -> bool:
@@ -64,6 +71,29 @@ RECORDS = (
         ),
         written_from="0.4.1",
         depth=10,
+    ),
+    Break(
+        id="hinge-gradient",
+        kind=Kind.SILENT,
+        library="torch",
+        since="2.14",
+        summary="`margin_ranking_loss` and the other hinge losses pass no gradient exactly at the margin",
+        explanation=(
+            "It is the change of clamp-gradient, inside torch's own losses. With the default margin of 0, a model "
+            "whose scores all start equal never leaves that start."
+        ),
+        before="loss = F.margin_ranking_loss(a, b, target)",
+        after="gap = target * (b - a)\nloss = torch.where(gap >= 0, gap, 0).mean()",
+        rules=tuple(
+            rule
+            for function, layer in _HINGES.items()
+            for rule in (
+                Wrapped(f"torch.nn.functional.{function}", ":hinge_loss", when=_conditions.only_in_a_run),
+                PatchedMethod(f"torch.nn.{layer}.forward", ":hinge_loss", when=_conditions.only_in_a_run),
+            )
+        ),
+        written_from="0.4.1",
+        depth=20,
     ),
     Break(
         id="maximum-gradient",

@@ -131,8 +131,8 @@ RECORDS = (
         summary="the mean cross entropy of a batch whose targets are all ignored is NaN, not 0",
         explanation=(
             "It happens with a crop that holds no labelled pixel, a time step at which every sequence has ended, or "
-            "targets whose classes all have a weight of zero. "
-            "The gradient is still zero, but every sum or average that takes in the loss is NaN from then on."
+            "targets whose classes all have a weight of zero. Every sum or average that takes in the loss is NaN from "
+            "then on. With class weights the gradient, which was zero, is NaN too."
         ),
         before="F.cross_entropy(scores, target, ignore_index=255)",
         after='F.cross_entropy(scores, target, ignore_index=255, reduction="sum") / (target != 255).sum().clamp(min=1)',

@@ -136,6 +136,27 @@ RECORDS = (
         depth=10,
     ),
     Break(
+        id="multistep-epoch",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.5",
+        written_from="1.4",
+        summary="MultiStepLR.step(epoch) decays at the milestones, where 1.4 applied every decay from the start",
+        explanation=(
+            "That was a fault of torch 1.4 alone, but results that were got on it came from those rates. It would ruin "
+            "code for any other release, so the shim is only on where the version is certain, and it warns."
+        ),
+        before="scheduler.step(epoch)",
+        after="scheduler.step()  # what was meant",
+        rules=(
+            PatchedMethod(
+                f"{_SCHEDULERS}.MultiStepLR._get_closed_form_lr", ":miscounted_milestones", when=steps_by_epoch
+            ),
+        ),
+        needs_proof=True,
+        depth=20,
+    ),
+    Break(
         id="scheduler-resume-epoch",
         kind=Kind.SILENT,
         library="torch",

@@ -70,4 +70,19 @@ RECORDS = (
         rules=calls("argmax argmin", ":flatten_first", _conditions.only_in_a_run),
         depth=-10,
     ),
+    Break(
+        id="topk-ties",
+        kind=Kind.SILENT,
+        library="torch",
+        since="1.2",
+        summary="topk on the CPU picks other indices among equal values",
+        explanation=(
+            "Its algorithm changed. The shim repeats the old one in Python for the rows that have ties. Where those "
+            "hold more than 100,000 values, or a NaN, it only warns."
+        ),
+        before="indices = scores.topk(2)[1]",
+        after="indices = scores.sort(descending=True, stable=True)[1][..., :2]  # a defined order, if not the old one",
+        rules=calls("topk", "torchcompat.legacy.torch.tensor.topk:topk", _conditions.only_in_a_run),
+        depth=50,
+    ),
 )

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 
 from torchcompat._typing import Function
-from torchcompat.legacy.torch._inspect import is_readable, may_matter
+from torchcompat.legacy.torch._inspect import is_opaque, is_readable, may_matter
 
 
 def _is_recorded(tensor: Any) -> bool:
@@ -65,3 +65,24 @@ def reduce_to_extreme(original: Function, input: Any, *args: Any, **kwargs: Any)
         return result
     picked = torch.where(ties & torch.isfinite(input), input, torch.zeros_like(input))
     return result.detach() + (picked - picked.detach()).sum()
+
+
+def hinge_loss(original: Function, *args: Any, **kwargs: Any) -> Any:
+    """A loss that clamps at zero inside torch, where only the graph can be reached."""
+    loss = original(*args, **kwargs)
+    if not _is_recorded(loss) or is_opaque(loss):
+        return loss
+    inputs = {value.grad_fn for value in (*args, *kwargs.values()) if isinstance(value, torch.Tensor)}
+    nodes = [loss.grad_fn]
+    for node in nodes:
+        if node.name() == "ClampMinBackward0":
+            _pass_gradient_at_bound(node)
+            break
+        nodes += [earlier for earlier, _ in node.next_functions if earlier is not None and earlier not in inputs]
+    return loss
+
+
+def _pass_gradient_at_bound(clamp: Any) -> None:
+    mask = clamp._saved_self == clamp._saved_min
+    if may_matter(mask, "hinge-gradient"):
+        clamp.register_hook(lambda passed, got: None if got[0] is None else (torch.where(mask, got[0], passed[0]),))

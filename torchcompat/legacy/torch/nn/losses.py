@@ -8,7 +8,7 @@ import torch
 from torchcompat import effects
 from torchcompat._typing import Function
 from torchcompat.legacy.torch._inspect import is_opaque, is_readable, may_matter
-from torchcompat.legacy.torch.nn._layers import reduced, reduction_of
+from torchcompat.legacy.torch.nn._layers import altered, reduced, reduction_of
 from torchcompat.tensors.conversions import NARROW_INTEGERS, class_indices
 
 # What log(0) counts as in binary cross entropy.
@@ -81,14 +81,21 @@ def bce_layer_old_floor(original: Function, self: Any, input: Any, target: Any) 
     )
 
 
-def _zero_if_all_ignored(loss: Any, target: Any, weight: Any, ignore_index: int) -> Any:
-    if not isinstance(loss, torch.Tensor) or loss.dim() or (is_readable(loss) and not math.isnan(loss.item())):
+def _unless_weightless(loss_for: Function, reduction: str, target: Any, weight: Any, ignore_index: int) -> Any:
+    """Where the targets' weights add up to zero, the mean was the sum, and it passed no gradient."""
+    loss = loss_for(reduction)
+    is_mean = reduction in ("mean", "elementwise_mean") and isinstance(loss, torch.Tensor) and not loss.dim()
+    if not is_mean or target.is_floating_point() or (is_readable(loss) and math.isfinite(loss.item())):
         return loss
     is_ignored = target == ignore_index
-    if weight is not None and not target.is_floating_point():
-        is_ignored |= weight.take(target.long().masked_fill(is_ignored, 0)) == 0
-    is_empty = loss.isnan() & is_ignored.all()
-    return loss.masked_fill(is_empty, 0) if may_matter(is_empty, "all-targets-ignored") else loss
+    if weight is None:
+        is_empty = is_ignored.all()
+        return loss.masked_fill(is_empty, 0) if may_matter(is_empty, "all-targets-ignored") else loss
+    total = weight.take(target.long().masked_fill(is_ignored, 0)).masked_fill(is_ignored, 0).sum()
+    if not may_matter(total == 0, "all-targets-ignored"):
+        return loss
+    summed = loss_for("sum")
+    return torch.where(total == 0, summed.detach(), summed / total.masked_fill(total == 0, 1))
 
 
 def class_loss(
@@ -98,15 +105,22 @@ def class_loss(
     weight: Any = None,
     size_average: Optional[bool] = None,
     ignore_index: int = -100,
+    reduce: Optional[bool] = None,
+    reduction: str = "mean",
     *args: Any,
     **kwargs: Any,
 ) -> Any:
-    loss = original(input, target, weight, size_average, ignore_index, *args, **kwargs)
-    return _zero_if_all_ignored(loss, target, weight, ignore_index)
+    def loss_for(reduction: str) -> Any:
+        return original(input, target, weight, None, ignore_index, None, reduction, *args, **kwargs)
+
+    return _unless_weightless(loss_for, reduction_of(size_average, reduce, reduction), target, weight, ignore_index)
 
 
 def class_loss_layer(original: Function, self: Any, input: Any, target: Any) -> Any:
-    return _zero_if_all_ignored(original(self, input, target), target, self.weight, self.ignore_index)
+    def loss_for(reduction: str) -> Any:
+        return original(self if reduction == self.reduction else altered(self, reduction=reduction), input, target)
+
+    return _unless_weightless(loss_for, self.reduction, target, self.weight, self.ignore_index)
 
 
 def margin_ranking(original: Function, input1: Any, input2: Any, target: Any, *args: Any, **kwargs: Any) -> Any:

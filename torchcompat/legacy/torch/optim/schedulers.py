@@ -1,6 +1,7 @@
 """Wrappers that give torch's own schedulers what they had in some release from 1.1 on."""
 
 import abc
+import bisect
 import inspect
 import math
 import warnings
@@ -31,6 +32,19 @@ def closed_form(original: Rates, self: Any) -> List[float]:
     else:
         rates = self._get_closed_form_lr()
     return _instead_of(original, self, rates, "scheduler-closed-form")
+
+
+def miscounted_milestones(original: Rates, self: Any) -> List[float]:
+    """`MultiStepLR.step(epoch)` of 1.4, which searched its `Counter` of milestones as if that were a list."""
+    decays = bisect.bisect_right(self.milestones, self.last_epoch)
+    rates = [rate * self.gamma**decays for rate in self.base_lrs]
+    if rates != original(self):
+        effects.note("multistep-epoch")
+        effects.warn_inexact(
+            "torch 1.4's MultiStepLR.step(epoch) ignored the milestones' epochs, and so does this run. "
+            "If the code was not run on 1.4, pass --without multistep-epoch"
+        )
+    return rates
 
 
 def chained(original: Rates, self: Any) -> List[float]:

@@ -1,0 +1,16 @@
+# written for torch 1.0
+import torch
+from torch.nn import Parameter, init
+
+
+def show(x):
+    print([round(value, 4) for value in x[1].tolist()], round(torch.rand(1).item(), 4))
+
+
+torch.manual_seed(0)
+for initialize in init.uniform_, init.kaiming_uniform_, init.xavier_uniform:
+    weight = Parameter(torch.zeros(5, 4))
+    initialize(weight.t())
+    show(weight)
+    initialize(weight.data[:, :2])
+    show(weight)
