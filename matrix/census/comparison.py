@@ -1,66 +1,110 @@
-"""Whether two outcomes agree, and if not, the first thing that differs."""
+"""All that differs between two outcomes of a call, in one line that does not depend on the processor."""
 
 import math
 import numbers
+import re
 
-ASPECTS = ("error", "type", "shape", "values", "inputs", "sharing", "generators", "gradients")
+_PARTS = ("result", "inputs", "sharing", "generators", "gradients")
+_LONGEST_ERROR = 100
+# LAPACK may give a vector or its negative, and MKL's choice depends on the processor.
+_HAS_FREE_SIGNS = re.compile(r"\b(eig|symeig|svd|svd_lowrank|pca_lowrank)\(")
 
 
-def compare(old, new, release):
-    """None, or (aspect, detail). What the old release could not do, or did not do repeatably, is not compared."""
-    if "error" in new or ("gradients" in old and "backward error" in new):
-        return "error", new.get("error") or new["backward error"]
+def compare(call, old, new, release):
+    """Empty if they agree. What the old release could not do, or did not do repeatably, is not compared."""
+    if "error" in new:
+        return new["error"][:_LONGEST_ERROR].strip()
     # Comparisons gave uint8 then. They stay bool until arithmetic needs more.
     masks_were_bytes = release in ("1.0", "1.1")
-    for part in ("result", "inputs", "sharing", "generators", "gradients"):
-        if old.get(part) is not None:
-            found = _difference(old[part], new[part], masks_were_bytes)
-            if found:
-                return found[0] if part == "result" else part, f"{found[1]} is now {found[2]}"
-    return None
+    if _HAS_FREE_SIGNS.search(call) and any(_differences(old.get("result"), new["result"], masks_were_bytes)):
+        old, new = ({**side, "result": _unsigned(side.get("result")), "gradients": None} for side in (old, new))
+    found = []
+    for part in _PARTS:
+        if old.get(part) is None:
+            continue
+        if part == "gradients" and "backward error" in new:
+            found.append(f"backward: {new['backward error'][:_LONGEST_ERROR].strip()}")
+            continue
+        differences = list(_differences(old[part], new[part], masks_were_bytes))
+        of_values = [text for is_of_values, text in differences if is_of_values]
+        texts = list(dict.fromkeys(text for is_of_values, text in differences if not is_of_values))
+        if of_values:
+            texts.append(f"{of_values[0]} (checksum {checksum(new[part]):.3f})")
+        if texts:
+            found.append(f"{part}: {', '.join(texts)}")
+    return "; ".join(found)
 
 
-def _difference(old, new, masks_were_bytes):
+def _differences(old, new, masks_were_bytes):
+    """Pairs: whether the difference is one of values, and its description."""
     if isinstance(old, numbers.Real) and isinstance(new, numbers.Real):
         if isinstance(old, float) != isinstance(new, float):
-            return "type", old, new
-        return None if _is_close(old, new, 1e-4, 1e-7) else ("values", old, new)
-    if type(old) is not type(new):
-        return "type", _brief(old), _brief(new)
-    if isinstance(old, tuple):
-        return _array_difference(old, new, masks_were_bytes)
-    if isinstance(old, dict):
-        if list(old) != list(new):
-            return "shape", list(old), list(new)
-        old, new = list(old.values()), list(new.values())
-    if isinstance(old, list):
-        if len(old) != len(new):
-            return "shape", f"{len(old)} items", len(new)
-        return next(filter(None, (_difference(*pair, masks_were_bytes) for pair in zip(old, new))), None)
-    return None if old == new else ("values", old, new)
+            yield False, _change(type(old).__name__, type(new).__name__)
+        if not _is_close(old, new, 1e-4, 1e-7):
+            yield True, _change(old, new)
+    elif type(old) is not type(new):
+        yield True, _change(_kind(old), _kind(new))
+    elif isinstance(old, tuple):
+        yield from _array_differences(old, new, masks_were_bytes)
+    elif isinstance(old, (dict, list)):
+        if isinstance(old, dict) and list(old) != list(new):
+            yield True, _change(f"keys {sorted(set(old) - set(new))}", sorted(set(new) - set(old)))
+        elif len(old) != len(new):
+            yield True, _change(f"{len(old)} items", len(new))
+        else:
+            for key in old if isinstance(old, dict) else range(len(old)):
+                yield from _differences(old[key], new[key], masks_were_bytes)
+    elif old != new:
+        yield False, _change(old, new)
 
 
-def _array_difference(old, new, masks_were_bytes):
+def _array_differences(old, new, masks_were_bytes):
     (old_type, old_shape, old_values), (new_type, new_shape, new_values) = old, new
     if old_type != new_type and not (masks_were_bytes and old_type == new_type.replace("torch.bool", "torch.uint8")):
-        return "type", old_type, new_type
+        yield False, _change(old_type, new_type)
     if old_shape != new_shape:
-        return "shape", old_shape, new_shape
-    tolerances = (1e-5, 1e-7) if "float64" in old_type else (1e-3, 1e-4) if "float" in old_type else (0, 0)
-    if old_values != new_values:
-        wrong = [pair for pair in zip(old_values, new_values) if not _is_close(*pair, *tolerances)]
-        if wrong:
-            return ("values", *(_numbers(side) for side in zip(*wrong[:3])))
-    return None
+        yield False, _change(old_shape, new_shape)
+    types = old_type + new_type
+    tolerances = (1e-5, 1e-7) if types.count("float64") == 2 else (1e-3, 1e-4) if "float" in types else (0, 0)
+    if len(old_values) != len(new_values):
+        yield True, "other values"
+    elif old_values != new_values:
+        wrong = (pair for pair in zip(old_values, new_values) if not _is_close(*pair, *tolerances))
+        yield from ((True, _change(*pair)) for pair in wrong)
 
 
 def _is_close(old, new, relative, absolute):
     return old == new or (old != old and new != new) or math.isclose(old, new, rel_tol=relative, abs_tol=absolute)
 
 
-def _numbers(values):
-    return " ".join(f"{value:.7g}" for value in values)
+def _change(old, new):
+    return " is now ".join(f"{side:.4g}" if isinstance(side, float) else str(side) for side in (old, new))
 
 
-def _brief(value):
-    return value[0] if isinstance(value, tuple) else repr(value)[:40]
+def _kind(value):
+    return value[0] if isinstance(value, tuple) else type(value).__name__
+
+
+def _unsigned(value):
+    if isinstance(value, tuple):
+        return (*value[:2], [abs(number) for number in value[2]])
+    return [_unsigned(item) for item in value] if isinstance(value, list) else value
+
+
+def checksum(part):
+    """Changes with any of the values, and with their order. Unlike a hash, it hardly changes with their rounding."""
+    return sum((1 + index * 0.618 % 1) * _bounded(number) for index, number in enumerate(_numbers(part)))
+
+
+def _bounded(number):
+    return math.asinh(number) if math.isfinite(number) else 101 if number != number else math.copysign(97, number)
+
+
+def _numbers(value):
+    if isinstance(value, numbers.Real):
+        yield value
+    elif isinstance(value, tuple):
+        yield from value[2]
+    elif isinstance(value, (dict, list)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _numbers(item)

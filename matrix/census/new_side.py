@@ -1,4 +1,4 @@
-"""Under `torchcompat run`: make the calls as a project's own code, and find how they differ from the old outcomes."""
+"""Under `torchcompat run`: make the calls as a project's own code, and keep those that differ from the old release."""
 
 import functools
 import importlib
@@ -16,11 +16,11 @@ def compare(guard, project, release, job):
     importlib.invalidate_caches()
     module = importlib.import_module(f"calls_{index}")
     found = []
-    for number, (call, old) in enumerate(calls.items()):
+    for number, (call, pickled) in enumerate(calls.items()):
         new = guard.make(call, functools.partial(outcomes.observe, getattr(module, f"call_{number}")), 120)
-        difference = comparison.compare(pickle.loads(old), new, release)
-        if difference:
-            found.append((release, name, call, *difference))
+        old = pickle.loads(pickled)
+        if comparison.compare(call, old, new, release):
+            found.append((name, call, old, new))
     return found
 
 
