@@ -53,6 +53,7 @@ RECORDS = (
             r"The parameter \w+ has invalid values",
             r"The value argument (must be within the support|to log_prob must be a Tensor)",
         ),
+        link="https://github.com/pytorch/pytorch/pull/48743",
     ),
     Break(
         id="normal-negative-std",
@@ -104,6 +105,7 @@ RECORDS = (
         after="Categorical(probs.expand(5, *probs.shape)).sample()  # the same distribution, other samples",
         rules=(PatchedMethod(f"{_CATEGORICAL}.sample", ":sample_several", when=samples_several),),
         depth=20,
+        link="https://github.com/pytorch/pytorch/pull/34900",
     ),
     Break(
         id="multinomial-count",
@@ -142,5 +144,6 @@ RECORDS = (
         before="y = F.gumbel_softmax(logits, tau)",
         after="y = F.softmax((logits - torch.log(1e-10 - torch.log(torch.rand_like(logits) + 1e-10))) / tau, -1)",
         rules=(Wrapped("torch.nn.functional.gumbel_softmax", ":gumbel_softmax", when=_conditions.is_used),),
+        link="https://github.com/pytorch/pytorch/pull/13339",
     ),
 )

@@ -53,6 +53,7 @@ RECORDS = (
             Pattern(".to", when=moves_a_model),
         ),
         measured=False,
+        link="https://github.com/pytorch/pytorch/pull/40737",
     ),
     Break(
         id="replica-parameters",

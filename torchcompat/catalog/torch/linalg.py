@@ -83,6 +83,7 @@ RECORDS = (
         before="lower = torch.cholesky(A)",
         after="lower = torch.linalg.cholesky(A.tril() + A.tril(-1).mT)",
         rules=changed("cholesky", ":cholesky_of_triangle", _conditions.needs_gradients),
+        link="https://github.com/pytorch/pytorch/pull/19116",
     ),
     Break(
         id="cholesky-qr",

@@ -62,6 +62,7 @@ RECORDS = (
             RewrittenMethod("torch.Tensor.multinomial", ":multinomial", when=is_of_torch),
             PatchedMethod("torch.distributions.Categorical.sample", ":sample_category", when=_conditions.is_called),
         ),
+        link="https://github.com/pytorch/pytorch/pull/39742",
     ),
     Break(
         id="multinomial-keys",
@@ -100,6 +101,7 @@ RECORDS = (
             PatchedMethod("torch.nn.init.trunc_normal_", ":truncated_normal", when=_conditions.only_in_a_run),
             Pattern("torch.nn.init.trunc_normal_", when=_conditions.is_called),
         ),
+        link="https://github.com/pytorch/pytorch/pull/174997",
     ),
     Break(
         id="random-range",
@@ -134,6 +136,7 @@ RECORDS = (
             *_initializers("normal kaiming_normal xavier_normal sparse", ":draw_weights"),
         ),
         depth=-10,
+        link="https://github.com/pytorch/pytorch/pull/33663",
     ),
     Break(
         id="uniform-order",
@@ -150,5 +153,6 @@ RECORDS = (
             *_initializers("uniform kaiming_uniform xavier_uniform", ":uniform_weights"),
         ),
         depth=-10,
+        link="https://github.com/pytorch/pytorch/pull/35580",
     ),
 )

@@ -67,6 +67,7 @@ RECORDS = (
         errors=(r"needed for gradient computation has been modified by an inplace operation",),
         depth=20,
         signs=("step", "load_state_dict"),
+        link="https://github.com/pytorch/pytorch/pull/34211",
     ),
     Break(
         id="gradient-shape",

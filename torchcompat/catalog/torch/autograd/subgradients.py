@@ -109,6 +109,7 @@ RECORDS = (
             *(RewrittenMethod(f"torch.Tensor.{name}", ":extreme", when=ties_with_zeros) for name in _EXTREMES),
         ),
         depth=10,
+        link="https://github.com/pytorch/pytorch/pull/59669",
     ),
     Break(
         id="extreme-gradient",
@@ -124,5 +125,6 @@ RECORDS = (
         after="peak = x.max().detach() + ((x - x.detach()) * (x == x.max())).sum()",
         rules=calls("max median min", ":reduce_to_extreme", _conditions.only_in_a_run),
         depth=20,
+        link="https://github.com/pytorch/pytorch/pull/43519",
     ),
 )

@@ -29,6 +29,7 @@ RECORDS = (
         errors=(r"each element in list of batch should be of equal size",),
         depth=20,
         signs=("DataLoader", "default_collate"),
+        link="https://github.com/pytorch/pytorch/pull/14669",
     ),
     Break(
         id="collate-ragged",
@@ -47,6 +48,7 @@ RECORDS = (
         errors=(r"each element in list of batch should be of equal size",),
         depth=30,
         signs=("DataLoader", "default_collate"),
+        link="https://github.com/pytorch/pytorch/pull/38492",
     ),
     Break(
         id="pinned-tuples",

@@ -55,6 +55,7 @@ RECORDS = (
                 when=shuffles,
             ),
         ),
+        link="https://github.com/pytorch/pytorch/pull/41682",
     ),
     Break(
         id="shuffle-order-seeded",
@@ -75,6 +76,7 @@ RECORDS = (
             Pattern(f"{_DATA}.DataLoader", when=shuffles),
         ),
         depth=10,
+        link="https://github.com/pytorch/pytorch/pull/52956",
     ),
     Break(
         id="shuffle-order-generator",
@@ -128,6 +130,7 @@ RECORDS = (
             ),
         ),
         depth=10,
+        link="https://github.com/pytorch/pytorch/pull/39742",
     ),
     Break(
         id="worker-numpy-seed",
@@ -149,5 +152,6 @@ RECORDS = (
             ),
         ),
         depth=10,
+        link="https://github.com/pytorch/pytorch/pull/56488",
     ),
 )

@@ -116,6 +116,7 @@ RECORDS = (
         "for weight in (*attention.in_proj_weight.data.chunk(3), attention.out_proj.weight):\n"
         "    nn.init.xavier_uniform_(weight)",
         rules=(PatchedMethod(f"{_ATTENTION}._reset_parameters", ":reset_each_projection", when=_conditions.is_called),),
+        link="https://github.com/pytorch/pytorch/pull/21288",
     ),
     Break(
         id="attention-stray-bias",
@@ -128,6 +129,7 @@ RECORDS = (
         before="attention = nn.MultiheadAttention(8, 2, bias=False)",
         after="attention = nn.MultiheadAttention(8, 2, bias=False)\nattention.out_proj = nn.Linear(8, 8, bias=False)",
         rules=(PatchedMethod(f"{_ATTENTION}.__init__", ":init_without_output_bias", when=_conditions.only_in_a_run),),
+        link="https://github.com/pytorch/pytorch/pull/38211",
     ),
     Break(
         id="attention-output-bias",

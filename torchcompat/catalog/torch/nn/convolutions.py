@@ -76,6 +76,7 @@ RECORDS = (
         rules=(PatchedMethod(f"{_BASE}.__init__", ":init_with_old_padding"), *_layers("Conv", has_a_padding_mode)),
         errors=(r"padding_mode must be one of",),
         depth=20,
+        link="https://github.com/pytorch/pytorch/pull/31784",
     ),
     Break(
         id="conv-bool-size",
@@ -126,6 +127,7 @@ RECORDS = (
             *_layers("ConvTranspose", _conditions.is_called),
         ),
         measured=False,
+        link="https://github.com/pytorch/pytorch/pull/9038",
     ),
     Break(
         id="conv-forward",

@@ -49,6 +49,7 @@ RECORDS = (
             r"anchor, positive, and negative tensors are expected",
         ),
         depth=10,
+        link="https://github.com/pytorch/pytorch/pull/64882",
     ),
     Break(
         id="distance-column",
@@ -69,6 +70,7 @@ RECORDS = (
             ),
         ),
         measured=False,
+        link="https://github.com/pytorch/pytorch/pull/5680",
     ),
     Break(
         id="cosine-epsilon",
@@ -86,6 +88,7 @@ RECORDS = (
             Wrapped(f"{_F}.cosine_similarity", ":cosine_similarity", when=_conditions.passing("eps")),
             PatchedMethod("torch.nn.CosineSimilarity.forward", ":cosine_layer", when=_conditions.passing("eps")),
         ),
+        link="https://github.com/pytorch/pytorch/pull/31378",
     ),
     Break(
         id="cosine-loss-shapes",

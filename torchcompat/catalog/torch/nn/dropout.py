@@ -126,5 +126,6 @@ RECORDS = (
             PatchedMethod("torch.nn.Dropout3d.forward", ":drop_channels_layer", when=_conditions.only_in_a_run),
         ),
         depth=10,
+        link="https://github.com/pytorch/pytorch/pull/69885",
     ),
 )

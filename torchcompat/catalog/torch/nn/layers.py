@@ -43,6 +43,7 @@ RECORDS = (
         before="nn.ModuleDict(layers)",
         after="nn.ModuleDict(sorted(layers.items()))",
         rules=(PatchedMethod("torch.nn.ModuleDict.update", ":update_sorted", when=is_given_a_plain_dict),),
+        link="https://github.com/pytorch/pytorch/pull/40905",
     ),
     Break(
         id="dotted-module-name",

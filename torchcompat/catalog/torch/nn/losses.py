@@ -106,6 +106,7 @@ RECORDS = (
             PatchedMethod(_BCE_LAYER, ":bce_layer_old_floor", when=_conditions.is_used),
         ),
         depth=10,
+        link="https://github.com/pytorch/pytorch/pull/31365",
     ),
     Break(
         id="bce-target-range",
@@ -147,6 +148,7 @@ RECORDS = (
             PatchedMethod("torch.nn.NLLLoss.forward", ":class_loss_layer", when=_conditions.passing("ignore_index")),
         ),
         depth=10,
+        link="https://github.com/pytorch/pytorch/pull/64572",
     ),
     Break(
         id="ranking-loss-shapes",
@@ -224,5 +226,6 @@ RECORDS = (
             Wrapped("torch.nn.functional.kl_div", ":kl_div", when=_conditions.is_called),
             PatchedMethod("torch.nn.KLDivLoss.forward", ":kl_div_layer", when=_conditions.is_called),
         ),
+        link="https://github.com/pytorch/pytorch/pull/80334",
     ),
 )

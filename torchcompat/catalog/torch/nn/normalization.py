@@ -33,6 +33,7 @@ RECORDS = (
                 for n in "123"
             ),
         ),
+        link="https://github.com/pytorch/pytorch/pull/13774",
     ),
     Break(
         id="instancenorm-checkpoint",
@@ -72,6 +73,7 @@ RECORDS = (
         ),
         errors=(r"Expected more than 1 (spatial element|value per channel) when training",),
         signs=("InstanceNorm1d", "InstanceNorm2d", "InstanceNorm3d", "instance_norm"),
+        link="https://github.com/pytorch/pytorch/pull/29082",
     ),
     Break(
         id="instancenorm-one-pixel-batch",

@@ -61,6 +61,7 @@ RECORDS = (
             ),
         ),
         measured=False,
+        link="https://github.com/pytorch/pytorch/pull/12996",
     ),
     Break(
         id="loss-size-average",
@@ -76,6 +77,7 @@ RECORDS = (
         after='criterion = nn.BCELoss(reduction="sum")',
         rules=(PatchedMethod(f"{_LOSS}.__setattr__", ":set_reduction"), Pattern("Assign", when=sets_the_reduction)),
         measured=False,
+        link="https://github.com/pytorch/pytorch/pull/8018",
     ),
     Break(
         id="loss-attributes",
@@ -107,5 +109,6 @@ RECORDS = (
             PatchedMethod("torch.nn.MultiLabelSoftMarginLoss.forward", ":multilabel_layer", when=is_not_averaged),
         ),
         measured=False,
+        link="https://github.com/pytorch/pytorch/pull/9965",
     ),
 )

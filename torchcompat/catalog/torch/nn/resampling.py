@@ -64,6 +64,7 @@ RECORDS = (
         before="F.affine_grid(theta, (n, c, 1, width))",
         after="F.affine_grid(theta, (n, c, 2, width), align_corners=True)[:, :1]",
         rules=(Wrapped("torch.nn.functional.affine_grid", ":affine_grid_from_edge", when=_conditions.only_in_a_run),),
+        link="https://github.com/pytorch/pytorch/pull/24929",
     ),
     Break(
         id="grid-corners",
@@ -90,6 +91,7 @@ RECORDS = (
             ),
         ),
         depth=10,
+        link="https://github.com/pytorch/pytorch/pull/24929",
     ),
     Break(
         id="upsample-corners",
@@ -118,6 +120,7 @@ RECORDS = (
             ),
         ),
         measured=False,
+        link="https://github.com/pytorch/pytorch/pull/5927",
     ),
     Break(
         id="interpolate-scale",
@@ -150,6 +153,7 @@ RECORDS = (
             ),
         ),
         depth=10,
+        link="https://github.com/pytorch/pytorch/pull/39453",
     ),
     Break(
         id="interpolate-to-one",

@@ -50,6 +50,7 @@ RECORDS = (
             ),
             RewrittenMethod("torch.nn.Module.zero_grad", ":zero_grad", when=_conditions.is_called_bare),
         ),
+        link="https://github.com/pytorch/pytorch/pull/92731",
     ),
     Break(
         id="adam-epsilon",
@@ -74,6 +75,7 @@ RECORDS = (
             )
             for name in ("Adam", "AdamW")
         ),
+        link="https://github.com/pytorch/pytorch/pull/22628",
     ),
     Break(
         id="adam-betas",
@@ -152,6 +154,7 @@ RECORDS = (
             for name in ("Adam", "SGD")
         ),
         depth=-5,
+        link="https://github.com/pytorch/pytorch/pull/30257",
     ),
     Break(
         id="nesterov-grad",
@@ -166,5 +169,6 @@ RECORDS = (
         before="optimizer = torch.optim.SGD(parameters, 0.1, momentum=0.9, nesterov=True)",
         after="optimizer = torch.optim.SGD(parameters, 0.1, momentum=0.9, nesterov=True, foreach=False)",
         rules=(PatchedMethod("torch.optim.SGD.step", ":step_keeping_gradients", when=_conditions.only_in_a_run),),
+        link="https://github.com/pytorch/pytorch/pull/92730",
     ),
 )

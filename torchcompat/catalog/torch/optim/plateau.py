@@ -26,6 +26,7 @@ RECORDS = (
                 when=lambda site: site.file_has("last_epoch"),
             ),
         ),
+        link="https://github.com/pytorch/pytorch/pull/26423",
     ),
     Break(
         id="plateau-verbose-position",
@@ -49,6 +50,7 @@ RECORDS = (
         errors=(r'"threshold mode " \+ threshold_mode', r"'threshold mode ' \+ threshold_mode"),
         depth=10,
         signs=("ReduceLROnPlateau",),
+        link="https://github.com/pytorch/pytorch/pull/41580",
     ),
     Break(
         id="plateau-is-better",

@@ -66,6 +66,7 @@ RECORDS = (
         ),
         errors=(r"x and y must have same first dimension",),
         signs=("lr_scheduler", "last_epoch"),
+        link="https://github.com/pytorch/pytorch/pull/7889",
     ),
     Break(
         id="scheduler-base",
@@ -83,6 +84,7 @@ RECORDS = (
         "    scheduler.step()",
         rules=(Replaced(f"{_SCHEDULERS}._LRScheduler", ":_LRScheduler", when=is_tested_against),),
         depth=10,
+        link="https://github.com/pytorch/pytorch/pull/88503",
     ),
     Break(
         id="scheduler-chained",
@@ -103,6 +105,7 @@ RECORDS = (
             for name in _DECAYING
             for method in ("get_lr", "_get_closed_form_lr")
         ),
+        link="https://github.com/pytorch/pytorch/pull/21463",
     ),
     Break(
         id="scheduler-closed-form",
@@ -134,6 +137,7 @@ RECORDS = (
             ),
         ),
         depth=10,
+        link="https://github.com/pytorch/pytorch/pull/26423",
     ),
     Break(
         id="multistep-epoch",
@@ -155,6 +159,7 @@ RECORDS = (
         ),
         needs_proof=True,
         depth=20,
+        link="https://github.com/pytorch/pytorch/pull/33356",
     ),
     Break(
         id="scheduler-resume-epoch",
@@ -178,6 +183,7 @@ RECORDS = (
             ),
         ),
         errors=(r"'CosineAnnealingWarmRestarts' object has no attribute 'T_cur'",),
+        link="https://github.com/pytorch/pytorch/pull/26423",
     ),
     Break(
         id="warm-restarts-numbering",
@@ -218,6 +224,7 @@ RECORDS = (
         ),
         errors=(r"param 'initial_lr' is not specified",),  # where `verbose` follows, and is taken for the epoch
         signs=("OneCycleLR",),
+        link="https://github.com/pytorch/pytorch/pull/42715",
     ),
     # Last of those that wrap a scheduler's __init__: it reads the real signature.
     Break(

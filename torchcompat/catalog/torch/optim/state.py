@@ -46,6 +46,7 @@ RECORDS = (
             Pattern(".load_state_dict", when=loads_a_snapshot),
         ),
         depth=20,
+        link="https://github.com/pytorch/pytorch/pull/106082",
     ),
     Break(
         id="optimizer-int-step",

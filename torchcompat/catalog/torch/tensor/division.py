@@ -48,6 +48,7 @@ RECORDS = (
             CANNOT_CAST,
         ),
         depth=20,
+        link="https://github.com/pytorch/pytorch/pull/42907",
     ),
     Break(
         id="floor-division",
@@ -65,5 +66,6 @@ RECORDS = (
             *methods("floor_divide_", ":floor_divide_in_place", divides_a_difference),
         ),
         depth=20,
+        link="https://github.com/pytorch/pytorch/pull/78411",
     ),
 )

@@ -32,6 +32,7 @@ RECORDS = (
         after="label = torch.full((n,), 1, dtype=torch.float)",
         rules=(Wrapped("torch.full", ":full", when=fills_with_an_integer),),
         errors=(r"Providing a bool or integral fill value without setting", r"Found dtype Long but expected Float"),
+        link="https://github.com/pytorch/pytorch/pull/41912",
     ),
     Break(
         id="linspace-steps",

@@ -31,5 +31,6 @@ RECORDS = (
         before="trial = copy.deepcopy(image)",
         after="trial = copy.deepcopy(image)\ntrial.grad = None",
         rules=(PatchedMethod("torch.Tensor.__deepcopy__", ":copy_without_gradient", when=_conditions.only_in_a_run),),
+        link="https://github.com/pytorch/pytorch/pull/50663",
     ),
 )

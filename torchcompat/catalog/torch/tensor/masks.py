@@ -116,6 +116,7 @@ RECORDS = (
             r"_th_(add)?mm\w* not supported on CPUType for Bool",
             r"\"(abs|div|addmm|bincount|dot|kthvalue|median|trace|pow|clamp|fmod)\w*\" not implemented for 'Bool'",
         ),
+        link="https://github.com/pytorch/pytorch/pull/21113",
     ),
     Break(
         id="mask-subtraction",

@@ -51,6 +51,7 @@ RECORDS = (
         ),
         errors=(CANNOT_CAST, r"For integral input tensors, argument alpha must not be a floating point number"),
         depth=10,
+        link="https://github.com/pytorch/pytorch/pull/22273",
     ),
     Break(
         id="comparison-promotion",
@@ -66,6 +67,7 @@ RECORDS = (
             *calls("lt le gt ge eq ne", ":compare", compares_with_a_fraction),
         ),
         depth=10,
+        link="https://github.com/pytorch/pytorch/pull/27017",
     ),
     Break(
         id="power-promotion",
@@ -82,6 +84,7 @@ RECORDS = (
         ),
         written_from="1.3",
         depth=10,
+        link="https://github.com/pytorch/pytorch/pull/37098",
     ),
     Break(
         id="numpy-integer-divisor",
@@ -115,6 +118,7 @@ RECORDS = (
         ),
         errors=(CANNOT_CAST,),
         depth=10,
+        link="https://github.com/pytorch/pytorch/pull/48668",
     ),
     Break(
         id="clamp-promotion",
@@ -126,6 +130,7 @@ RECORDS = (
         before="rows = rows.clamp(0, height - 1.0)",
         after="rows = rows.clamp(0, int(height - 1.0))",
         rules=calls("clamp clamp_min clamp_max", ":clamp", has_float_bounds),
+        link="https://github.com/pytorch/pytorch/pull/77035",
     ),
     Break(
         id="clamp-in-place",

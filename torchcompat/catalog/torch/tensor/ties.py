@@ -43,6 +43,7 @@ RECORDS = (
         after="index = len(scores) - 1 - scores.flip(0).argmax(0)",
         rules=calls("argmax argmin", ":pick_last_index", ranks_whole_numbers),
         depth=10,
+        link="https://github.com/pytorch/pytorch/pull/42004",
     ),
     Break(
         id="argmax-as-max",
@@ -57,6 +58,7 @@ RECORDS = (
         before="index = scores.t().argmax(0)",
         after="index = scores.t().max(0)[1]",
         rules=calls("argmax argmin", ":pick_index_as_max", _conditions.only_in_a_run),
+        link="https://github.com/pytorch/pytorch/pull/26181",
     ),
     Break(
         id="argmax-flat",
@@ -84,5 +86,6 @@ RECORDS = (
         after="indices = scores.sort(descending=True, stable=True)[1][..., :2]  # a defined order, if not the old one",
         rules=calls("topk", "torchcompat.legacy.torch.tensor.topk:topk", _conditions.only_in_a_run),
         depth=50,
+        link="https://github.com/pytorch/pytorch/pull/22865",
     ),
 )

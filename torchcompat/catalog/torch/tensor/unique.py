@@ -29,5 +29,6 @@ RECORDS = (
         rules=changed("unique", ":unique", leaves_the_order_open),
         errors=(r"_unique2\(\): argument 'return_counts' must be bool",),
         needs_proof=True,
+        link="https://github.com/pytorch/pytorch/pull/15379",
     ),
 )

@@ -69,6 +69,7 @@ RECORDS = (
         after="with torch.no_grad():\n    image.resize_(batch.size()).copy_(batch)",
         rules=(Syntax("data.resize_", ":share_shape_with_data", when=_conditions.is_used),),
         errors=(r"is not allowed on (a )?Tensor created from \.data or \.detach\(\)",),
+        link="https://github.com/pytorch/pytorch/pull/13827",
     ),
     Break(
         id="view-strides",
