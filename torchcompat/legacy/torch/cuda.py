@@ -100,7 +100,7 @@ def to_host(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
 
 def move(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
     """`to` and `type_as`, whose first argument may be a device, or a tensor that stands for its device."""
-    target = args[0] if args else kwargs.get("device", kwargs.get("other"))
+    target = args[0] if args else next((kwargs[name] for name in ("device", "other", "tensor") if name in kwargs), None)
     if "device" in kwargs:
         kwargs["device"] = place(kwargs["device"])
     result = original(self, *map(place, args[:1]), *args[1:], **kwargs)

@@ -50,7 +50,7 @@ RECORDS = (
         id="own-column-edit",
         kind=Kind.SILENT,
         library="torch",
-        since="2.14",
+        since="2.16",
         summary="t -= t[:, :1] reads the column before it is edited, where most of a row met its new value",
         explanation=(
             "The result was never defined. The CPU went through each row in order, so a short row had its first "

@@ -88,7 +88,7 @@ def _mode_class() -> Any:
             kwargs = kwargs or {}
             if operator is torch.ops.aten.bernoulli_.float or operator is torch.ops.aten.bernoulli.p:
                 tensor, p = args[0], args[1] if len(args) > 1 else 0.5  # torch leaves out a default
-                if 0 <= p <= 1 and tensor.numel():
+                if 0 <= p <= 1:
                     self.has_drawn = True
                     mask = self.make(tensor.numel(), p, kwargs.get("generator")).view(tensor.shape)
                     return mask.to(tensor.dtype) if operator is torch.ops.aten.bernoulli.p else tensor.copy_(mask)
@@ -100,7 +100,7 @@ def _mode_class() -> Any:
 def _mask_by_mkl(count: int, p: float, generator: Any) -> Any:
     """One draw from torch's generator seeds MKL's, which gives every element."""
     numbers = torch.empty(count, dtype=torch.int64, device="cpu")
-    numbers[0] = int(draw_32_bits((), generator or torch.default_generator)) % _MODULUS or 1
+    numbers[:1] = int(draw_32_bits((), generator or torch.default_generator)) % _MODULUS or 1
     done = 1
     while done < count:
         more = min(done, count - done)

@@ -80,9 +80,9 @@ def _warn_if_written(copy: Any, source: Any) -> None:
     weakref.finalize(copy, check)
 
 
-def contiguous_copy(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
-    result = original(tensor, *args, **kwargs)
-    is_dense_copy = result is not tensor and isinstance(result, torch.Tensor) and result.layout is torch.strided
+def contiguous_copy(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
+    result = original(self, *args, **kwargs)
+    is_dense_copy = result is not self and isinstance(result, torch.Tensor) and result.layout is torch.strided
     if not is_dense_copy or result.is_contiguous() or "memory_format" in kwargs:
         return result
     effects.note("copy-layout")
