@@ -92,5 +92,6 @@ RECORDS = (
         ),
         measured=False,
         depth=10,
+        reads_version=True,
     ),
 )

@@ -178,6 +178,7 @@ RECORDS = (
             Wrapped(f"{_TRANSFORMS}.functional.normalize", ":first_channel", when=_conditions.only_in_a_run),
         ),
         depth=2,
+        reads_version=True,
     ),
     Break(
         id="torchvision-whitening-mean",
