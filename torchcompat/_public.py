@@ -1,4 +1,4 @@
-"""Public classes and functions go by their public module, so that pickles don't name a file that may move."""
+"""Public classes and functions report their public module, so that pickles don't name a file that may move."""
 
 from typing import Any, Dict
 

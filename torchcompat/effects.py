@@ -25,7 +25,7 @@ def run_while_compiling(function: Function) -> Function:
 
 
 def only_if(concerns: Callable[..., object]) -> Callable[[Function], Function]:
-    """Spare an operator's wrapper the operands that it would pass on as they are.
+    """Skip an operator's wrapper for operands that it would leave unchanged.
 
     `concerns(*operands)` may depend on nothing but their classes and dtypes, for it is asked once for each combination.
     """

@@ -144,7 +144,8 @@ def test_code_that_is_saved_by_value_loads_with_and_without_the_shims(pickler, z
     """
     write(tmp_path, {"save.py": save, "load.py": load})
     printed(zygote.run("--written-for", "1.0", "save.py", cwd=tmp_path))
-    assert printed(zygote.run("--written-for", "1.0", "load.py", cwd=tmp_path)) == ["[14.0, 3.0, -3.0] cross_entropy"]
+    other_shims = ["--written-for", "1.0", "--cpu", "--without", "view-strides"]
+    assert printed(zygote.run(*other_shims, "load.py", cwd=tmp_path)) == ["[14.0, 3.0, -3.0] cross_entropy"]
     if versions.installed("torch")[:2] != (1, 6):  # which refuses to divide integers
         half = 3.5 if versions.at_least("torch", "1.7") else 3.0
         assert printed(zygote.python("load.py", cwd=tmp_path)) == [f"[14.0, {half}, {-half}] cross_entropy"]

@@ -15,42 +15,49 @@ from torchcompat.runtime import report
 from torchcompat.runtime.shims.shim import select
 from torchcompat.trace import reader
 
-STORED = Path(__file__).parent / "0.1.0"
+# What the modules of these stand-ins import, and always did.
+NEEDED = {
+    "scikit_image": ("scikit-image", "0.16"),
+    ".skimage.": ("scikit-image", "0.16"),
+    ".librosa": ("librosa", "0"),
+    ".opencv.": ("opencv-python", "0"),
+    ".pandas.": ("pandas", "0"),
+    ".sklearn.": ("scikit-learn", "0"),
+}
 
 
-def unpickled(name):
-    return pickle.loads((STORED / name).read_bytes())
+@pytest.fixture(params=["0.1.0", "0.2.0"])
+def stored(request):
+    return Path(__file__).parent / request.param
 
 
 @pytest.fixture
-def project(tmp_path, monkeypatch):
-    shutil.copytree(str(STORED / "project"), str(tmp_path / "project"))
+def project(stored, tmp_path, monkeypatch):
+    shutil.copytree(str(stored / "project"), str(tmp_path / "project"))
     monkeypatch.chdir(tmp_path / "project")
     return Path.cwd()
 
 
-@pytest.mark.parametrize("name", unpickled("schedulers.pickle"))
-def test_scheduler_goes_on_with_the_same_rates(name):
-    stored, rates = unpickled("schedulers.pickle")[name]
-    assert write.rates(pickle.loads(stored), 3) == pytest.approx(rates)
+def test_schedulers_go_on_with_the_same_rates(stored):
+    for name, (data, rates) in pickle.loads((stored / "schedulers.pickle").read_bytes()).items():
+        assert write.rates(pickle.loads(data), 3) == pytest.approx(rates), name
 
 
-@pytest.mark.parametrize("name", unpickled("loaders.pickle"))
-def test_loader_gives_the_same_batches(name):
-    stored, batches = unpickled("loaders.pickle")[name]
-    assert write.batches(pickle.loads(stored)) == batches
+def test_loaders_give_the_same_batches(stored):
+    for name, (data, batches) in pickle.loads((stored / "loaders.pickle").read_bytes()).items():
+        assert write.batches(pickle.loads(data)) == batches, name
 
 
-def test_stand_ins_load_by_their_old_paths():
-    references = json.loads((STORED / "references.json").read_text())
-    if not versions.at_least("scikit-image", "0.16"):  # these need its `metrics`, and always did
-        references = [text for text in references if "scikit_image" not in text]
-    assert [pickle.loads(text.encode()).__name__ for text in references] == [text.split()[1] for text in references]
+def test_stand_ins_load_by_their_old_paths(stored):
+    for text in json.loads((stored / "references.json").read_text()):
+        needs = (release for part, release in NEEDED.items() if part in text)
+        if all(versions.at_least(*release) for release in needs):
+            assert pickle.loads(text.encode()).__name__ == text.split()[1]
 
 
-def test_wrappers_stack_in_the_same_order():
+def test_wrappers_stack_in_the_same_order(stored):
     shims = select(BREAKS, rules.Rule)
-    for target, ids in json.loads((STORED / "stacking.json").read_text()).items():
+    for target, ids in json.loads((stored / "stacking.json").read_text()).items():
         order = dict.fromkeys(shim.record.id for shim in shims if shim.rule.target == target)
         assert [name for name in order if name in ids.split()] == [name for name in ids.split() if name in order]
         assert len(order) > 1, target

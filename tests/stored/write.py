@@ -1,10 +1,10 @@
 """Write what a user could have stored with the torchcompat that is on the path.
 
-The folder 0.1.0 was written by commit 6d71454:
+The folder 0.1.0 was written by commit 6d71454, and 0.2.0 by ee1937d:
 
-    python write.py 0.1.0                                # on torch 1.0.1, whose pickles every later torch reads
-    python write.py references > 0.1.0/references.json   # on torch 2.16, where every stand-in is in use
-    torchcompat fix 0.1.0/project/fixed.py
+    python write.py 0.2.0                                # on torch 1.0.1, whose pickles every later torch reads
+    python write.py references > 0.2.0/references.json   # on torch 2.16, where every stand-in is in use
+    torchcompat fix 0.2.0/project/fixed.py
 """
 
 import argparse
@@ -23,7 +23,28 @@ import torch
 from torchcompat import dataloader, legacy, lr_scheduler
 from torchcompat.catalog import BREAKS, rules
 
-NEVER_STORED = ("Pickled", "ResultQueue", "Spool", "Unpickler")
+# These last for one operation, or only pass between a loader and its workers.
+NEVER_STORED = [
+    "Blank",
+    "ByBytes",
+    "ByPositions",
+    "ByRows",
+    "Casting",
+    "ExceptionWrapper",
+    "Feeder",
+    "Items",
+    "Pickled",
+    "PlainArchive",
+    "Regrouping",
+    "ResultQueue",
+    "Spool",
+    "Storing",
+    "Unpickler",
+    "fetch_batch",
+    "is_sequence",
+    "prepare",
+    "serve",
+]
 SCRIPT = """\
 import numpy as np
 import torch
@@ -100,7 +121,7 @@ def references():
 def stacking():
     """For each name with several records, their ids from the outermost wrapper to the innermost."""
     found = {}
-    for record in BREAKS.values():
+    for record in sorted(BREAKS.values(), key=lambda record: record.stacking_order):
         for rule in record.rules:
             if rule.use:
                 ids = found.setdefault(rule.target, [])
@@ -118,7 +139,7 @@ def main(folder):
     (project / "train.py").write_text(SCRIPT.replace("loss.data[0]", "loss.item()"))
     (project / "train.out").write_bytes(subprocess.check_output([sys.executable, "train.py"], cwd=str(project)))
     (project / "train.py").write_text(SCRIPT)
-    (project / "setup.cfg").write_text("[torchcompat]\nwritten-for = 1.0\n")
+    (project / "setup.cfg").write_text("[torchcompat]\nwritten-for = 1.0\nwith = scalar-index\n")
 
     def torchcompat(*words):
         return subprocess.run([sys.executable, "-m", "torchcompat", *words], cwd=str(project), stdout=subprocess.PIPE)

@@ -17,7 +17,7 @@ from torchcompat.runtime.planning import Options, make_plan
 def main(arguments: List[str]) -> Callable[[], None]:
     """Returns the script, ready to call, since its exceptions are none of the command's business."""
     if context.current.plan:
-        _start_afresh(arguments)
+        _restart_without_shims(arguments)
     plan, program = prepare(arguments)
     return functools.partial(dispatch.run, program.mode, program.words, plan)
 
@@ -32,8 +32,8 @@ def prepare(arguments: List[str]) -> Tuple[Plan, target.Program]:
     return make_plan(found.start, options), found
 
 
-def _start_afresh(arguments: List[str]) -> NoReturn:
-    """This Python was started by another run, whose shims can't be taken off again."""
+def _restart_without_shims(arguments: List[str]) -> NoReturn:
+    """This Python was started by another run, whose shims cannot be removed."""
     context.current.plan = None
     os.environ.pop(VARIABLE, None)
     again = [sys.executable, "-m", "torchcompat", "run", *arguments]

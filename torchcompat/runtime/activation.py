@@ -14,7 +14,7 @@ from torchcompat.runtime.importing import modules_from, when_imported
 from torchcompat.runtime.journal import STARTED, Journal
 from torchcompat.runtime.launching import pth_file, pytest_hook, unreached
 from torchcompat.runtime.launching.cells import Cells
-from torchcompat.runtime.launching.script import claim_main_script
+from torchcompat.runtime.launching.script import intercept_main_script
 from torchcompat.runtime.plan import Plan
 from torchcompat.source.ipython import running_shell
 from torchcompat.source.project import Project
@@ -35,7 +35,7 @@ def activate(plan: Plan) -> Compiler:
     setattr(builtins, HELPERS, helpers)
 
     helpers.install()
-    claim_main_script(project, compiler)
+    intercept_main_script(project, compiler)
     patches.install(project, compiler, is_first)
     pytest_hook.install(project, compiler)
     summarise = functools.partial(report.summary_so_far, plan, journal)
@@ -49,7 +49,7 @@ def activate(plan: Plan) -> Compiler:
         journal.add(STARTED, "", 0)
     crash.install(plan, project, journal)
     unreached.watch(project, compiler, journal)
-    atexit.register(_outlast_builtins, helpers)
+    atexit.register(_copy_helpers_to_modules, helpers)
 
     if plan.seed is not None or plan.trace or plan.steps is not None:
         from torchcompat import trace
@@ -60,7 +60,7 @@ def activate(plan: Plan) -> Compiler:
     return compiler
 
 
-def _outlast_builtins(helpers: Helpers) -> None:
+def _copy_helpers_to_modules(helpers: Helpers) -> None:
     """Python resets its builtins before it drops the last objects, whose `__del__` may have been rewritten."""
     for module in modules_from(helpers.compiler.compiled.__contains__).values():
         setattr(module, HELPERS, helpers)

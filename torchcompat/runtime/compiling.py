@@ -26,8 +26,7 @@ class Compiler:
         self._sources: Dict[str, bytes] = {}  # as they were compiled, for a file may be edited during a run
         self._with_async: Set[str] = set()
         self.compiled: Set[str] = set()
-        self.tag = _tag_of(targets)
-        self._cache = CodeCache(self.tag)
+        self._cache = CodeCache(_tag_of(targets))
 
     def compile_file(self, path: str) -> CodeType:
         with open(path, "rb") as file:

@@ -1,4 +1,7 @@
-"""All that rewritten code calls."""
+"""All that rewritten code calls.
+
+cloudpickle stores such code, so a helper keeps its name, and passes over a name or form that no shim of this run has.
+"""
 
 import ast
 import builtins
@@ -31,14 +34,14 @@ class Helpers:
         targets = Targets(local.names.names, local.methods.names, local.syntax.forms)
         self.compiler = Compiler(targets, lambda file, line: journal.add(local.syntax.ids["async="], file, line))
         self.swap = local.names.swap
-        self.tag = self.compiler.tag
+        self.tag = by_value.AnyTag()
         self.unwrapped = wrapped.unwrapped
         self.restored = wrapped.restored
         self.receiver = local.methods.receiver
         self.holder = local.holder
         self.getattr = local.getattr
         self.operand = local.syntax.operand
-        self.Target = AugmentedHolder  # the name is in code that cloudpickle has saved
+        self.Target = AugmentedHolder
         # The classes that no rule is about, for the tests of `shortcut`.
         # As keys, because the compiler of torch 2.6 cannot look into a set of classes.
         self.numbers = dict.fromkeys((int, float, bool))
@@ -47,7 +50,7 @@ class Helpers:
         self.plain = dict.fromkeys((*self.scalars, *self.sequences, tuple, dict, set, range))
         # The compiler of torch 2.4 reads a slot only if its name is in the dict too.
         vars(self).update(numbers=self.numbers, plain=self.plain, scalars=self.scalars, sequences=self.sequences)
-        self.type = type  # only code that cloudpickle has saved reads it
+        self.type = type  # only stored code reads it
         for sign, name in FUNCTION_NAMES.items():
             setattr(self, name, local.syntax.operation(sign))
 
@@ -57,7 +60,7 @@ class Helpers:
     def install(self) -> None:
         self._local.install()
         self._process.install()
-        patch = functools.partial(by_value.patch_pickler, tag=self.tag, as_written=self.compiler.as_written)
+        patch = functools.partial(by_value.patch_pickler, as_written=self.compiler.as_written)
         for pickler in by_value.PICKLERS:
             when_imported(pickler, patch)
 

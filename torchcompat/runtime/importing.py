@@ -14,7 +14,7 @@ def modules_from(is_wanted_file: Callable[[str], bool]) -> Dict[str, ModuleType]
 
 
 def when_imported(name: str, callback: Callback) -> None:
-    """Call `callback(module)` when the module and its top-level package are both whole; at once, if they are."""
+    """Call `callback(module)` as soon as the module and its top-level package are fully imported."""
     package = name.partition(".")[0]
     if package == name:
         _watcher.watch(name, callback)
@@ -60,7 +60,7 @@ class _NotifyingLoader:
 
     def exec_module(self, module: Any) -> None:
         name = module.__spec__.name
-        module.__spec__.loader = module.__loader__ = self._loader  # the module never sees this go-between
+        module.__spec__.loader = module.__loader__ = self._loader  # the module never sees this proxy
         self._loader.exec_module(module)
         for callback in _watcher.waiting.pop(name, ()):
             callback(sys.modules.get(name, module))

@@ -2,7 +2,7 @@
 
 The journal is a temporary folder with a file for each entry, named after what it holds. So nothing is appended, which
 Windows does not do atomically; an entry that every epoch's workers make takes room once; and one that did not fit on
-the disk leaves a trace.
+the disk leaves an empty file.
 """
 
 import json
@@ -44,7 +44,7 @@ class Contents(NamedTuple):
 
 class Journal:
     def __init__(self, path: str, project: Project, prints_unrecorded: bool = False) -> None:
-        """With `prints_unrecorded`, an effect that cannot be written down goes to standard error."""
+        """With `prints_unrecorded`, an effect that cannot be recorded goes to standard error."""
         self.cells: Dict[str, Tuple[str, int, int]] = {}  # by IPython's name: the notebook, the cell, and lines above
         self._path = path
         self._project = project
@@ -54,7 +54,7 @@ class Journal:
         self._effects: Set[Effect] = set()
 
     def note(self, break_id: str) -> None:
-        """Put an effect down to the nearest running line of the project."""
+        """Attribute an effect to the nearest running line of the project."""
         frame = frames.caller(lambda frame: self._project.contains(frame.f_code.co_filename))
         if frame:
             self.add(break_id, frame.f_code.co_filename, frame.f_lineno)

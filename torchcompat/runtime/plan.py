@@ -14,7 +14,7 @@ class Plan(NamedTuple):
     shims: List[str]
     written_for: Optional[str]
     journal: str  # the folder in which every process notes its effects
-    owner: int  # the process that sums up at exit
+    owner: int  # the process that prints the summary at exit
     report: Optional[str]
     quiet: bool
     seed: Optional[int]

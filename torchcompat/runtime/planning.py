@@ -45,9 +45,9 @@ def make_plan(start: Path, options: Options) -> Plan:
     if not options.quiet:
         print(f"torchcompat: {found.origin}", file=sys.stderr)
         if found.undecided:
-            _name_exposure(roots, found.undecided)
+            _warn_of_silent_changes(roots, found.undecided)
         if not any(BREAKS[shim].runs_code for shim in found.shims):
-            _name_whole_model(start, found.root)
+            _warn_of_whole_model(start, found.root)
         for warning in bounds.warnings(start, found.root, found.bounds):
             print(f"torchcompat: {warning}", file=sys.stderr)
     return Plan(
@@ -71,14 +71,14 @@ def _output_path(flag: str, path: Optional[str]) -> Optional[str]:
     if path is None:
         return None
     full = os.path.abspath(path)
-    if full.endswith(".py"):  # `--report main.py args` with the file's name forgotten
-        raise UsageError(f"{flag} would overwrite the Python file {path}")
+    if full.endswith((".py", ".ipynb", ".sh")):  # `--report main.py args` with the file's name forgotten
+        raise UsageError(f"{flag} would overwrite the script {path}")
     if os.path.isdir(full) or not os.access(full if os.path.exists(full) else os.path.dirname(full), os.W_OK):
         raise UsageError(f"{flag}: cannot write to {path}")
     return full
 
 
-def _name_exposure(roots: Sequence[Path], undecided: FrozenSet[str]) -> None:
+def _warn_of_silent_changes(roots: Sequence[Path], undecided: FrozenSet[str]) -> None:
     files = list(python_files(roots))
     if not any(map(_imports_something, files)):  # then it can meet no library's change
         return
@@ -98,7 +98,7 @@ def _imports_something(file: Path) -> bool:
         return False
 
 
-def _name_whole_model(start: Path, root: Path) -> None:
+def _warn_of_whole_model(start: Path, root: Path) -> None:
     """Say now what may otherwise be refused after days of training."""
     found = whole_models.first_load(Code(start, None, root).files)
     if found:

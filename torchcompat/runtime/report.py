@@ -24,7 +24,7 @@ class _Outcome(NamedTuple):
 
 
 def finish(plan: Plan, journal: Journal) -> None:
-    """Sum up the run. The report comes first, since the terminal may be gone."""
+    """Write the report and print the summary. The report comes first, since the terminal may be gone."""
     outcome = _outcome(plan, journal)
     journal.remove()
     lines = [] if plan.quiet else [_summary(outcome)]
@@ -52,7 +52,7 @@ def _outcome(plan: Plan, journal: Journal) -> _Outcome:
 
 
 def _located(effects: List[Effect], root: str) -> List[Effect]:
-    """With paths relative to the root, and without a placeless effect of a shim that has a place too."""
+    """With paths relative to the root. An effect with no location is dropped if its shim has one with a location."""
     placed = {effect.id for effect in effects if effect.file}
     prefix = os.path.join(os.path.realpath(root), "")
     return [

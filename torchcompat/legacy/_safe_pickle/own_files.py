@@ -50,20 +50,20 @@ def recording(file: Any) -> Iterator[Any]:
     digest = recorder.digest.hexdigest()
     _digests.add(digest)
     if context.current.run_folder:  # for the run's other processes
-        with contextlib.suppress(OSError), open(_mark(digest), "wb"):
+        with contextlib.suppress(OSError), open(_marker_file(digest), "wb"):
             pass
 
 
 def if_own(file: Any) -> Optional[io.BytesIO]:
     """The rest of `file`, if this run wrote exactly that."""
-    if not _digests and not (context.current.run_folder and glob.glob(glob.escape(_mark("")) + "*")):
+    if not _digests and not (context.current.run_folder and glob.glob(glob.escape(_marker_file("")) + "*")):
         return None  # without reading what may be many gigabytes
     with opened(file) as stream:
         data = stream.read()
     digest = hashlib.sha256(data).hexdigest()
-    is_own = digest in _digests or (context.current.run_folder and os.path.exists(_mark(digest)))
+    is_own = digest in _digests or (context.current.run_folder and os.path.exists(_marker_file(digest)))
     return io.BytesIO(data) if is_own else None
 
 
-def _mark(digest: str) -> str:
+def _marker_file(digest: str) -> str:
     return os.path.join(context.current.run_folder, f"saved-{digest}")

@@ -18,7 +18,7 @@ from torchcompat.source import ipython
 
 PLACE = "torchcompat"  # in the metadata of a request to the kernel: the notebook, and the cell's number
 
-_RUNS_TEXT = r"(?m)^\s*(%%?(?:prun|debug)\b)\s*\S"  # magics that go around IPython's compiler
+_RUNS_TEXT = r"(?m)^\s*(%%?(?:prun|debug)\b)\s*\S"  # magics that bypass IPython's compiler
 _BUILTINS = frozenset(vars(builtins))
 
 

@@ -12,7 +12,7 @@ from torchcompat.runtime.launching import pth_file
 from torchcompat.runtime.plan import Plan
 from torchcompat.source.project import Project
 
-_PASSED_ON = ("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGALRM", "SIGXCPU")
+_FORWARDED = ("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGALRM", "SIGXCPU")
 _CANNOT_EXECUTE = 126  # as a shell says it
 
 
@@ -26,7 +26,7 @@ def run(command: List[str], plan: Plan) -> NoReturn:
         sys.exit(_CANNOT_EXECUTE)
     noted = Journal(plan.journal, Project([])).read().effects
     if not plan.quiet and not any(effect.id == STARTED for effect in noted):
-        print("torchcompat: no Python that the command started has reported back", file=sys.stderr)
+        print("torchcompat: no Python that the command started turned the shims on", file=sys.stderr)
     exit_as(code)
 
 
@@ -43,8 +43,8 @@ def call(command: List[str]) -> int:
         child = subprocess.Popen(command)
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # the console tells the command too
         return child.wait()
-    passed_on = {getattr(signal, name) for name in _PASSED_ON}
-    watched = {*passed_on, signal.SIGCHLD}
+    forwarded = {getattr(signal, name) for name in _FORWARDED}
+    watched = {*forwarded, signal.SIGCHLD}
     signal.signal(signal.SIGCHLD, lambda *_: None)  # macOS drops a signal that has no handler
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, watched)
     child = subprocess.Popen(
@@ -52,7 +52,7 @@ def call(command: List[str]) -> int:
     )
     while child.poll() is None:
         number = _next_signal(watched)
-        if number in passed_on:
+        if number in forwarded:
             child.send_signal(number)
     return child.returncode
 

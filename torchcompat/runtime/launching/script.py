@@ -15,10 +15,10 @@ _SAFE_PATH = getattr(sys.flags, "safe_path", False) or sys.flags.isolated
 
 def run_as_python(command: List[str], compiler: Compiler) -> None:
     """Do in this process what ``python SCRIPT ARGS`` or ``python -m MODULE ARGS`` does."""
-    _keeping_exit(_run, command, compiler)
+    _recording_exit(_run, command, compiler)
 
 
-def _keeping_exit(run: Callable[..., None], *arguments: Any) -> None:
+def _recording_exit(run: Callable[..., None], *arguments: Any) -> None:
     try:
         run(*arguments)
     except SystemExit as stop:
@@ -63,7 +63,7 @@ def _run_file(path: str, compiler: Compiler) -> None:
     exec(compiler.compile_file(path), namespace)
 
 
-def claim_main_script(project: Project, compiler: Compiler) -> None:
+def intercept_main_script(project: Project, compiler: Compiler) -> None:
     """For a child Python, which is about to run its script.
 
     It first asks `sys.path_hooks` whether the path is an archive. If one says so, it runs that archive's `__main__`,
@@ -94,4 +94,4 @@ class _Script:
     def run(self) -> None:
         sys.path_importer_cache[self._path] = None
         sys.path.remove(self._path)
-        _keeping_exit(_run_file, self._path, self._compiler)
+        _recording_exit(_run_file, self._path, self._compiler)

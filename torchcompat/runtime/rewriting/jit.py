@@ -32,14 +32,14 @@ def with_code(function: Any, code: CodeType) -> Any:
 def counterpart(code: CodeType, written: CodeType, rewritten: Callable[[], CodeType]) -> CodeType:
     """The function in the module `written` that became `code` in the module `rewritten()`."""
 
-    def namesakes(module: CodeType) -> List[CodeType]:
+    def with_same_name(module: CodeType) -> List[CodeType]:
         place = code.co_name, code.co_firstlineno
         return [each for each in nested(module) if (each.co_name, each.co_firstlineno) == place]
 
-    matches = namesakes(written)
+    matches = with_same_name(written)
     if len(matches) == 1:
         return matches[0]
-    others = namesakes(rewritten()) if matches else []  # lambdas on one line
+    others = with_same_name(rewritten()) if matches else []  # lambdas on one line
     return matches[others.index(code)] if len(others) == len(matches) and code in others else code
 
 

@@ -23,7 +23,7 @@ _ZERO = ast.Constant(0)
 
 
 class FileNames:
-    """Which names a file binds, which it may rebind from afar, and whose values it edits in place."""
+    """Which names a file binds, which it may rebind from another scope, and whose values it edits in place."""
 
     def __init__(self, tree: ast.AST) -> None:
         self.bound: Set[str] = set()
@@ -56,7 +56,7 @@ class FileNames:
         )
 
 
-class Scope:
+class Proofs:
     """The proofs for one function, or for a module's top level. Without a node, only for literals."""
 
     def __init__(self, file: FileNames, node: Optional[ast.AST] = None) -> None:
@@ -70,28 +70,28 @@ class Scope:
         self.own = set(values)
         # Suppose that each name keeps the kind of its first value, then drop those that can be shown not to.
         for name, found in values.items():
-            self._names[name] = self.proof(found[0])
+            self._names[name] = self.of(found[0])
         while True:
-            doubted = [
+            disproved = [
                 name
                 for name, proof in self._names.items()
-                if proof and any(self.proof(value) is not proof for value in values[name])
+                if proof and any(self.of(value) is not proof for value in values[name])
             ]
-            if not doubted:
+            if not disproved:
                 break
-            self._names.update(dict.fromkeys(doubted))
+            self._names.update(dict.fromkeys(disproved))
 
-    def proof(self, node: Optional[ast.AST]) -> Optional[Proof]:
+    def of(self, node: Optional[ast.AST]) -> Optional[Proof]:
         if isinstance(node, ast.Name):
             return self._names.get(node.id)
         if isinstance(node, ast.BinOp):
-            left, right = self.proof(node.left), self.proof(node.right)
+            left, right = self.of(node.left), self.of(node.right)
             if left is right:
                 return left
             # Text or a list stays one when it is added to or formatted; `[1] * x` may be an array's product.
             return left if left is Proof.NO_NUMBER and isinstance(node.op, (ast.Add, ast.Mod)) else None
         if isinstance(node, ast.UnaryOp):
-            return Proof.NUMBER if self.proof(node.operand) is Proof.NUMBER else None
+            return Proof.NUMBER if self.of(node.operand) is Proof.NUMBER else None
         if isinstance(node, ast.Call):
             return _BUILTINS.get(self._builtin(node))
         if isinstance(node, _DISPLAYS):

@@ -11,7 +11,7 @@ written               runs as
 ``x[0]``              ``H.operand("data[0]", x)[0]``, and so for each of `source.forms`
 ====================  ===================================
 
-Each operand is evaluated once and in Python's order. Python's own values go around the helpers: see `shortcut`.
+Each operand is evaluated once and in Python's order. Built-in values skip the helpers: see `shortcut`.
 """
 
 import ast
@@ -21,7 +21,7 @@ from typing import Any, Dict, FrozenSet, Iterator, List, NamedTuple
 from torchcompat.runtime.rewriting import nodes, shortcut
 from torchcompat.runtime.rewriting.jit import is_compiler
 from torchcompat.runtime.rewriting.nodes import at, call
-from torchcompat.runtime.rewriting.proofs import FileNames, Proof, Scope
+from torchcompat.runtime.rewriting.proofs import FileNames, Proof, Proofs
 from torchcompat.runtime.rewriting.temporaries import Temporaries
 from torchcompat.source.forms import FUNCTION_NAMES, HOLDERS, Form, forms_in, sign_of
 from torchcompat.source.scopes import index_of
@@ -42,7 +42,7 @@ class Rewriter(ast.NodeTransformer):
         self._targets = targets
         self._changed = targets.names | targets.methods
         self._file = FileNames(tree)
-        self._scope = Scope(self._file, tree if isinstance(tree, ast.Module) else None)
+        self._proofs = Proofs(self._file, tree if isinstance(tree, ast.Module) else None)
         self._sees_any_name = self._file.has_star_import or isinstance(tree, ast.Expression)
         self._owner: type = ast.Module  # the kind of the scope
         self._temps = Temporaries(allowed=False)
@@ -90,17 +90,17 @@ class Rewriter(ast.NodeTransformer):
         decorators = getattr(node, "decorator_list", ())
         if any(is_compiler(getattr(decorator, "func", decorator), self._file.imported) for decorator in decorators):
             return node
-        outer, body = (self._scope, self._owner), node.body
+        outer, body = (self._proofs, self._owner), node.body
         is_class = isinstance(node, ast.ClassDef)
-        inner = Scope(self._file, None if is_class else node)
+        inner = Proofs(self._file, None if is_class else node)
         # Python refuses `:=` in a lambda that is part of a comprehension's iterable.
         is_allowed = not inner.is_inspected and (isinstance(body, list) or self._temps.allowed) and not is_class
         node.body = []
         self._without_temporaries(node)  # decorators, defaults and bases belong to the outer scope
-        self._scope, self._owner = inner, type(node)
+        self._proofs, self._owner = inner, type(node)
         with self._using(Temporaries(allowed=is_allowed)):
             node.body = self._visit_all(body) if isinstance(body, list) else self.visit(body)
-        self._scope, self._owner = outer
+        self._proofs, self._owner = outer
         return node
 
     _AsyncFunctionDef = _ClassDef = _Lambda = _FunctionDef
@@ -210,7 +210,7 @@ class Rewriter(ast.NodeTransformer):
             return shortcut.with_operands(node, self._visit_all(operands))
         if self._is_tested:
             return shortcut.through_helper(sign, node, *self._visit_all(operands))
-        variables = shortcut.unproved_variables(node, self._scope)
+        variables = shortcut.unproved_variables(node, self._proofs)
         if variables:
             self._is_tested = True
             rewritten = shortcut.through_helper(sign, node, *self._visit_all(operands))
@@ -218,11 +218,11 @@ class Rewriter(ast.NodeTransformer):
             return shortcut.on_variables(variables, node, rewritten)
         leaves = shortcut.leaves_of(node, self._is_changed) if self._temps.allowed_inline else []
         if shortcut.is_worth_one_test(node, leaves):
-            with self._temps.set_aside(len(leaves)):
+            with self._temps.reserve(len(leaves)):
                 visited = {leaf: self.visit(leaf) for leaf in leaves}
-            return shortcut.expression(node, visited, self._is_steady, self._temps)
-        proved = [self._scope.proof(operand) is Proof.NUMBER for operand in operands]
-        with self._temps.set_aside(1):
+            return shortcut.expression(node, visited, self._is_stable, self._temps)
+        proved = [self._proofs.of(operand) is Proof.NUMBER for operand in operands]
+        with self._temps.reserve(1):
             operands = self._visit_all(operands)
         return shortcut.operation(sign, node, operands, proved, self._temps)
 
@@ -234,23 +234,23 @@ class Rewriter(ast.NodeTransformer):
             return self.generic_visit(node)
         is_variable = isinstance(target, ast.Name)
         is_sliced = isinstance(target, ast.Subscript) and _has_slices(index_of(target))
-        with self._temps.set_aside(3):
+        with self._temps.reserve(3):
             self.generic_visit(node)
-        if is_variable and self._is_steady(target.id):
+        if is_variable and self._is_stable(target.id):
             return shortcut.update_variable(sign, node, target.id, self._temps)
         if self._temps.allowed and not is_sliced:
-            return shortcut.update_place(sign, node, self._is_steady, self._temps)
+            return shortcut.update_place(sign, node, self._is_stable, self._temps)
         if is_variable:
             value = shortcut.through_helper(sign, node, nodes.load(target.id, target), node.value)
             return at(node, ast.Assign([target], value))
         target.value = call("Target", target, target.value, nodes.helper(FUNCTION_NAMES[sign], target))
         return node
 
-    def _is_steady(self, name: str) -> bool:
+    def _is_stable(self, name: str) -> bool:
         """Whether no call can rebind the variable, so that it may be read later than Python reads it."""
         if self._owner is ast.Module:
             return not (self._file.has_star_import or name in self._file.shared)  # in a notebook, another cell might
-        return self._owner is not ast.ClassDef and name in self._scope.own
+        return self._owner is not ast.ClassDef and name in self._proofs.own
 
     def _is_changed(self, node: ast.expr) -> bool:
         return self._may_be_changed(sign_of(node), *shortcut.operands_of(node))
@@ -258,7 +258,7 @@ class Rewriter(ast.NodeTransformer):
     def _may_be_changed(self, sign: str, *operands: ast.AST) -> bool:
         if sign not in self._targets.forms:
             return False
-        proofs = [self._scope.proof(operand) for operand in operands]
+        proofs = [self._proofs.of(operand) for operand in operands]
         return None in proofs and Proof.NO_NUMBER not in proofs
 
     # Indexing, iterating and unpacking
@@ -269,9 +269,9 @@ class Rewriter(ast.NodeTransformer):
         return call("swap_by_own_name", node, node) if is_lookup else node
 
     def _may_act(self, form: Form) -> bool:
-        if form.name not in self._targets.forms or form.obstacle or self._scope.proof(form.operand):
+        if form.name not in self._targets.forms or form.obstacle or self._proofs.of(form.operand):
             return False
-        proofs = [self._scope.proof(key) for key in form.keys]
+        proofs = [self._proofs.of(key) for key in form.keys]
         return not proofs or None in proofs or (Proof.NO_NUMBER in proofs and form.name == "x[i]")
 
     def _in_forms(self, forms: List[Form], operand: ast.expr) -> Any:
@@ -280,7 +280,7 @@ class Rewriter(ast.NodeTransformer):
                 value = call("operand", operand, form.name, value, *self._details(form))
             return value
 
-        keys = [key for form in forms for key in form.keys if self._scope.proof(key) is not Proof.NUMBER]
+        keys = [key for form in forms for key in form.keys if self._proofs.of(key) is not Proof.NUMBER]
         can_test = all(form.keys for form in forms) and all(isinstance(key, ast.Name) for key in keys)
         return shortcut.form(operand, sorted(set(map(_last_name, keys))) if can_test else [], wrap, self._temps)
 

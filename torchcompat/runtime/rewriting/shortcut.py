@@ -1,4 +1,4 @@
-"""Operators and forms, each behind an inline test that lets Python's own values take the written route.
+"""Operators and forms, each behind an inline test that lets built-in values skip the helper.
 
 A call of a helper costs ten times as much as adding two numbers. With H for `helpers.Helpers`:
 
@@ -21,12 +21,12 @@ from typing import Any, Callable, Dict, List, Optional, Sequence
 
 from torchcompat.runtime.rewriting import nodes
 from torchcompat.runtime.rewriting.nodes import at, load
-from torchcompat.runtime.rewriting.proofs import Proof, Scope
+from torchcompat.runtime.rewriting.proofs import Proof, Proofs
 from torchcompat.runtime.rewriting.temporaries import Temporaries
 from torchcompat.source.forms import FUNCTION_NAMES, sign_of
 from torchcompat.source.scopes import literal
 
-IsSteady = Callable[[str], bool]  # whether a variable may be read later than Python reads it
+IsStable = Callable[[str], bool]  # whether a variable may be read later than Python reads it
 
 
 def operands_of(node: Any) -> List[ast.expr]:
@@ -58,7 +58,7 @@ def _is_atom(node: ast.AST) -> bool:
     return type(node).__name__ in ("Name", "Constant", "Num", "Str", "Bytes", "NameConstant")
 
 
-def unproved_variables(node: ast.AST, scope: Scope) -> Optional[List[str]]:
+def unproved_variables(node: ast.AST, proofs: Proofs) -> Optional[List[str]]:
     """The variables of a whole expression. None if it has a part, such as a call, that must not be evaluated early."""
     names = []
     pending = [node]
@@ -68,7 +68,7 @@ def unproved_variables(node: ast.AST, scope: Scope) -> Optional[List[str]]:
             pending += operands_of(part)
         elif not _is_atom(part):
             return None
-        elif isinstance(part, ast.Name) and scope.proof(part) is not Proof.NUMBER:
+        elif isinstance(part, ast.Name) and proofs.of(part) is not Proof.NUMBER:
             names.append(part.id)
     return list(dict.fromkeys(reversed(names)))
 
@@ -125,13 +125,13 @@ def is_worth_one_test(node: Any, leaves: List[ast.expr]) -> bool:
     return 2 < len(leaves) < 12 and not is_sum and all(_can_repeat(leaf, 25) for leaf in leaves[1:])
 
 
-def expression(node: Any, leaves: Dict[ast.expr, ast.expr], is_steady: IsSteady, temps: Temporaries) -> ast.expr:
+def expression(node: Any, leaves: Dict[ast.expr, ast.expr], is_stable: IsStable, temps: Temporaries) -> ast.expr:
     """`node` behind one test of its rewritten leaves. Where the test stops, the other branch goes on evaluating."""
     tests, passed = [], []  # `passed` repeats the tests without evaluating anything
     held: List[str] = []
     fast, slow = dict(leaves), dict(leaves)
     for leaf, value in leaves.items():
-        if isinstance(value, ast.Name) and is_steady(value.id):
+        if isinstance(value, ast.Name) and is_stable(value.id):
             tests.append(_is_in("numbers", value))
             passed.append(tests[-1])
         elif type(literal(value)) not in (int, float):
@@ -186,7 +186,7 @@ def _can_repeat(node: ast.AST, most: int = 60) -> bool:
 
 
 def _take(name: str, place: ast.AST) -> ast.expr:
-    """``(t, t := None)[0]``: the value of a temporary, which lets go of it."""
+    """``(t, t := None)[0]``: the value of a temporary, which is cleared."""
     (cleared,) = _clearing([name], place)
     first: Any = nodes.constant(0, place)
     index = first if sys.version_info >= (3, 9) else ast.Index(first)
@@ -206,13 +206,13 @@ def update_variable(sign: str, node: ast.AugAssign, name: str, temps: Temporarie
     return [nodes.assign(before[0], node.value, node), update, nodes.delete(before, node)] if before else [update]
 
 
-def update_place(sign: str, node: Any, is_steady: IsSteady, temps: Temporaries) -> List[ast.stmt]:
-    """``holder.name += value`` and the like. The parts were rewritten with three temporaries set aside."""
+def update_place(sign: str, node: Any, is_stable: IsStable, temps: Temporaries) -> List[ast.stmt]:
+    """``holder.name += value`` and the like. The parts were rewritten with three temporaries reserved."""
     target, held = node.target, [temps.name()]
     statements: List[ast.stmt] = []
 
     def hold(part: ast.expr) -> ast.expr:
-        if isinstance(part, ast.Name) and is_steady(part.id):
+        if isinstance(part, ast.Name) and is_stable(part.id):
             return part
         held.append(temps.name(len(held)))
         statements.append(nodes.assign(held[-1], part, part))
@@ -225,7 +225,7 @@ def update_place(sign: str, node: Any, is_steady: IsSteady, temps: Temporaries) 
         index: Any = target.slice
         fields["slice"] = hold(index) if sys.version_info >= (3, 9) else ast.Index(hold(index.value))
     read, write = (at(target, type(target)(**{**fields, "ctx": context})) for context in (ast.Load(), ast.Store()))
-    with temps.set_aside(3):
+    with temps.reserve(3):
         update = update_variable(sign, node, held[0], temps)
     stored = at(node, ast.Assign([write], load(held[0], node)))
     return [*statements, nodes.assign(held[0], read, node), *update, stored, nodes.delete(held, node)]

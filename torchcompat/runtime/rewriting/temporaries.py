@@ -25,7 +25,7 @@ class Temporaries:
         return self.allowed and _CAN_ASSIGN_INLINE and self.depth < _DEEPEST
 
     @contextlib.contextmanager
-    def set_aside(self, count: int) -> Iterator[None]:
+    def reserve(self, count: int) -> Iterator[None]:
         self.depth += count
         yield
         self.depth -= count

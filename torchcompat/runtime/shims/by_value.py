@@ -9,18 +9,24 @@ from torchcompat.runtime.shims.wrapped import is_wrapped
 
 PICKLERS = ("cloudpickle", "dill", "joblib.externals.cloudpickle", "ray.cloudpickle")
 
-_HELPERS_IN_FORCE = f"getattr(getattr(__import__('builtins'), '{HELPERS}', None), 'tag', None) == tag"
-_CODE = f"__import__('marshal').loads(rewritten if {_HELPERS_IN_FORCE} else written)"
+_CODE = f"__import__('marshal').loads(rewritten if hasattr(__import__('builtins'), '{HELPERS}') else written)"
 
 
-def patch_pickler(module: ModuleType, tag: str, as_written: Callable[[CodeType], CodeType]) -> None:
-    """Have the module's pickler store both forms. The rewritten one loads under the same shims, as in a worker."""
+class AnyTag:
+    """Pickles of 0.2.0 load their rewritten code only if their tag equals `Helpers.tag`."""
+
+    def __eq__(self, other: object) -> bool:
+        return True
+
+
+def patch_pickler(module: ModuleType, as_written: Callable[[CodeType], CodeType]) -> None:
+    """Have the module's pickler store both forms. The rewritten one loads in any run, and gets that run's shims."""
     import pickle  # which a run that pickles nothing is spared
 
     def reduce(value: Any) -> Optional[Tuple[Any, ...]]:
         if type(value) is CodeType:
             written = as_written(value)
-            forms = {"tag": tag, "rewritten": marshal.dumps(value), "written": marshal.dumps(written)}
+            forms = {"rewritten": marshal.dumps(value), "written": marshal.dumps(written)}
             return None if written is value else (eval, (_CODE, forms))
         if is_wrapped(value):
             return value.__reduce__()  # type: ignore[no-any-return]

@@ -48,7 +48,7 @@ def _patch(shims: List[Shim], project: Project, module: ModuleType) -> None:
     cls: Any = getattr(module, class_name, None)
     if cls is None or not hasattr(cls, name):
         return
-    passing_on = () if getattr(shims[0].rule, "direct", False) else (path.partition(".")[0], "torch", "torchvision")
+    intermediaries = () if getattr(shims[0].rule, "direct", False) else (path.partition(".")[0], "torch", "torchvision")
     original = getattr(cls, name) if name in vars(cls) else _inherited(cls, name)
 
     stacks: Dict[int, Callable[..., Any]] = {}  # by the number of shims, which may grow
@@ -56,7 +56,7 @@ def _patch(shims: List[Shim], project: Project, module: ModuleType) -> None:
     def choose() -> Any:
         if dynamo.is_tracing():
             return dynamo.untraced(choose) if _breaks_graph(target) else original
-        if not _is_called_by(project, passing_on):
+        if not _is_called_by(project, intermediaries):
             return original
         if len(shims) not in stacks:
             stacks[len(shims)] = stack(shims, original)
@@ -86,13 +86,14 @@ def _inherited(cls: Any, name: str) -> Callable[..., Any]:
     return call_next
 
 
-def _is_called_by(project: Project, passing_on: Tuple[str, ...]) -> bool:
-    """Whether the first frame outside the standard library and the packages `passing_on` is the project's."""
+def _is_called_by(project: Project, intermediaries: Tuple[str, ...]) -> bool:
+    """Whether the first frame outside the standard library and the packages `intermediaries` is the project's."""
 
     def decides(frame: FrameType) -> bool:
         file = frame.f_code.co_filename
         return project.contains(file) or not (
-            _passes_on(file, frames.package_of(frame), passing_on) or (passing_on and _only_iterates(frame))
+            _is_intermediary(file, frames.package_of(frame), intermediaries)
+            or (intermediaries and _only_iterates(frame))
         )
 
     frame = frames.caller(decides)
@@ -105,7 +106,7 @@ def _only_iterates(frame: FrameType) -> bool:
 
 
 @functools.lru_cache(maxsize=None)
-def _passes_on(file: str, package: str, packages: Tuple[str, ...]) -> bool:
+def _is_intermediary(file: str, package: str, packages: Tuple[str, ...]) -> bool:
     if package in packages:
         return True
     if file.startswith("<"):  # an import is a library acting for itself; "<string>" starts a spawned worker

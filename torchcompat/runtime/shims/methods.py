@@ -27,21 +27,23 @@ class ChangedMethods:
 
     def receiver(self, name: str, value: Any) -> Any:
         """What to look `name` up on: `value` itself, or an object that has the old method under that name."""
+        if name not in self._ids:
+            return value
         if dynamo.is_tracing():
             return dynamo.untraced(self.receiver, name, value) if dynamo.breaks_graph(self._ids[name]) else value
         kind = type(value)
         try:
             known = self._by_type[name][id(kind)]
         except KeyError:
-            return self._unfamiliar_receiver(name, value)
+            return self._uncached_receiver(name, value)
         if known is None:
             return value
         found, method = known
         if id(getattr(kind, name, None)) != found:  # it was patched since
-            return self._unfamiliar_receiver(name, value)
+            return self._uncached_receiver(name, value)
         return value if method is None else _bound(name, method, value)
 
-    def _unfamiliar_receiver(self, name: str, value: Any) -> Any:
+    def _uncached_receiver(self, name: str, value: Any) -> Any:
         kind = type(value)
         if kind is super:  # super().zero_grad()
             instance, classes = value.__self__, value.__self_class__.__mro__

@@ -28,7 +28,7 @@ class ChangedSyntax:
             self._shims.setdefault(shim.rule.target, []).append(shim)
         # Classes are known by their ids, so that one which is defined in a function can be freed.
         self._stacks: Dict[str, Dict[Tuple[Any, ...], Function]] = {form: {} for form in self._shims}
-        self._typed: Dict[int, type] = {}  # the classes whose operands are told apart by their dtypes too
+        self._typed: Dict[int, type] = {}  # the classes whose dtype is part of the cache's key
         self._classes: Dict[str, Tuple[type, ...]] = dict.fromkeys(self._shims, ())  # none until they are imported
         self.ids = {form: dynamo.ids_of(found) for form, found in self._shims.items()}
         self.forms = frozenset(self._shims)
@@ -67,11 +67,13 @@ class ChangedSyntax:
 
     def operand(self, form: str, value: Any, *details: Any) -> Any:
         """What a form such as "for" is to work on, in place of `value`."""
-        if issubclass(type(value), self._classes[form]):
+        if form in self.ids and issubclass(type(value), self._classes[form]):
             return self._stack(form, _unchanged, value)(value, *details)
         return value
 
     def _stack(self, form: str, plain: Function, *operands: Any) -> Any:
+        if form not in self.ids:
+            return plain
         if dynamo.is_tracing():
             classes = self._classes[form]
             is_changed = issubclass(type(operands[0]), classes) or issubclass(type(operands[-1]), classes)

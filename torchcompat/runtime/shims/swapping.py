@@ -36,6 +36,8 @@ class ChangedNames:
 
     def swap(self, name: str, value: Any) -> Any:
         """What the project gets in place of `value`, which it found under `name`."""
+        if name not in self._ids:
+            return value
         if dynamo.is_tracing():
             return dynamo.untraced(self.swap, name, value) if dynamo.breaks_graph(self._ids[name]) else value
         known = self._known[name].get(id(value))

@@ -44,5 +44,6 @@ RECORDS = (
         ),
         errors=(r"which is output 0 of Relu\w*, is at version",),
         signs=("relu", "ReLU"),
+        link="https://github.com/pytorch/pytorch/pull/63089",
     ),
 )

@@ -66,6 +66,7 @@ RECORDS = (
             Pattern(f"{_DATA}.Subset", when=is_base_of_own_items),
         ),
         errors=(r"overrides __getitem__ but not __getitems__",),
+        link="https://github.com/pytorch/pytorch/pull/100375",
     ),
     Break(
         id="tensor-dataset",

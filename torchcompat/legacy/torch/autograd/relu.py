@@ -16,7 +16,7 @@ from torchcompat.legacy.torch._inspect import is_opaque
 _WATCHED_PASSES = 2
 
 
-class _Trial:
+class _Usage:
     """The backward passes that have gone through one layer or function."""
 
     def __init__(self) -> None:
@@ -32,7 +32,7 @@ class _Trial:
         weakref.finalize(result, _check, result.detach(), result._version)
 
 
-_trials: "weakref.WeakKeyDictionary[Any, _Trial]" = weakref.WeakKeyDictionary()
+_usages: "weakref.WeakKeyDictionary[Any, _Usage]" = weakref.WeakKeyDictionary()
 _was_edited = False
 
 
@@ -47,14 +47,14 @@ def _keeping_input(user: Any, input: Any) -> Any:
     """The old ReLU of `input`, or None where today's will do."""
     if type(input) not in (torch.Tensor, torch.nn.Parameter) or not (input.requires_grad and torch.is_grad_enabled()):
         return None
-    trial = _trials.get(user) or _trials.setdefault(user, _Trial())
-    if (trial.passes >= _WATCHED_PASSES and not _was_edited) or is_opaque(input) or input.layout is not torch.strided:
+    usage = _usages.get(user) or _usages.setdefault(user, _Usage())
+    if (usage.passes >= _WATCHED_PASSES and not _was_edited) or is_opaque(input) or input.layout is not torch.strided:
         return None
     result = torch.threshold(input, 0, 0)
     if _was_edited:
         effects.note("relu-edit")
     else:
-        trial.watch(result)
+        usage.watch(result)
     return result
 
 
