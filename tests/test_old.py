@@ -5,8 +5,10 @@ import sys
 
 import pytest
 
+from tests.runtime.projects import call, printed, write
 from tests.zygote import CHECKOUT
 from torchcompat import versions
+from torchcompat.catalog import BREAKS
 from torchcompat.old import Old
 
 FIXED = """
@@ -79,3 +81,38 @@ def test_each_object_has_its_own_version(flags, zygote, tmp_path):
     done = zygote.python("main.py", cwd=tmp_path) if flags is None else zygote.run(*flags, "main.py", cwd=tmp_path)
     assert done.stdout.split()[1::2] == ["1.0", "2.0", "1.0"], done.stderr
     assert done.stdout.split()[::2] == ["0.3.1", "0.4.1", "0.3.0"] or not versions.at_least("torch", "1.1")
+
+
+def test_a_kept_function_reaches_a_spawned_worker(tmp_path):
+    script = """
+import multiprocessing, random
+from torchcompat.old import Old
+
+if __name__ == "__main__":
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        print(pool.apply(Old("random-sample-set")(random).sample, ({7}, 1)))
+"""
+    write(tmp_path, {"main.py": script})
+    assert printed(call([sys.executable, "main.py"], tmp_path)) == ["[7]"]
+
+
+def test_each_root_has_its_own_version(tmp_path):
+    ask = "from torchcompat import context\nprint(context.written_for())\n"
+    start = """
+        import sys
+        from pathlib import Path
+        from torchcompat.runtime import planning
+        from torchcompat.runtime.launching import dispatch
+
+        plan = planning.make_plan(Path("app/main.py"), planning.Options("1.4", ["app/library"]))
+        dispatch.run(dispatch.Mode.PYTHON, ["app/main.py"], plan._replace(root_versions={plan.roots[1]: "0.4"}))
+    """
+    write(tmp_path, {"start.py": start, "app/main.py": f"{ask}import library", "app/library/__init__.py": ask})
+    assert printed(call([sys.executable, "start.py"], tmp_path)) == ["1.4", "0.4"]
+
+
+def test_a_module_that_asks_for_the_version_has_a_record_that_says_so():
+    told = {rule.use.partition(":")[0] for record in BREAKS.values() if record.reads_version for rule in record.rules}
+    files = (path for path in (CHECKOUT / "torchcompat/legacy").rglob("[!_]*.py"))
+    asking = [path for path in files if "context.written_for()" in path.read_text("utf-8")]
+    assert asking and {".".join(path.relative_to(CHECKOUT).with_suffix("").parts) for path in asking} <= told

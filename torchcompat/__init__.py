@@ -49,8 +49,8 @@ def _listed(values: Sequence[str]) -> Tuple[str, ...]:
     return (values,) if isinstance(values, str) else tuple(values)
 
 
-def _rewrap(*recipe: Any) -> Any:
-    """Stored pickles call this, so its name and arguments stay. See `runtime.shims.wrapped.Recipe`."""
-    from torchcompat.runtime.shims.wiring import rewrap
+def _rewrap(*arguments: Any) -> Any:
+    """Stored pickles call this, so its name and arguments stay."""
+    from torchcompat.runtime.shims.wrapped import rewrap
 
-    return rewrap(*recipe)
+    return rewrap(*arguments)

@@ -7,7 +7,6 @@ notebook's kernel. A kernel, a prompt or pytest holds other work, and stays aliv
 """
 
 import contextlib
-import dis
 import gc
 import io
 import os
@@ -210,6 +209,8 @@ class _Trap:
 
 def _is_leaving_with(frame: FrameType) -> bool:
     """Files must still be closed, and `torch.no_grad()` undone."""
+    import dis
+
     coming = (each.opname for each in dis.get_instructions(frame.f_code) if each.offset >= frame.f_lasti)
     return any(name.startswith("WITH_") for name in islice(coming, 2))
 

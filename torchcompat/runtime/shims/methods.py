@@ -8,7 +8,7 @@ from typing import Any, Dict, List, Optional, Sequence, Tuple
 from torchcompat._typing import Function
 from torchcompat.runtime.shims import dynamo
 from torchcompat.runtime.shims.shim import Shim, find_class, stack
-from torchcompat.runtime.shims.wrapped import Recipe, is_patch, wrap
+from torchcompat.runtime.shims.wrapped import is_patch, wrap
 from torchcompat.source.project import Project
 
 
@@ -62,22 +62,18 @@ class ChangedMethods:
     def _wrap(self, name: str, classes: Sequence[type]) -> Optional[Function]:
         """The method that a lookup through `classes` finds, inside its wrappers. None if it has not changed."""
         found = _look_up(name, classes)
-        owners = {}
+        shims = []
         for shim in self._shims[name]:
             owner = find_class(shim.parent)
             if owner is not None and owner in classes and _look_up(name, owner.__mro__) is found and shim.is_needed():
-                owners[shim] = owner
-        if not owners or is_patch(found, self._project):
+                shims.append(shim)
+        if not shims or is_patch(found, self._project):
             return None
-        key = (id(found), *owners)
+        key = (id(found), *shims)
         if key not in self._wrapped:
-            method = stack(owners, found)
+            self._wrapped[key] = functools.partial(stack(shims, None)) if found is None else wrap(found, shims)
             if found is None:
-                method = functools.partial(method)
-                vars(method)["__name__"] = name  # a bound method pickles by this name
-            else:
-                method = wrap(found, method, Recipe.of(self._shims[name], name, next(iter(owners.values()))))
-            self._wrapped[key] = method
+                vars(self._wrapped[key])["__name__"] = name  # a bound method pickles by this name
         return self._wrapped[key]  # type: ignore[no-any-return]
 
 

@@ -10,8 +10,8 @@ from typing import Any, Dict, List, NamedTuple, Optional, Tuple
 from torchcompat import context, effects
 from torchcompat.catalog.rules import Replaced
 from torchcompat.runtime.shims import dynamo
-from torchcompat.runtime.shims.shim import Shim, stack
-from torchcompat.runtime.shims.wrapped import Recipe, is_patch, wrap
+from torchcompat.runtime.shims.shim import Shim
+from torchcompat.runtime.shims.wrapped import is_patch, wrap
 from torchcompat.source.project import Project
 
 _ABSENT = object()
@@ -77,7 +77,4 @@ def _build(name: str, value: Any, shims: List[Shim]) -> _Swap:
             result = context.call_as_of(shim.written_for, shim.implementation)
             replaced_by = None if result is value else shim.record.id
             break
-    call = stack([shim for shim in shims if not isinstance(shim.rule, Replaced)], result)
-    if call is not result:
-        result = wrap(result, call, Recipe.of(shims, name, value))
-    return _Swap(value, result, replaced_by)
+    return _Swap(value, wrap(result, [shim for shim in shims if not isinstance(shim.rule, Replaced)]), replaced_by)

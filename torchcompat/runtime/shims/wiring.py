@@ -2,10 +2,10 @@
 
 import functools
 from types import ModuleType, SimpleNamespace
-from typing import Any, Iterable, Optional, Sequence
+from typing import Any, Iterable, Optional
 
 from torchcompat import context
-from torchcompat.catalog import BREAKS, rules
+from torchcompat.catalog import rules
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.shims import attributes, dynamo, members, wrapped
 from torchcompat.runtime.shims.methods import ChangedMethods
@@ -63,20 +63,3 @@ class LocalShims:
         holder = self.methods.receiver(name, arguments[0]) if name in self.methods.names else arguments[0]
         value = getattr(holder, *arguments[1:])
         return self.names.swap(name, value) if name in self.names.names else value
-
-
-def rewrap(ids: Sequence[str], written_for: Optional[str], name: str, holder: Any) -> Any:
-    """The function that a `Recipe` with these fields describes."""
-    shims = _shims_of_pickles(tuple(ids), written_for)
-    return (
-        shims.getattr(holder, name)
-        if name in shims.methods.names and isinstance(holder, type)
-        else shims.names.swap(name, holder)
-    )
-
-
-@functools.lru_cache(maxsize=None)
-def _shims_of_pickles(ids: Sequence[str], written_for: Optional[str]) -> LocalShims:
-    shims = LocalShims(BREAKS.keys() & set(ids), context.current.project or Project([]), written_for)
-    shims.install()
-    return shims

@@ -3,36 +3,24 @@
 import copyreg
 import functools
 from types import FunctionType, MethodType, ModuleType
-from typing import Any, Dict, Iterable, List, NamedTuple, Optional, Tuple
+from typing import Any, Dict, List, Optional, Sequence, Tuple
 
-from torchcompat._typing import Function
+from torchcompat.catalog import BREAKS
+from torchcompat.catalog.rules import RewrittenMethod, Wrapped
 from torchcompat.runtime.importing import when_imported
-from torchcompat.runtime.shims.shim import Shim
+from torchcompat.runtime.shims.shim import Shim, select, stack
 from torchcompat.source.project import Project
 
 _made: List["WrappedFunction"] = []  # held, so that their ids stay their own
 # What a pickle holds in place of the function. Where torchcompat has not been imported, it loads as the plain one.
-_LOAD = "getattr(__import__('sys').modules.get('torchcompat'), '_rewrap', lambda *_: plain)(*recipe)"
-
-
-class Recipe(NamedTuple):
-    """All that another process needs to wrap a function in the same shims."""
-
-    ids: Tuple[str, ...]
-    written_for: Optional[str]
-    name: str
-    holder: Any  # a method's class, or else the library's function itself
-
-    @classmethod
-    def of(cls, shims: Iterable[Shim], name: str, holder: Any) -> "Recipe":
-        return cls(tuple(shim.record.id for shim in shims), next(iter(shims)).written_for, name, holder)
+_LOAD = "getattr(__import__('sys').modules.get('torchcompat'), '_rewrap', lambda *_: plain)(plain, rules, written_for)"
 
 
 class WrappedFunction:
     """A function inside its wrappers. It compares, hashes, binds, pickles and answers `isinstance` as the function."""
 
     __wrapped__: Any
-    _recipe: Recipe
+    _shims: Sequence[Shim]
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
@@ -59,19 +47,31 @@ class WrappedFunction:
     __deepcopy__ = __copy__
 
     def __reduce__(self) -> Tuple[Any, ...]:
-        return eval, (_LOAD, {"recipe": tuple(self._recipe), "plain": self.__wrapped__})
+        rules = tuple((shim.record.id, shim.rule.target) for shim in self._shims)
+        return eval, (_LOAD, {"plain": self.__wrapped__, "rules": rules, "written_for": self._shims[0].written_for})
 
 
-def wrap(original: Any, call: Function, recipe: Recipe) -> Any:
+def wrap(original: Any, shims: Sequence[Shim]) -> Any:
+    """`original` inside those of the shims that the installed libraries need."""
+    call = stack(shims, original)
+    if call is original:
+        return original
     # A class for each, since Python looks `__call__` and `__get__` up there. Only what binds may have a `__get__`.
     members: Dict[str, Any] = {"__call__": staticmethod(call), "__get__": _bind}
     members.update((name, getattr(original, name, None)) for name in ("__doc__", "__module__"))
     if not hasattr(type(original), "__get__"):
         del members["__get__"]
     wrapped = type(type(original).__name__, (WrappedFunction,), members)()
-    vars(wrapped).update(__wrapped__=original, _recipe=recipe)
+    vars(wrapped).update(__wrapped__=original, _shims=shims)
     _made.append(wrapped)
     return wrapped
+
+
+@functools.lru_cache(maxsize=None)
+def rewrap(original: Any, rules: Tuple[Tuple[str, str], ...], written_for: Optional[str]) -> Any:
+    """For a pickle, which names each shim by its record's id and its rule's target."""
+    shims = select(BREAKS.keys() & dict(rules), Wrapped, RewrittenMethod, written_for=written_for)
+    return wrap(original, [shim for shim in shims if (shim.record.id, shim.rule.target) in rules])
 
 
 def _bind(wrapped: Any, instance: Any, owner: Optional[type] = None) -> Any:
