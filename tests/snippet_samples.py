@@ -236,6 +236,7 @@ OTHER_SAMPLES = {
     "skimage-resize-defaults": {"image": "np.ones((8, 8))", "resize": "__import__('skimage').transform.resize"},
     "skimage-resize-method": {**_MASK, "resize": "skimage.transform.resize"},
     "skimage-signatures": {**_MASK, "disk": "skimage.morphology.disk"},
+    "skimage-ssim-window": {"a": "np.ones((12, 12))", "b": "np.ones((12, 12))"},
     "skimage-small-objects": _MASK,
     "sklearn-0-22-defaults": _LABELS,
     "sklearn-auc-one-class": _LABELS,

@@ -34,7 +34,7 @@ RECORDS = (
         rules=(
             RewrittenMethod("PIL.Image.Image.resize", ":resize", when=resizes_with_no_filter),
             Wrapped("PIL.ImageOps.fit", ":fit", when=_conditions.lacking("method", 2)),
-            Wrapped("PIL.ImageOps.pad", ":fit", when=_conditions.lacking("method", 2)),
+            Wrapped("PIL.ImageOps.pad", ":pad", when=_conditions.lacking("method", 2)),
             Wrapped("PIL.ImageOps.scale", ":scale", when=_conditions.lacking("resample", 2)),
         ),
     ),

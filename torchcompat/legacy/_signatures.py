@@ -42,9 +42,14 @@ def default(break_id: str, keyword: str, position: Optional[int], value: Any) ->
 
 def parameters(original: Function) -> Container[str]:
     """The names that the library's function takes today, whatever wrappers are round it."""
+    return _parameters(innermost(original))
+
+
+def innermost(original: Function) -> Function:
+    """The library's own function, inside the wrappers of other records."""
     while isinstance(original, functools.partial):
         original = original.args[0]
-    return _parameters(original)
+    return original
 
 
 @functools.lru_cache(maxsize=None)

@@ -74,7 +74,7 @@ def read(original: Function, uri: Any, format: Any = None, **kwargs: Any) -> Any
     ):
         with Image.open(uri) as image:
             is_turned = image.format == "JPEG" and image.getexif().get(_ORIENTATION, 1) != 1
-            if is_turned or image.mode in ("1", "P"):
+            if is_turned or image.mode in ("1", "P", "LA"):
                 effects.note("imageio-defaults")
                 format = f"{image.format}-PIL"
     return original(uri, format, **kwargs)

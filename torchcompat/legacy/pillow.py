@@ -1,6 +1,6 @@
 """Pillow's old defaults, and its measures of text."""
 
-from typing import Any, Optional, Tuple
+from typing import Any, Dict, Optional, Tuple
 
 from PIL import Image
 
@@ -10,6 +10,7 @@ from torchcompat._typing import Function
 Size = Tuple[int, int]
 
 _COLOUR_MODES = ("RGB", "RGBA", "RGBX", "CMYK", "P")
+_WEIGHTED_MODES = {"LA": "La", "RGBA": "RGBa"}
 _LUMA = (19595, 38470, 7471)  # of red, green and blue, in 65536ths
 
 
@@ -18,38 +19,40 @@ def is_image(value: Any) -> bool:
 
 
 def resize(original: Function, self: Any, size: Any, *args: Any, **kwargs: Any) -> Any:
-    if args or kwargs.get("resample") is not None or (tuple(size) == self.size and "box" not in kwargs):
+    options = dict(zip(("resample", "box", "reducing_gap"), args), **kwargs)
+    if tuple(size) == self.size and "box" not in options:
         return original(self, size, *args, **kwargs)
-    _note_filter(self, size)
-    return premultiplied(self, lambda image: original(image, size, **{**kwargs, "resample": Image.NEAREST}))
+    return _with_nearest("resample", lambda image, **options: original(image, size, **options), self, options)
 
 
 def premultiplied(image: Any, change: Function) -> Any:
     """Pillow 6 weighted colours by alpha around any resampling, even nearest, and that rounds them."""
-    weighted = {"LA": "La", "RGBA": "RGBa"}.get(image.mode)
+    weighted = _WEIGHTED_MODES.get(image.mode)
     return change(image.convert(weighted)).convert(image.mode) if weighted else change(image)
 
 
 def fit(original: Function, image: Any, *args: Any, **kwargs: Any) -> Any:
-    """`ImageOps.fit` and `pad`."""
-    return _with_nearest("method", original, image, args, kwargs)
+    return _with_nearest("method", original, image, dict(zip(("size", "method", "bleed", "centering"), args), **kwargs))
+
+
+def pad(original: Function, image: Any, *args: Any, **kwargs: Any) -> Any:
+    if len(args) > 1 or "method" in kwargs:
+        return original(image, *args, **kwargs)
+    effects.note("pillow-resize-filter")
+    return original(image, *args, **kwargs, method=Image.NEAREST)
 
 
 def scale(original: Function, image: Any, *args: Any, **kwargs: Any) -> Any:
-    return _with_nearest("resample", original, image, args, kwargs)
+    return _with_nearest("resample", original, image, dict(zip(("factor", "resample"), args), **kwargs))
 
 
-def _with_nearest(keyword: str, original: Function, image: Any, args: Any, kwargs: Any) -> Any:
-    if len(args) > 1 or keyword in kwargs:
-        return original(image, *args, **kwargs)
-    resized = original(image, *args, **{**kwargs, keyword: Image.NEAREST})
-    _note_filter(image, resized.size)
-    return resized
-
-
-def _note_filter(image: Any, size: Any) -> None:
-    if image.mode not in ("1", "P") and tuple(size) != image.size:  # those two modes never had another filter
-        effects.note("pillow-resize-filter")
+def _with_nearest(keyword: str, resize: Function, image: Any, options: Dict[str, Any]) -> Any:
+    is_default = options.get(keyword) is None and image.mode not in ("1", "P")  # those two have no other filter
+    is_weighted = options.get(keyword) == Image.NEAREST and image.mode in _WEIGHTED_MODES
+    if not (is_default or is_weighted) or options.get("factor") == 1 or options.get("size") == image.size:
+        return resize(image, **options)
+    effects.note("pillow-resize-filter")
+    return premultiplied(image, lambda image: resize(image, **{**options, keyword: Image.NEAREST}))
 
 
 def convert(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:

@@ -34,7 +34,9 @@ def _observe(record, case, is_shimmed):
     try:
         samples = [SAMPLES[name]() for name in inspect.signature(case).parameters]
         sys.setprofile(watch if is_shimmed else None)
-        result = case(*samples)
+        value = case(*samples)
+        sys.setprofile(None)
+        result = [_describe(value), [value is sample for sample in samples], _backward(value)]
     except Exception as raised:
         error = raised
     finally:
@@ -43,7 +45,7 @@ def _observe(record, case, is_shimmed):
     return {
         "error": error and type(error).__name__,
         "message": repr(error) if error else "",
-        "result": [_describe(result), [result is sample for sample in samples], _backward(result)],
+        "result": result,
         "samples": _describe(samples),
         "generators": [random.random(), np.random.rand(), torch.rand(1).item()],
         "reported": watch.reported,

@@ -56,6 +56,22 @@ RECORDS = (
         ),
     ),
     Break(
+        id="numpy-clip-type",
+        kind=Kind.SILENT,
+        library="numpy",
+        since="1.17",
+        summary="`clip` can widen its input, where it kept the type",
+        explanation="A float32 scalar stayed float32, and bytes stayed bytes under a bound of -1. Since 1.17 the "
+        "bounds count as operands, as in arithmetic.",
+        before="reward = np.clip(reward, -1, 1)",
+        after="reward = np.clip(np.float32(reward), -1, 1).astype(np.float32)",
+        rules=(
+            *wrapped("numpy", "clip", ":clip_in_own_type", when=_UNSEEN),
+            RewrittenMethod("numpy.ndarray.clip", ":clip_in_own_type", when=_UNSEEN),
+        ),
+        depth=-5,
+    ),
+    Break(
         id="numpy-scalar-overflow",
         kind=Kind.LOUD,
         library="numpy",

@@ -72,6 +72,7 @@ RECORDS = (
             r"cannot import name 'json_normalize'",
             r"module 'pandas' has no attribute '(datetime|np)'",
         ),
+        reads_version=True,
     ),
     Break(
         id="pandas-3-methods",

@@ -6,30 +6,14 @@ from typing import TYPE_CHECKING, Optional
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Pattern
+from torchcompat.distributions import PYTHON_2_MODULES
+from torchcompat.source.handlers import guards
 from torchcompat.source.scopes import FUNCTIONS
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
 
-_PYTHON_2_MODULES = [
-    "__builtin__",
-    "BaseHTTPServer",
-    "commands",
-    "ConfigParser",
-    "Cookie",
-    "copy_reg",
-    "cPickle",
-    "cStringIO",
-    "HTMLParser",
-    "httplib",
-    "Queue",
-    "SocketServer",
-    "StringIO",
-    "Tkinter",
-    "urllib2",
-    "urlparse",
-    "UserDict",
-]
+_COMMON_NAMES = ("commands", "sets", "thread")  # a project may have modules of its own by these names
 _PYTHON_2_BUILTINS = "basestring execfile raw_input unichr unicode xrange"
 _PYTHON_2_ITERTOOLS = "ifilter imap izip izip_longest"
 _CONVERTER = "`python -m pip install fissix` and `python -m fissix --write --nobackups .`"
@@ -52,8 +36,8 @@ def imports_python_2(site: "Site") -> bool:
     aliases = getattr(site.node, "names", ())
     names = [site.node.module] if isinstance(site.node, ast.ImportFrom) and not site.node.level else []
     names += [alias.name for alias in aliases if isinstance(site.node, ast.Import)]
-    is_tried = any(isinstance(outer, (ast.Try, ast.If)) for outer in site.scopes.ancestors(site.node))
-    return not is_tried and any(name in _PYTHON_2_MODULES and name != "commands" for name in names)
+    is_of_python_2 = any(name in PYTHON_2_MODULES and name not in _COMMON_NAMES for name in names)
+    return is_of_python_2 and not guards(site.node, site.scopes)
 
 
 def _is_set(site: "Site", node: Optional[ast.AST], depth: int = 0) -> bool:
@@ -148,7 +132,7 @@ RECORDS = (
             Pattern("ImportFrom", when=imports_python_2),
         ),
         errors=(
-            rf"No module named '({'|'.join(_PYTHON_2_MODULES)})'",
+            rf"No module named '({'|'.join(PYTHON_2_MODULES)})'",
             rf"NameError: name '({'|'.join(_PYTHON_2_BUILTINS.split())})' is not defined",
             rf"(cannot import name|module 'itertools' has no attribute) '({'|'.join(_PYTHON_2_ITERTOOLS.split())})'",
             r"'\w*[dD]ict' object has no attribute '(has_key|iteritems|iterkeys|itervalues)'",

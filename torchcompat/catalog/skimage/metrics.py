@@ -43,6 +43,24 @@ RECORDS = (
         ),
     ),
     Break(
+        id="skimage-ssim-window",
+        kind=Kind.SILENT,
+        library="scikit-image",
+        since="0.15",
+        summary="`compare_ssim` with `gaussian_weights` has a window of 11 pixels, where it had 13",
+        explanation="The Gaussian is now cut at 3.5 deviations, as in the paper, and not at 4. With the default "
+        "`sigma` a score moves in about its fourth decimal. No option gives the old window.",
+        before="score = compare_ssim(a, b, gaussian_weights=True)",
+        after="score = structural_similarity(a, b, gaussian_weights=True, data_range=2)  # close, and not the same",
+        rules=(
+            Wrapped(
+                "skimage.measure.compare_ssim",
+                "torchcompat.legacy.skimage.ssim:with_wider_window",
+                when=_conditions.passing("gaussian_weights"),
+            ),
+        ),
+    ),
+    Break(
         id="skimage-circle",
         kind=Kind.LOUD,
         library="scikit-image",

@@ -11,16 +11,33 @@ import numpy as np
 
 from torchcompat import effects
 from torchcompat._typing import Function
+from torchcompat.legacy._signatures import innermost
 from torchcompat.legacy.numpy._items import Items
 
 _KINDS = {"b": 0, "u": 1, "i": 1, "f": 2, "c": 2}
 _PYTHON: Any = {bool: np.dtype(bool), int: np.dtype(np.int64), float: np.dtype(float), complex: np.dtype(complex)}
 _NUMPY = (np.ndarray, np.generic)
 _PLAIN_FLOATS = ("d", "f")
+# These took the first type that held both operands, and in numpy's list int16 comes before uint16.
+_SIGNED_FIRST = (
+    "floordiv",
+    "ifloordiv",
+    "mod",
+    "imod",
+    "pow",
+    "ipow",
+    "power",
+    "and_",
+    "iand",
+    "or_",
+    "ior",
+    "xor",
+    "ixor",
+)
 _LARGEST = 65000  # any float array took a Python number up to this size without widening
 
 
-def _old_type(operands: Sequence[Any]) -> Optional[Any]:
+def _old_type(operands: Sequence[Any], operation: Any = None) -> Optional[Any]:
     """None if there is no scalar, or if an operand is not numeric or is another library's."""
     arrays, scalars = [], []
     for operand in operands:
@@ -38,19 +55,33 @@ def _old_type(operands: Sequence[Any]) -> Optional[Any]:
     result = np.result_type(*arrays)
     for value, _ in scalars:
         smallest = np.min_scalar_type(value)
-        if smallest.kind == "u" and result.kind != "u" and value < 2 ** (8 * smallest.itemsize - 1):
+        may_be_signed = result.kind != "u" or (
+            smallest.itemsize > result.itemsize and _name(operation) in _SIGNED_FIRST
+        )
+        if smallest.kind == "u" and may_be_signed and value < 2 ** (8 * smallest.itemsize - 1):
             smallest = np.dtype(f"i{smallest.itemsize}")
         result = np.promote_types(result, smallest)
     return result
+
+
+def _name(operation: Any) -> str:
+    return getattr(innermost(operation), "__name__", "")
+
+
+def _is_quick_power(operation: Function, base: Any, exponent: Any) -> bool:
+    """`**` took these for a square, a root and so on, which kept the type even of an array without dimensions."""
+    if type(base) is not np.ndarray or _name(operation) not in ("pow", "ipow"):
+        return False
+    return type(exponent) in (int, float) and exponent in ((-1, 0, 0.5, 1, 2) if base.dtype.kind == "f" else (2,))
 
 
 def _cast(operands: Sequence[Any], dtype: Any) -> Tuple[Any, ...]:
     return tuple(each if getattr(each, "ndim", 0) else dtype.type(each) for each in operands)
 
 
-def _as_before(operands: Sequence[Any]) -> Optional[Tuple[Any, ...]]:
+def _as_before(operands: Sequence[Any], operation: Any = None) -> Optional[Tuple[Any, ...]]:
     """The operands with their scalars in the old type of the result. None if that is today's too."""
-    dtype = _old_type(operands)
+    dtype = _old_type(operands, operation)
     return None if dtype is None or dtype == np.result_type(*operands) else _cast(operands, dtype)
 
 
@@ -90,8 +121,8 @@ def _may_overflow(left: Any, right: Any) -> bool:
 def operate(original: Function, *args: Any, **kwargs: Any) -> Any:
     if len(args) != 2 or kwargs or _is_unchanged(*args) or _is_unchanged(args[1], args[0]):
         return original(*args, **kwargs)
-    operands = _as_before(args)
-    if operands is None or _is_refused(*args):
+    operands = _as_before(args, original)
+    if operands is None or _is_refused(*args) or _is_quick_power(original, *args):
         return original(*args)
     effects.note("numpy-promotion")
     return original(*operands)
@@ -133,13 +164,28 @@ def clip(original: Function, *args: Any, **kwargs: Any) -> Any:
     return original(*args, **{**kwargs, **dict(zip(named, cast))})
 
 
+def clip_in_own_type(original: Function, *args: Any, **kwargs: Any) -> Any:
+    """Bounds that were numbers of the array's kind, or of a lower one, took the array's type."""
+    result = original(*args, **kwargs)
+    array = args[0] if args else kwargs.get("a")
+    if not isinstance(array, _NUMPY) or len(args) > 3 or "out" in kwargs or "dtype" in kwargs:
+        return result
+    bounds = [each for each in (*args[1:], *map(kwargs.get, ("a_min", "a_max", "min", "max"))) if each is not None]
+    dtype = getattr(result, "dtype", array.dtype)
+    is_widened = dtype != array.dtype and _KINDS.get(dtype.kind) == _KINDS.get(array.dtype.kind) and dtype.kind != "c"
+    if not is_widened or any(map(np.ndim, bounds)):
+        return result
+    effects.note("numpy-clip-type")
+    return result.astype(array.dtype)
+
+
 @effects.only_if(_may_overflow)
 def widening(original: Function, *args: Any, **kwargs: Any) -> Any:
     """An operator, a function of two operands, or `where`."""
     try:
         return original(*args, **kwargs)
     except OverflowError:
-        dtype = _old_type(args[-2:])
+        dtype = _old_type(args[-2:], original)
         if dtype is None:
             raise
     effects.note("numpy-scalar-overflow")

@@ -5,6 +5,8 @@ from typing import Any, Tuple
 import numpy as np
 import pandas as pd
 
+from torchcompat import context, versions
+
 
 def as_matrix(self: Any, columns: Any = None) -> Any:
     return np.array(self if columns is None or self.ndim == 1 else self.reindex(columns=columns))
@@ -68,17 +70,29 @@ class _Mixed:
 ix = property(_Mixed)
 
 
-def append(self: Any, other: Any, ignore_index: bool = False, verify_integrity: bool = False, sort: Any = False) -> Any:
+def append(self: Any, other: Any, ignore_index: bool = False, verify_integrity: bool = False, sort: Any = None) -> Any:
     if self.ndim == 2 and isinstance(other, (dict, pd.Series)):
         row = pd.Series(other)
         if row.name is None and not ignore_index:
             raise TypeError("a row without a name can be appended only with ignore_index=True")
         other = row.to_frame().T.infer_objects()
+        if _is_written_before("1.9"):  # pandas 1.3
+            other = other[sorted(other, key=lambda label: (isinstance(label, str), label))]
+        sort = False
     elif self.ndim == 2 and isinstance(other, list) and other and not isinstance(other[0], pd.DataFrame):
         other = pd.DataFrame(other)
+        if other.columns.isin(self.columns).all():
+            other = other.reindex(columns=self.columns)
     parts = [self, *other] if isinstance(other, (list, tuple)) else [self, other]
+    if self.ndim == 2 and sort is None:  # up to pandas 0.25, columns that differed in any way were sorted
+        columns = {tuple(part.columns) for part in parts if len(part.columns)}
+        sort = len(columns) > 1 and _is_written_before("1.5")
     joined = pd.concat(parts, ignore_index=ignore_index, verify_integrity=verify_integrity, sort=bool(sort))
     return joined if len(self) else joined.infer_objects()  # a table without rows has columns of objects
+
+
+def _is_written_before(torch: str) -> bool:
+    return versions.release(context.written_for() or versions.NEWEST_TORCH) < versions.release(torch)
 
 
 def iteritems(self: Any) -> Any:

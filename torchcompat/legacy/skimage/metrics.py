@@ -2,12 +2,11 @@
 
 from typing import Any
 
-import numpy as np
 from skimage import metrics
-from skimage.util.dtype import dtype_range
 
 from torchcompat import effects, versions
 from torchcompat._typing import Function
+from torchcompat.legacy.skimage.ssim import in_double
 
 
 def compare_mse(im1: Any, im2: Any) -> Any:
@@ -38,22 +37,14 @@ def compare_ssim(
         kwargs["channel_axis"] = -1 if multichannel else None
     else:
         kwargs["multichannel"] = multichannel
-    return _in_double(metrics.structural_similarity, X, Y, data_range=data_range, **kwargs)
+    return in_double(metrics.structural_similarity, X, Y, data_range=data_range, **kwargs)
 
 
 def ssim_with_range(original: Function, im1: Any, im2: Any, **kwargs: Any) -> Any:
     if kwargs.get("data_range") is not None or im1.dtype.kind != "f":
         return original(im1, im2, **kwargs)
     effects.note("skimage-data-range")
-    return _in_double(original, im1, im2, **kwargs)
-
-
-def _in_double(ssim: Function, im1: Any, im2: Any, data_range: Any = None, **kwargs: Any) -> Any:
-    """The old function worked in float64, and took the range from the first image's type: 2 for floats."""
-    if data_range is None:
-        lowest, highest = dtype_range[im1.dtype.type]
-        data_range = int(highest) - int(lowest)
-    return ssim(im1.astype(np.float64), im2.astype(np.float64), data_range=data_range, **kwargs)
+    return in_double(original, im1, im2, **kwargs)
 
 
 def with_multichannel(original: Function, *args: Any, **kwargs: Any) -> Any:

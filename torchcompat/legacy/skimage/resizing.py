@@ -27,7 +27,8 @@ def _with_first_defaults(image: Any, options: Dict[str, Any]) -> Any:
 
 def resize_defaults(original: Function, image: Any, output_shape: Any, *args: Any, **kwargs: Any) -> Any:
     options = _options(_RESIZE, args, kwargs)
-    return original(_with_first_defaults(image, options), output_shape, **options)
+    image = _with_first_defaults(image, options)
+    return original(_blurred(image, output_shape, options), output_shape, **options)
 
 
 def rescale_defaults(original: Function, image: Any, scale: Any, *args: Any, **kwargs: Any) -> Any:
@@ -36,7 +37,28 @@ def rescale_defaults(original: Function, image: Any, scale: Any, *args: Any, **k
     if has_channels and "channel_axis" not in options:
         effects.note("skimage-resize-defaults")
         options.update(_channels_last())
-    return original(_with_first_defaults(image, options), scale, **options)
+    image = _with_first_defaults(image, options)
+    if "channel_axis" not in kwargs:
+        image = _blurred(image, _scaled(image, scale, has_channels), options)
+    return original(image, scale, **options)
+
+
+def _blurred(image: Any, shape: Any, options: Dict[str, Any]) -> Any:
+    """0.14 passed the mode on to `ndimage` as it was, and there "reflect" repeats the border's pixel."""
+    if not options["anti_aliasing"] or options["mode"] != "reflect" or len(shape) > image.ndim:
+        return image
+    effects.note("skimage-resize-defaults")
+    factors = np.divide(image.shape, (*shape, *image.shape[len(shape) :]))
+    options["anti_aliasing"] = False
+    return ndimage.gaussian_filter(image, options.pop("anti_aliasing_sigma", _sigma(factors)), mode="reflect")
+
+
+def _sigma(factors: Any) -> Any:
+    return np.maximum(0, (factors - 1) / 2)
+
+
+def _scaled(image: Any, scale: Any, has_channels: bool) -> Any:
+    return np.maximum(np.round(np.multiply(scale, image.shape[:-1] if has_channels else image.shape)), 1)
 
 
 def pyramid_defaults(original: Function, image: Any, *args: Any, **kwargs: Any) -> Any:
@@ -64,8 +86,7 @@ def rescale(original: Function, image: Any, scale: Any, *args: Any, **kwargs: An
         return original(image, scale, **options)
     effects.note("skimage-resize-method")
     has_channels = [options.pop("multichannel", False), options.pop("channel_axis", None) is not None]
-    shape = np.round(np.multiply(scale, image.shape[:-1] if any(has_channels) else image.shape))
-    return _resized(image, np.maximum(shape, 1), **options)
+    return _resized(image, _scaled(image, scale, any(has_channels)), **options)
 
 
 def in_floats(original: Function, image: Any, *args: Any, **kwargs: Any) -> Any:
@@ -74,7 +95,8 @@ def in_floats(original: Function, image: Any, *args: Any, **kwargs: Any) -> Any:
     if result.dtype.kind in "fb":
         return result
     effects.note("skimage-resize-method")
-    return original(_floats(image, kwargs.get("preserve_range", False)), *args, **kwargs)
+    preserve_range = args[7] if args[7:] else kwargs.get("preserve_range", False)
+    return original(_floats(image, preserve_range), *args, **kwargs)
 
 
 def _is_unchanged(image: Any, options: Dict[str, Any]) -> bool:
@@ -84,6 +106,10 @@ def _is_unchanged(image: Any, options: Dict[str, Any]) -> bool:
 
 def _floats(image: Any, preserve_range: bool) -> Any:
     return image.astype(float) if preserve_range and image.dtype != np.float32 else img_as_float(image)
+
+
+def _falls_between_pixels(old: int, new: int) -> bool:
+    return any(old * (2 * index + 1) % (2 * new) == 0 for index in range(new))
 
 
 def _resized(
@@ -104,10 +130,12 @@ def _resized(
     factors, is_mask = np.divide(image.shape, shape), image.dtype == bool
     order = int(not is_mask) if order is None else order
     if not is_mask if anti_aliasing is None else anti_aliasing:
-        sigma = np.maximum(0, (factors - 1) / 2) if anti_aliasing_sigma is None else anti_aliasing_sigma
+        sigma = _sigma(factors) if anti_aliasing_sigma is None else anti_aliasing_sigma
         image = ndimage.gaussian_filter(image, sigma, mode=_NDIMAGE_MODES.get(mode, mode), cval=cval)
     image = _floats(image, preserve_range)
     if image.ndim in (2, 3) and shape[2:] == image.shape[2:]:
+        if order == 0 and any(map(_falls_between_pixels, image.shape[:2], shape)):
+            effects.warn_inexact("with order=0, the old resize chose between two equally near pixels by rounding error")
         down, across = factors[:2]
         matrix = np.array([[across, 0, (across - 1) / 2], [0, down, (down - 1) / 2], [0, 0, 1]])
         result = transform.warp(image, matrix, output_shape=shape[:2], order=order, mode=mode, cval=cval, clip=False)

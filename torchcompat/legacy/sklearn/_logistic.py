@@ -1,4 +1,4 @@
-"""`LogisticRegression` of each class against the rest.
+"""`LogisticRegression` of each class against the rest, and multinomial for two classes.
 
 Searches and cross-validation fit through joblib, often in other processes, where no line of the project is running. So
 these methods are changed for every caller, and act only on a model that asked for the old scheme or would be refused.
@@ -14,7 +14,8 @@ from torchcompat import effects
 from torchcompat._typing import Function
 from torchcompat.legacy._signatures import parameters
 
-_MARK = "_torchcompat_one_vs_rest"
+# For each value of `multi_class`, the attribute that marks a model which asked for it. Pickles hold these names.
+_MARKS = {"ovr": "_torchcompat_one_vs_rest", "multinomial": "_torchcompat_multinomial"}
 
 
 def construct(original: Function, self: Any, *args: Any, **kwargs: Any) -> None:
@@ -32,18 +33,39 @@ def construct(original: Function, self: Any, *args: Any, **kwargs: Any) -> None:
     if kwargs.get("penalty") == "none":
         kwargs["penalty"] = None
     original(self, *args, **kwargs)
-    if gone.get("multi_class") == "ovr":
-        setattr(self, _MARK, True)
+    if gone.get("multi_class") in _MARKS:
+        setattr(self, _MARKS[gone["multi_class"]], True)
 
 
 def _is_one_vs_rest(model: Any, classes: Any) -> bool:
-    return len(classes) > 2 and (model.solver == "liblinear" or hasattr(model, _MARK))
+    return len(classes) > 2 and (model.solver == "liblinear" or hasattr(model, _MARKS["ovr"]))
+
+
+def _is_multinomial_pair(model: Any, classes: Any) -> bool:
+    return len(classes) == 2 and hasattr(model, _MARKS["multinomial"])
+
+
+def _fit_pair(original: Function, self: Any, X: Any, y: Any, sample_weight: Any, **kwargs: Any) -> Any:
+    """Opposite weights for the two classes are half the binary model's, which halves their L2 penalty beside L1."""
+    effects.note("sklearn-logistic")
+    given = self.l1_ratio
+    strength = (1 + (given or 0)) / 2
+    self.l1_ratio = given and given / strength
+    weights = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight)
+    try:
+        original(self, X, y, weights / strength, **kwargs)
+    finally:
+        self.l1_ratio = given
+    self.coef_, self.intercept_ = self.coef_ / 2, self.intercept_ / 2
+    return self
 
 
 def _fit(original: Function, self: Any, X: Any, y: Any, sample_weight: Any = None, **kwargs: Any) -> Any:
     from sklearn.base import clone
     from sklearn.utils.class_weight import compute_class_weight
 
+    if _is_multinomial_pair(self, np.unique(y)):
+        return _fit_pair(original, self, X, y, sample_weight, **kwargs)
     if (np.ndim(y) > 1 and np.shape(y)[1] > 1) or not _is_one_vs_rest(self, np.unique(y)):
         return original(self, X, y, sample_weight, **kwargs)
     effects.note("sklearn-logistic")
@@ -70,6 +92,8 @@ def _fit(original: Function, self: Any, X: Any, y: Any, sample_weight: Any = Non
 def _predict_proba(original: Function, self: Any, X: Any) -> Any:
     from scipy.special import expit
 
+    if _is_multinomial_pair(self, getattr(self, "classes_", ())):
+        return expit(np.outer(self.decision_function(X), [-2, 2]))
     if not _is_one_vs_rest(self, getattr(self, "classes_", ())):
         return original(self, X)
     each = expit(self.decision_function(X))
@@ -78,9 +102,10 @@ def _predict_proba(original: Function, self: Any, X: Any) -> Any:
 
 def _clone(original: Function, self: Any) -> Any:
     copy = original(self)
-    copy.__dict__.pop(_MARK, None)
-    if hasattr(self, _MARK):
-        setattr(copy, _MARK, True)
+    for mark in _MARKS.values():
+        copy.__dict__.pop(mark, None)
+        if hasattr(self, mark):
+            setattr(copy, mark, True)
     return copy
 
 
