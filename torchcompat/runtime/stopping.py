@@ -48,6 +48,7 @@ class _Stopper:
     def __init__(self, show: Callable[..., Any]) -> None:
         self._show = show
         self._process = os.getpid()
+        self._is_stopping = False
 
     def stop(self, error: Exception) -> None:
         """If this returns, the caller raises the error."""
@@ -62,6 +63,7 @@ class _Stopper:
                     signal.pthread_kill(threading.main_thread().ident or 0, _STOP)
             _abandon(error, sys._getframe())
             return
+        self._is_stopping = True
         try:
             traceback = None
             for frame in frames.outward():
@@ -74,29 +76,32 @@ class _Stopper:
                     print("torchcompat: stopped here, before the script could overwrite anything", file=sys.stderr)
             _stop_ancestors()
         finally:
-            self._exit(2 if isinstance(error, UsageError) else 1, sys._getframe())
+            self._exit(2 if isinstance(error, UsageError) else 1)
 
     def on_signal(self, number: int, frame: Optional[FrameType]) -> None:
+        if self._is_stopping:  # several workers may refuse at once
+            return
         if _is_interactive():
             error = Refusal("torchcompat stopped a worker or a thread of this code; its message is above")
             if _abandon(error, frame):
                 raise error
             return
+        self._is_stopping = True
         saving = [each for each in frames.outward(frame) if _is_saving(each)]
         if not saving:
-            self._exit(1, sys._getframe())
+            self._exit(1)
 
         def exit_on_return(frame: FrameType, event: str, argument: Any) -> Any:
-            return self._exit(1, sys._getframe()) if event == "return" else exit_on_return
+            return self._exit(1) if event == "return" else exit_on_return
 
         # A file must not be left half written. torch's handler of SIGCHLD raises when a loader's worker ends.
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         sys.settrace(_trace_nothing)
         saving[-1].f_trace = exit_on_return
 
-    def _exit(self, code: int, own_frame: FrameType) -> NoReturn:
+    def _exit(self, code: int) -> NoReturn:
         try:
-            own_stack = set(frames.outward(own_frame))
+            own_stack = set(frames.outward(sys._getframe()))
             while any(_is_saving(frame) for frame in _all_frames() if frame not in own_stack):
                 time.sleep(0.01)
             if os.getpid() == self._process:  # a fork would write its parent's buffers a second time
@@ -164,7 +169,8 @@ def _status(process: int) -> List[int]:
 
 def _is_interactive() -> bool:
     return os.environ.get(_LEADER) == str(os.getpid()) and any(
-        _is_host(frame) or (frame.f_code.co_filename == "<stdin>" and hasattr(sys, "ps1")) for frame in _all_frames()
+        _is_host(frame) or (frame.f_code.co_filename.startswith("<stdin") and hasattr(sys, "ps1"))
+        for frame in _all_frames()
     )
 
 
