@@ -25,7 +25,10 @@ setup(
         "PyYAML",
         'tomli; python_version < "3.11"',
     ],
-    extras_require={"notebooks": ["ipykernel>=6", "jupyter-client>=7", "nbclient>=0.6"], "verify": ["uv>=0.8.4"]},
+    extras_require={
+        "notebooks": ["ipykernel>=6", "jupyter-client>=7", "nbclient>=0.6"],
+        "verify": ["uv>=0.8.4", 'py-rattler>=0.30; python_version >= "3.10"', "numpy", "Pillow"],
+    },
     entry_points={"console_scripts": ["torchcompat = torchcompat.cli:main"]},
     classifiers=[
         "Programming Language :: Python :: 3",
