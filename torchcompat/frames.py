@@ -1,4 +1,4 @@
-"""Who called? The one walk up the stack."""
+"""Who called? Walking up the stack."""
 
 import os
 import sys
@@ -20,10 +20,10 @@ def outward(frame: Optional[FrameType] = None) -> Iterator[FrameType]:
 
 def caller(where: Callable[[FrameType], object] = bool) -> Optional[FrameType]:
     """The nearest frame outside this package for which `where` holds."""
-    for frame in outward(sys._getframe(1)):
-        if not frame.f_code.co_filename.startswith(_OWN_FILES) and where(frame):
-            return frame
-    return None
+    frame: Optional[FrameType] = sys._getframe(1)  # not by `outward`: a generator would slow every patched layer
+    while frame and (frame.f_code.co_filename.startswith(_OWN_FILES) or not where(frame)):
+        frame = frame.f_back
+    return frame
 
 
 def package_of(frame: Optional[FrameType]) -> str:

@@ -3,6 +3,4 @@
 Private: see `torchcompat.old`.
 """
 
-from torchcompat.legacy import _moved
-
-_moved.install()
+from torchcompat.legacy import _moved  # noqa: F401 - stored pickles name the former paths

@@ -37,5 +37,4 @@ class _Finder:
         sys.modules[module.__name__] = import_module("torchcompat." + _MOVED[module.__name__[len(_PACKAGE) :]])
 
 
-def install() -> None:
-    sys.meta_path.append(_Finder())
+sys.meta_path.append(_Finder())

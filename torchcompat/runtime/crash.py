@@ -54,11 +54,10 @@ def _hide_our_frames(error: Optional[BaseException], seen: Set[int]) -> None:
     kept: List[TracebackType] = []
     for entry in _entries(error.__traceback__):
         file = entry.tb_frame.f_code.co_filename
+        is_ours = below(file, OWN_PACKAGE) or file.startswith("<frozen importlib") or _is_our_parser(entry, error)
         if file == _MAIN_SCRIPT_RUNNER:
             kept.clear()  # what came before is the launcher, which plain Python would not have had
-        elif not (below(file, OWN_PACKAGE) or file.startswith("<frozen importlib")) and not _is_our_parser(
-            entry, error
-        ):
+        elif not is_ours:
             kept.append(entry)
     traceback = None
     for entry in reversed(kept):

@@ -7,6 +7,7 @@ from typing import FrozenSet, NamedTuple, Optional, Sequence
 
 from torchcompat import bounds, settings
 from torchcompat.catalog import BREAKS
+from torchcompat.catalog.record import Kind
 from torchcompat.errors import UsageError
 from torchcompat.findings import whole_models
 from torchcompat.folders import relative
@@ -37,8 +38,9 @@ def make_plan(start: Path, options: Options) -> Plan:
         raise UsageError(f"--steps must be 1 or more, not {options.steps}")
     if options.seed is not None and not 0 <= options.seed < 2**32:
         raise UsageError(f"--seed must be from 0 to {2**32 - 1}, not {options.seed}")
-    flags = {"cpu": options.cpu, "as-gpu": options.as_gpu, "trust-pickles": options.trust_pickles}
-    flagged = [shim for shim, is_on in flags.items() if is_on]
+    # An optional shim has a flag of its own name.
+    optional = [name for name, record in BREAKS.items() if record.kind is Kind.OPTIONAL]
+    flagged = [name for name in optional if getattr(options, name.replace("-", "_"), False)]
     found = settings.resolve(start, options.written_for, [*options.with_, *flagged], options.without)
     roots = [found.root, *(find_named_root(os.fspath(name)) for name in options.roots)]
     report, trace = _output_path("--report", options.report), _output_path("--trace", options.trace)
@@ -53,7 +55,7 @@ def make_plan(start: Path, options: Options) -> Plan:
     return Plan(
         id=os.urandom(8).hex(),
         roots=[str(root) for root in roots],
-        shims=sorted(found.shims | {"cpu"} if "as-gpu" in found.shims else found.shims),
+        shims=sorted(found.shims.union(*(BREAKS[shim].implies for shim in found.shims))),
         written_for=found.written_for,
         journal=journal.create(),
         owner=os.getpid(),
