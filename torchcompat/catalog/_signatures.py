@@ -16,7 +16,7 @@ _REDUCTIONS = ("all", "any", "max", "mean", "median", "min", "split", "rsplit", 
 
 
 def old_signatures(break_id: str, rows: Mapping[str, str]) -> Tuple[Rule, ...]:
-    """Rules for targets that took more than they do. A row gives the old parameters: "y * sr old=new gone=".
+    """Rules for targets that lost parameters. A row gives the old parameters: "y * sr old=new gone=".
 
     First come those that were positional, without `self`; after the star are those that now need their keyword. Then
     "old=new" is a keyword that was renamed, and "gone=" one that has no effect on the result and is dropped.
@@ -31,7 +31,7 @@ def old_signatures(break_id: str, rows: Mapping[str, str]) -> Tuple[Rule, ...]:
 
 
 def signature_errors(rows: Mapping[str, str]) -> Tuple[str, ...]:
-    """What Python says to the old calls."""
+    """The errors that the old calls now raise."""
     parsed = {targets: _parsed(row) for targets, row in rows.items()}
     names = {
         target.split(".__init__")[0].rpartition(".")[2] for key in rows if parsed[key][1] for target, _ in _each(key)
@@ -61,7 +61,7 @@ def _parsed(row: str) -> Tuple[int, Sequence[str], Dict[str, str]]:
 
 
 def _each(targets: str) -> Iterator[Tuple[str, int]]:
-    """Each target, with the number of parameters that a caller does not see."""
+    """Each target, with 1 if it is a method that takes `self`, and else 0."""
     module, _, names = targets.partition(":")
     return ((f"{module}.{name}", int("." in name)) for name in names.split())
 

@@ -1,4 +1,4 @@
-"""gym. Its changes lie deep inside it, so the cure is an older release."""
+"""gym. Its changes are internal, so the only fix is an older release."""
 
 import ast
 from typing import TYPE_CHECKING
@@ -23,31 +23,33 @@ _LATER = (
 )
 
 
-def _is_on_an_environment(site: "Site") -> bool:
+def _is_called_on_env(site: "Site") -> bool:
     return site.call is not None and site.mentions(getattr(site.node, "value", None), "env")
 
 
-def _with_gym(site: "Site") -> object:
+def _imports_gym(site: "Site") -> object:
     return site.file_imports("gym") or (not site.file_imports("gymnasium") and MAYBE)
 
 
-def _steps_to_four(site: "Site") -> object:
+def _unpacks_four_from_step(site: "Site") -> object:
     targets = getattr(site.scopes.parents.get(site.call or site.node), "targets", [])
     is_old = any(len(getattr(target, "elts", ())) == 4 for target in targets)
     # Wrappers for many environments at once, and home-made ones, return four values to this day.
     assignments = (each for each in site.scopes.nodes(ast.Assign) if len(getattr(each.targets[0], "elts", ())) == 5)
     is_new = any(site.mentions(each.value, "step", whole=True) for each in assignments)
-    return is_old and not is_new and _is_on_an_environment(site) and _with_gym(site)
+    return is_old and not is_new and _is_called_on_env(site) and _imports_gym(site)
 
 
 def _seeds_an_environment(site: "Site") -> object:
     receiver = getattr(site.node, "value", None)
-    return _is_on_an_environment(site) and not site.mentions(receiver, "space", "random") and _with_gym(site)
+    return _is_called_on_env(site) and not site.mentions(receiver, "space", "random") and _imports_gym(site)
 
 
 def _makes_an_old_environment(site: "Site") -> bool:
     tree = site.scopes.tree
-    is_old = any(map(_steps_to_four, site.calls_of("step"))) or any(map(_seeds_an_environment, site.calls_of("seed")))
+    is_old = any(map(_unpacks_four_from_step, site.calls_of("step"))) or any(
+        map(_seeds_an_environment, site.calls_of("seed"))
+    )
     return site.mentions(tree, *_REPLACED) or (is_old and not site.mentions(tree, *_LATER))
 
 
@@ -67,7 +69,7 @@ RECORDS = (
             "state, info = env.reset(seed=1)\nstate, reward, terminated, truncated, info = env.step(action)\n"
             "done = terminated or truncated"
         ),
-        rules=(Pattern(".step", when=_steps_to_four), Pattern(".seed", when=_seeds_an_environment)),
+        rules=(Pattern(".step", when=_unpacks_four_from_step), Pattern(".seed", when=_seeds_an_environment)),
         errors=(r"'\w*Env\w*' object has no attribute 'seed'", r"too many values to unpack \(expected 4"),
         signs=("gym",),
         pins=("gym<0.24", "pygame"),

@@ -1,4 +1,4 @@
-"""imageio 2.28 put one thin plugin for Pillow in place of those that converted pixels and took options of their own."""
+"""imageio 2.28 replaced its Pillow plugins, which converted pixels and had their own options, by one that does not."""
 
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _UNSEEN = _conditions.only_in_a_run
 
 
-def lasts_seconds(site: "Site") -> bool:
+def gives_gif_timing(site: "Site") -> bool:
     duration = site.constant("duration")
     return isinstance(duration, (int, float)) and duration < 10
 
@@ -67,7 +67,7 @@ RECORDS = (
         after="imageio.mimsave(path, frames, duration=500, loop=0)",
         rules=(
             *wrapped("imageio", "imread", ":read", when=_UNSEEN),
-            *wrapped("imageio", "mimwrite mimsave get_writer", ":with_seconds", when=lasts_seconds),
+            *wrapped("imageio", "mimwrite mimsave get_writer", ":with_gif_timing_in_seconds", when=gives_gif_timing),
         ),
     ),
 )

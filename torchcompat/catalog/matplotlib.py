@@ -1,4 +1,4 @@
-"""matplotlib's names, parameters and colours. How a figure looks is not kept."""
+"""matplotlib's names, parameters and colours. The look of a figure is not restored."""
 
 from typing import TYPE_CHECKING
 

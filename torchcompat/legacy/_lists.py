@@ -16,7 +16,7 @@ def _noting(name: str) -> Function:
 
 
 class NotingList(list):  # type: ignore[type-arg]
-    """Most callers only read it, so it counts as an effect when it is used as no tuple can be. It pickles as a list."""
+    """Reports an effect only when it is used in a way that a tuple would refuse. It pickles as a plain list."""
 
     def __init__(self, items: Iterable[Any] = (), break_id: str = "") -> None:
         super().__init__(items)

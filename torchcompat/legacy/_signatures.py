@@ -41,7 +41,7 @@ def default(break_id: str, keyword: str, position: Optional[int], value: Any) ->
 
 
 def parameters(original: Function) -> Container[str]:
-    """The names that the library's function takes today, whatever wrappers are round it."""
+    """The names that the library's function takes today, inside any wrappers."""
     return _parameters(innermost(original))
 
 

@@ -17,7 +17,7 @@ def _extension(uri: Any, format: Optional[str]) -> str:
     return str(format or path).rpartition(".")[2].lower()
 
 
-def _converted(image: Any, extension: str) -> Any:
+def _as_storable(image: Any, extension: str) -> Any:
     from imageio.core import image_as_uint
 
     if extension not in (*_PLUGINS, "gif"):
@@ -34,21 +34,21 @@ def _converted(image: Any, extension: str) -> Any:
 
 
 def write(original: Function, uri: Any, im: Any, format: Any = None, **kwargs: Any) -> Any:
-    return original(uri, _converted(im, _extension(uri, format)), format, **kwargs)
+    return original(uri, _as_storable(im, _extension(uri, format)), format, **kwargs)
 
 
 def write_frames(original: Function, uri: Any, ims: Any, format: Any = None, **kwargs: Any) -> Any:
     if _extension(uri, format) == "gif":
-        ims = [_converted(frame, "gif") for frame in ims]
+        ims = [_as_storable(frame, "gif") for frame in ims]
     return original(uri, ims, format, **kwargs)
 
 
 def append_frame(original: Function, self: Any, im: Any, *args: Any, **kwargs: Any) -> Any:
-    return original(self, _converted(im, _extension("", self.request.extension)), *args, **kwargs)
+    return original(self, _as_storable(im, _extension("", self.request.extension)), *args, **kwargs)
 
 
 def write_for_skimage(original: Function, fname: Any, arr: Any, *args: Any, **kwargs: Any) -> Any:
-    return original(fname, _converted(arr, _extension(fname, None)), *args, **kwargs)
+    return original(fname, _as_storable(arr, _extension(fname, None)), *args, **kwargs)
 
 
 def read_with_keywords(original: Function, uri: Any, format: Any = None, **kwargs: Any) -> Any:
@@ -65,22 +65,22 @@ def read_with_keywords(original: Function, uri: Any, format: Any = None, **kwarg
 def read(original: Function, uri: Any, format: Any = None, **kwargs: Any) -> Any:
     from PIL import Image
 
-    is_of_old_call = set(kwargs) <= {"pilmode", "as_gray", "exifrotate", "ignoregamma"}
+    has_only_old_keywords = set(kwargs) <= {"pilmode", "as_gray", "exifrotate", "ignoregamma"}
     if (
-        is_of_old_call
+        has_only_old_keywords
         and _extension(uri, format) in _PLUGINS
         and isinstance(uri, (str, os.PathLike))
         and os.path.isfile(uri)
     ):
         with Image.open(uri) as image:
-            is_turned = image.format == "JPEG" and image.getexif().get(_ORIENTATION, 1) != 1
-            if is_turned or image.mode in ("1", "P", "LA"):
+            is_rotated = image.format == "JPEG" and image.getexif().get(_ORIENTATION, 1) != 1
+            if is_rotated or image.mode in ("1", "P", "LA"):
                 effects.note("imageio-defaults")
                 format = f"{image.format}-PIL"
     return original(uri, format, **kwargs)
 
 
-def with_seconds(original: Function, uri: Any, *args: Any, **kwargs: Any) -> Any:
+def with_gif_timing_in_seconds(original: Function, uri: Any, *args: Any, **kwargs: Any) -> Any:
     format = next((each for each in args if isinstance(each, str)), kwargs.get("format"))
     if _extension(uri, format) == "gif":
         effects.note("imageio-defaults")

@@ -10,7 +10,7 @@ from torchcompat._typing import Function
 Size = Tuple[int, int]
 
 _COLOUR_MODES = ("RGB", "RGBA", "RGBX", "CMYK", "P")
-_WEIGHTED_MODES = {"LA": "La", "RGBA": "RGBa"}
+_PREMULTIPLIED_MODES = {"LA": "La", "RGBA": "RGBa"}
 _LUMA = (19595, 38470, 7471)  # of red, green and blue, in 65536ths
 
 
@@ -26,8 +26,8 @@ def resize(original: Function, self: Any, size: Any, *args: Any, **kwargs: Any) 
 
 
 def premultiplied(image: Any, change: Function) -> Any:
-    """Pillow 6 weighted colours by alpha around any resampling, even nearest, and that rounds them."""
-    weighted = _WEIGHTED_MODES.get(image.mode)
+    """Pillow 6 premultiplied by alpha for any resampling, even nearest, which rounds the colours."""
+    weighted = _PREMULTIPLIED_MODES.get(image.mode)
     return change(image.convert(weighted)).convert(image.mode) if weighted else change(image)
 
 
@@ -47,9 +47,9 @@ def scale(original: Function, image: Any, *args: Any, **kwargs: Any) -> Any:
 
 
 def _with_nearest(keyword: str, resize: Function, image: Any, options: Dict[str, Any]) -> Any:
-    is_default = options.get(keyword) is None and image.mode not in ("1", "P")  # those two have no other filter
-    is_weighted = options.get(keyword) == Image.NEAREST and image.mode in _WEIGHTED_MODES
-    if not (is_default or is_weighted) or options.get("factor") == 1 or options.get("size") == image.size:
+    is_default = options.get(keyword) is None and image.mode not in ("1", "P")  # these modes always use nearest
+    is_premultiplied = options.get(keyword) == Image.NEAREST and image.mode in _PREMULTIPLIED_MODES
+    if not (is_default or is_premultiplied) or options.get("factor") == 1 or options.get("size") == image.size:
         return resize(image, **options)
     effects.note("pillow-resize-filter")
     return premultiplied(image, lambda image: resize(image, **{**options, keyword: Image.NEAREST}))
@@ -78,7 +78,7 @@ def width_first(original: Function, self: Any, size: Any, *args: Any, **kwargs: 
     (width, height), resample = size, options.get("resample")
     left, top, right, bottom = options.get("box") or (0, 0, *self.size)
     goes_height_first = width != self.width and self.height - height > max(0, 2 * (self.width - width))
-    # Pillow resizes an image with alpha by calling this method again, on weighted colours.
+    # Pillow resizes an image with alpha by calling this method again, on premultiplied colours.
     is_one_pass = resample == Image.NEAREST or self.mode in ("1", "P", "LA", "RGBA")
     if not goes_height_first or is_one_pass or options.get("reducing_gap"):
         return original(self, size, *args, **kwargs)

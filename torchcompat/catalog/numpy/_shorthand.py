@@ -1,4 +1,4 @@
-"""What numpy's files of records share."""
+"""Constants that numpy's records share."""
 
 ARRAYS = ("numpy.ndarray",)
 INDEXED = (*ARRAYS, "torchcompat.legacy.numpy._items.Items")  # an array, or what another shim has put in its place

@@ -1,4 +1,4 @@
-"""numpy's functions and methods that are gone, or that take less than they did."""
+"""numpy's functions and methods that are gone, or that accept fewer kinds of argument than they did."""
 
 import ast
 from typing import TYPE_CHECKING, Optional, Tuple
@@ -49,7 +49,7 @@ _FROM_NPYIO = "fromregex genfromtxt load loadtxt packbits save savetxt savez sav
 _FROM_STRIDE_TRICKS = "broadcast_arrays broadcast_shapes broadcast_to"
 
 
-def means_the_builtin(site: "Site") -> bool:
+def is_alias_of_builtin(site: "Site") -> bool:
     """numpy 2 has `bool` and `long` again, as types of its own, which only a test of type tells apart."""
     tests = (site.names.of(getattr(outer, "func", None)) for outer in site.scopes.ancestors(site.node))
     return site.spelling not in ("bool", "long") or "builtins.isinstance" not in tests
@@ -69,7 +69,7 @@ def _renamed(old: str, new: str) -> Optional[Rename]:
     return Rename(new.replace(":", ".")) if new.startswith("numpy:") and "." not in old else None
 
 
-def _gone(*names: str) -> Tuple[str, ...]:
+def _errors_for(*names: str) -> Tuple[str, ...]:
     """The errors for names that left numpy's top level."""
     name = "(" + "|".join(names) + ")"
     return (
@@ -92,13 +92,13 @@ RECORDS = (
         after="cells = corners.astype(int)",
         rules=(
             *(
-                Missing(f"numpy.{old}", f"builtins:{new}", edit=Rename(f"builtins.{new}", when=means_the_builtin))
+                Missing(f"numpy.{old}", f"builtins:{new}", edit=Rename(f"builtins.{new}", when=is_alias_of_builtin))
                 for old, new in _BUILTINS.items()
             ),
             Missing("numpy.typeDict", "numpy:sctypeDict", edit=Rename("numpy.sctypeDict")),
             Missing("numpy.warnings", ":warnings"),
         ),
-        errors=_gone(*_BUILTINS, "typeDict", "warnings"),
+        errors=_errors_for(*_BUILTINS, "typeDict", "warnings"),
     ),
     Break(
         id="numpy-2-names",
@@ -127,7 +127,7 @@ RECORDS = (
             MissingModule("numpy.core.umath_tests", "torchcompat.legacy.numpy._umath_tests"),
         ),
         errors=(
-            *_gone(*" ".join((*_RENAMED_IN_2.values(), _EXCEPTIONS, _REWRITTEN_FOR_2)).split()),
+            *_errors_for(*" ".join((*_RENAMED_IN_2.values(), _EXCEPTIONS, _REWRITTEN_FOR_2)).split()),
             r"module 'numpy\.lib' has no attribute 'pad'",
             r"No module named 'numpy\.(lib\.\w+|core\.umath_tests)'",
             r"cannot import name '\w+' from 'numpy\.(lib\.npyio|lib\.stride_tricks|core\.numeric)'",
@@ -152,7 +152,7 @@ RECORDS = (
             Missing("numpy.chararray", "numpy.char:chararray"),
             *(Missing(f"numpy.{name}", f":{name}") for name in ("alen", "asscalar", "in1d")),
         ),
-        errors=_gone("rank", "loads", "trapz", "row_stack", "chararray", "alen", "asscalar", "in1d"),
+        errors=_errors_for("rank", "loads", "trapz", "row_stack", "chararray", "alen", "asscalar", "in1d"),
     ),
     Break(
         id="numpy-methods",

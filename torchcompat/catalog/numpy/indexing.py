@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from torchcompat.source.site import Site
 
 
-def _listed(site: "Site") -> List[ast.expr]:
+def _list_items(site: "Site") -> List[ast.expr]:
     """The items of an index that is visibly a list."""
     if site.operand.tensor or not isinstance(site.parent, ast.Subscript):
         return []
@@ -21,15 +21,15 @@ def _listed(site: "Site") -> List[ast.expr]:
     return [index.elt] if isinstance(index, ast.ListComp) else index.elts if isinstance(index, ast.List) else []
 
 
-def lists_slices(site: "Site") -> bool:
-    return site.file_imports("numpy") and any(site.mentions(item, "slice", whole=True) for item in _listed(site))
+def is_list_of_slices(site: "Site") -> bool:
+    return site.file_imports("numpy") and any(site.mentions(item, "slice", whole=True) for item in _list_items(site))
 
 
-def lists_sequences(site: "Site") -> bool:
+def is_list_of_sequences(site: "Site") -> bool:
     return (
         not site.operand.builtin
         and site.file_imports("numpy")
-        and any(isinstance(item, (ast.List, ast.ListComp)) for item in _listed(site))
+        and any(isinstance(item, (ast.List, ast.ListComp)) for item in _list_items(site))
     )
 
 
@@ -44,7 +44,7 @@ RECORDS = (
         "for each axis. Now it is one array of indices into the first axis.",
         before="cells = table[[rows, columns]]",
         after="cells = table[rows, columns]",
-        rules=(Syntax("x[i]", ":by_sequences", on=INDEXED, when=lists_sequences),),
+        rules=(Syntax("x[i]", ":by_sequences", on=INDEXED, when=is_list_of_sequences),),
         errors=(r"boolean index did not match indexed array along (dimension|axis) 0; .* boolean \w+ is 1\b",),
     ),
     Break(
@@ -56,7 +56,7 @@ RECORDS = (
         explanation="A list that held a slice, `None` or `...` was read as a tuple.",
         before="crop = volume[[slice(a, b) for a, b in bounds]]",
         after="crop = volume[tuple(slice(a, b) for a, b in bounds)]",
-        rules=(Syntax("x[i]", ":by_slices", on=INDEXED, when=lists_slices),),
+        rules=(Syntax("x[i]", ":by_slices", on=INDEXED, when=is_list_of_slices),),
         errors=(r"only integers, slices \(`:`\), ellipsis \(`\.\.\.`\), numpy\.newaxis",),
         signs=("slice", "s_", "newaxis", "Ellipsis"),
     ),

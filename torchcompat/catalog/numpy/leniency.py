@@ -1,4 +1,4 @@
-"""Arguments that numpy made the best of, and now refuses."""
+"""Irregular arguments that numpy accepted, and now refuses."""
 
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _UNSEEN = _conditions.only_in_a_run
 
 
-def has_odd_delimiter(site: "Site") -> bool:
+def has_unsupported_delimiter(site: "Site") -> bool:
     delimiter = site.constant("delimiter", 3)
     return isinstance(delimiter, str) and (len(delimiter) > 1 or delimiter == "\n")
 
@@ -77,7 +77,7 @@ RECORDS = (
         explanation="A newline never occurred within a line, so it read each line as one field.",
         before='names = np.loadtxt(path, str, delimiter="\\n")',
         after='names = np.genfromtxt(path, str, delimiter="\\n")',
-        rules=(Wrapped("numpy.loadtxt", ":loadtxt", when=has_odd_delimiter),),
+        rules=(Wrapped("numpy.loadtxt", ":loadtxt", when=has_unsupported_delimiter),),
         errors=(r"control character 'delimiter' cannot be a newline", r"control character must be a single unicode"),
     ),
     Break(

@@ -1,4 +1,4 @@
-"""What numpy took for a number."""
+"""Arrays of one item used as scalars, and `sum` of a generator."""
 
 import ast
 from typing import TYPE_CHECKING
@@ -36,7 +36,7 @@ RECORDS = (
         after="width = np.fromfile(file, np.int32, count=1).item()",
         rules=(
             Syntax("number", ":as_number", on=ARRAYS, when=is_read_from_bytes),
-            Syntax("x[i]=a", ":cells", on=INDEXED, when=_conditions.only_in_a_run),
+            Syntax("x[i]=a", ":assign_element", on=INDEXED, when=_conditions.only_in_a_run),
             *wrapped("numpy", "arange", ":with_numbers", when=_conditions.only_in_a_run),
         ),
         errors=(
@@ -54,7 +54,7 @@ RECORDS = (
         explanation="In an assignment to a row or a slice, each array of one item in the list counted as a number.",
         before="boxes[i] = [x, y, scores[i : i + 1]]",
         after="boxes[i] = [x, y, scores[i : i + 1].item()]",
-        rules=(Syntax("x[i]=a", ":rows", on=INDEXED, when=_conditions.only_in_a_run),),
+        rules=(Syntax("x[i]=a", ":assign_list", on=INDEXED, when=_conditions.only_in_a_run),),
         errors=(r"The requested array would exceed the maximum number of dimension",),
     ),
     Break(

@@ -23,15 +23,15 @@ _NARROW = (
         for name in ["float16", "float32", "complex64", "int8", "int16", "int32", "uint8", "uint16", "uint32", "uint64"]
     ),
 )
-_GIVE_DOUBLES = ("numpy.float64", "numpy.sqrt", "numpy.log", "numpy.exp", "numpy.cos", "numpy.sin")
+_RETURN_FLOAT64 = ("numpy.float64", "numpy.sqrt", "numpy.log", "numpy.exp", "numpy.cos", "numpy.sin")
 _UNSEEN = _conditions.only_in_a_run
 
 
-def scales_singles_by_a_double(site: "Site") -> bool:
+def mixes_float32_with_a_float64_scalar(site: "Site") -> bool:
     made = [site.inference.definition(node) for node in site.operand_nodes]
     calls = [call for call in made if isinstance(call, ast.Call) and len(call.args) == 1]
     return any(
-        site.names.public(call.func) in _GIVE_DOUBLES and site.inference.of(call.args[0]).builtin for call in calls
+        site.names.public(call.func) in _RETURN_FLOAT64 and site.inference.of(call.args[0]).builtin for call in calls
     ) and any(site.mentions(node, "float32", whole=True) for node in made)
 
 
@@ -47,7 +47,7 @@ RECORDS = (
         before="noisy = image + np.sqrt(variance)",
         after="noisy = image + float(np.sqrt(variance))",
         rules=(
-            *(Operator(sign, ":operate", on=_NARROW, when=scales_singles_by_a_double) for sign in _SIGNS),
+            *(Operator(sign, ":operate", on=_NARROW, when=mixes_float32_with_a_float64_scalar) for sign in _SIGNS),
             *(Operator(sign, ":compare", on=_NARROW, when=_UNSEEN) for sign in ("<", "<=", ">", ">=", "==", "!=")),
             *wrapped("numpy", _FUNCTIONS, ":operate", when=_UNSEEN),
             *wrapped("numpy", "where", ":where", when=_UNSEEN),

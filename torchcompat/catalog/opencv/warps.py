@@ -1,4 +1,4 @@
-"""OpenCV's warps, whose arithmetic lies deep inside it, so that the cure is an older release."""
+"""OpenCV's warps, whose arithmetic changed in compiled code, so the only fix is an older release."""
 
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Pattern

@@ -33,7 +33,7 @@ _STATISTICS = "mean median std var"
 _UNSEEN = _conditions.only_in_a_run
 
 
-def reads_as_before(site: "Site") -> bool:
+def passes_old_csv_option(site: "Site") -> bool:
     return site.passes(*_READING_KEYWORDS) or "\n" in (site.constant("sep", 1), site.constant("delimiter"))
 
 
@@ -51,15 +51,15 @@ RECORDS = (
         before='features = table.drop("label", 1)',
         after='features = table.drop("label", axis=1)',
         rules=(
-            *wrapped("pandas", "read_csv read_table", ":read_csv", when=reads_as_before),
+            *wrapped("pandas", "read_csv read_table", ":read_csv", when=passes_old_csv_option),
             *old_signatures("pandas-signatures", _SIGNATURES),
             *(
                 PatchedMethod(f"pandas.{cls}.fillna", ":fillna", direct=True, when=_conditions.passing("method"))
                 for cls in ("DataFrame", "Series")
             ),
-            *wrapped("pandas", "date_range", ":with_frequency", when=_UNSEEN),
+            *wrapped("pandas", "date_range", ":date_range", when=_UNSEEN),
             *(
-                PatchedMethod(f"pandas.{cls}.resample", ":with_rule", direct=True, when=_UNSEEN)
+                PatchedMethod(f"pandas.{cls}.resample", ":resample", direct=True, when=_UNSEEN)
                 for cls in ("DataFrame", "Series")
             ),
         ),
@@ -82,7 +82,7 @@ RECORDS = (
         before='means = table.groupby("epoch").mean()',
         after='means = table.groupby("epoch").mean(numeric_only=True)',
         rules=tuple(
-            PatchedMethod(f"pandas.{cls}.{name}", ":of_numbers", direct=True, when=_UNSEEN)
+            PatchedMethod(f"pandas.{cls}.{name}", ":skip_text_columns", direct=True, when=_UNSEEN)
             for cls, names in (("DataFrame", f"{_STATISTICS} corr cov"), ("core.groupby.DataFrameGroupBy", _STATISTICS))
             for name in names.split()
         ),

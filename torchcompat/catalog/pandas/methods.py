@@ -13,7 +13,7 @@ _BOTH = "DataFrame Series"
 _UNSEEN = _conditions.only_in_a_run
 
 
-def with_pandas(site: "Site") -> bool:
+def may_be_pandas(site: "Site") -> bool:
     return site.file_imports("pandas") and not (site.receiver.tensor or site.receiver.array or site.receiver.builtin)
 
 
@@ -21,7 +21,7 @@ def appends_rows(site: "Site") -> bool:
     return site.passes("ignore_index") or site.receiver.made_by in ("pandas.DataFrame", "pandas.read_csv")
 
 
-def _gone(classes: str, names: str, when: When = with_pandas) -> Tuple[Rule, ...]:
+def _missing(classes: str, names: str, when: When = may_be_pandas) -> Tuple[Rule, ...]:
     return tuple(
         MissingAttribute(f"pandas.{cls}.{name}", f":{name}", when=when)
         for cls in classes.split()
@@ -41,8 +41,8 @@ RECORDS = (
         before="points = table.ix[i, 1:].as_matrix()",
         after="points = table.loc[i].iloc[1:].to_numpy()",
         rules=(
-            *_gone(_BOTH, "as_matrix get_values ix get_value set_value"),
-            *_gone("Series", "nonzero", _UNSEEN),
+            *_missing(_BOTH, "as_matrix get_values ix get_value set_value"),
+            *_missing("Series", "nonzero", _UNSEEN),
         ),
         errors=(r"'(DataFrame|Series)' object has no attribute '(as_matrix|get_values?|ix|set_value|nonzero)'",),
     ),
@@ -57,10 +57,10 @@ RECORDS = (
         before="log = log.append(row, ignore_index=True)",
         after="log = pd.concat([log, pd.DataFrame([row])], ignore_index=True)",
         rules=(
-            *_gone(_BOTH, "append", appends_rows),
-            *_gone(_BOTH, "iteritems"),
-            *_gone("ExcelWriter", "save", _UNSEEN),
-            *_gone("DatetimeIndex core.indexes.accessors.DatetimeProperties", "week weekofyear"),
+            *_missing(_BOTH, "append", appends_rows),
+            *_missing(_BOTH, "iteritems"),
+            *_missing("ExcelWriter", "save", _UNSEEN),
+            *_missing("DatetimeIndex core.indexes.accessors.DatetimeProperties", "week weekofyear"),
             Missing("pandas.io.json.json_normalize", "pandas:json_normalize"),
             Missing("pandas.datetime", "datetime:datetime"),
             Missing("pandas.np", "numpy:"),
@@ -84,8 +84,8 @@ RECORDS = (
         before="lengths = table.applymap(len)",
         after="lengths = table.map(len)",
         rules=(
-            *_gone("DataFrame", "applymap"),
-            *_gone("Series", "ravel", _UNSEEN),
+            *_missing("DataFrame", "applymap"),
+            *_missing("Series", "ravel", _UNSEEN),
             Missing("pandas.value_counts", ":value_counts"),
         ),
         errors=(

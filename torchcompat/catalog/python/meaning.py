@@ -61,7 +61,7 @@ def _is_sorted_later(site: "Site", node: Optional[ast.AST]) -> bool:
 
 
 @_conditions.needing("enumerate", "index", "zip")
-def numbers_a_set(site: "Site") -> bool:
+def enumerates_a_set(site: "Site") -> bool:
     """``enumerate(labels)`` or ``zip(labels, range(n))`` that fills a mapping, or ``labels.index(label)``."""
     call = site.node
     if not isinstance(call, ast.Call) or not call.args or getattr(call.func, "id", "zip") not in ("zip", "enumerate"):
@@ -151,6 +151,6 @@ RECORDS = (
         "the hash of a string changed in 3.11. Sort the set, in the old run too.",
         before="ids = {name: i for i, name in enumerate(set(labels))}",
         after="ids = {name: i for i, name in enumerate(sorted(set(labels)))}",
-        rules=(Pattern("Call", when=numbers_a_set),),
+        rules=(Pattern("Call", when=enumerates_a_set),),
     ),
 )

@@ -1,4 +1,4 @@
-"""Workers that are no forks: always on Windows, on macOS since Python 3.8, and on Linux since 3.14."""
+"""Workers that are not forked: always on Windows, on macOS since Python 3.8, and on Linux since 3.14."""
 
 import ast
 from typing import TYPE_CHECKING

@@ -21,7 +21,7 @@ def is_of_element_tree(site: "Site") -> bool:
     return site.file_imports("xml") and not site.file_imports("lxml")
 
 
-def _gone(module: str, names: str) -> Tuple[str, ...]:
+def _errors_for(module: str, names: str) -> Tuple[str, ...]:
     name = "(" + "|".join(names.split()) + ")"
     return rf"module '{module}' has no attribute '{name}'", rf"cannot import name '{name}' from '{module}'"
 
@@ -40,7 +40,7 @@ RECORDS = (
             Missing(f"collections.{name}", f"collections.abc:{name}", edit=Rename(f"collections.abc.{name}"))
             for name in _ABSTRACT_CLASSES.split()
         ),
-        errors=_gone("collections", _ABSTRACT_CLASSES),
+        errors=_errors_for("collections", _ABSTRACT_CLASSES),
     ),
     Break(
         id="time-clock",
@@ -52,7 +52,7 @@ RECORDS = (
         before="start = time.clock()",
         after="start = time.process_time()",
         rules=(Missing("time.clock", "time:perf_counter" if sys.platform == "win32" else "time:process_time"),),
-        errors=_gone("time", "clock"),
+        errors=_errors_for("time", "clock"),
     ),
     Break(
         id="inspect-getargspec",
@@ -64,7 +64,7 @@ RECORDS = (
         before="args, varargs, keywords, defaults = inspect.getargspec(function)",
         after="args, varargs, keywords, defaults = inspect.getfullargspec(function)[:4]",
         rules=tuple(Missing(f"inspect.{name}", f":{name}") for name in ("getargspec", "ArgSpec")),
-        errors=_gone("inspect", "getargspec ArgSpec"),
+        errors=_errors_for("inspect", "getargspec ArgSpec"),
     ),
     Break(
         id="fractions-gcd",
@@ -77,7 +77,7 @@ RECORDS = (
         before="common = fractions.gcd(a, b)",
         after="common = math.gcd(a, b)",
         rules=(Missing("fractions.gcd", ":gcd"),),
-        errors=_gone("fractions", "gcd"),
+        errors=_errors_for("fractions", "gcd"),
     ),
     Break(
         id="factorial-float",
@@ -129,7 +129,7 @@ RECORDS = (
             r"Element(Tree)?' object has no attribute '(getchildren|getiterator)'",
             r"object has no attribute 'isAlive'",
             r"'array\.array' object has no attribute '(tostring|fromstring)'",
-            *_gone("base64", "encodestring decodestring"),
+            *_errors_for("base64", "encodestring decodestring"),
         ),
     ),
     Break(
@@ -162,6 +162,6 @@ RECORDS = (
             ),
             RewrittenMethod("configparser.RawConfigParser.readfp", ":readfp", when=_conditions.is_called),
         ),
-        errors=(*_gone("configparser", "SafeConfigParser"), r"ConfigParser' object has no attribute 'readfp'"),
+        errors=(*_errors_for("configparser", "SafeConfigParser"), r"ConfigParser' object has no attribute 'readfp'"),
     ),
 )

@@ -1,4 +1,4 @@
-"""The second names of unittest's assertions."""
+"""The removed aliases of unittest's assertions."""
 
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind

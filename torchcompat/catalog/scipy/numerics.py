@@ -1,4 +1,4 @@
-"""scipy's numerical functions that are gone, or that take or give something else."""
+"""scipy's numerical functions that are gone, or whose arguments or results changed."""
 
 from torchcompat.catalog import _conditions
 from torchcompat.catalog._shorthand import wrapped
@@ -99,7 +99,7 @@ RECORDS = (
         explanation="They dropped every axis of length 1, so a batch of one embedding served as a vector.",
         before="gap = distance.cosine(first, second)",
         after="gap = distance.cosine(first.ravel(), second.ravel())",
-        rules=wrapped("scipy.spatial.distance", _DISTANCES, ":of_vectors", when=_conditions.only_in_a_run),
+        rules=wrapped("scipy.spatial.distance", _DISTANCES, ":squeeze_vectors", when=_conditions.only_in_a_run),
         errors=(r"Input vector should be 1-D",),
     ),
     Break(

@@ -130,7 +130,7 @@ RECORDS = (
         rules=wrapped(
             "skimage.morphology",
             "remove_small_objects remove_small_holes",
-            ":smaller_than",
+            ":with_exclusive_size",
             when=lambda site: site.lacks("max_size"),
         ),
     ),

@@ -14,11 +14,11 @@ if TYPE_CHECKING:
 _PYRAMIDS = "pyramid_expand pyramid_gaussian pyramid_laplacian pyramid_reduce"
 
 
-def leaves_a_default(site: "Site") -> bool:
+def uses_a_changed_default(site: "Site") -> bool:
     return site.lacks("mode", 3) or site.lacks("anti_aliasing", 7)
 
 
-def names_an_order(site: "Site") -> bool:
+def has_changed_order(site: "Site") -> bool:
     return site.constant("order", 2) in (0, 3)
 
 
@@ -34,8 +34,8 @@ RECORDS = (
         before="small = resize(image, shape)",
         after='small = resize(image, shape, mode="constant", anti_aliasing=False)',
         rules=(
-            Wrapped("skimage.transform.resize", ":resize_defaults", when=leaves_a_default),
-            Wrapped("skimage.transform.rescale", ":rescale_defaults", when=leaves_a_default),
+            Wrapped("skimage.transform.resize", ":resize_defaults", when=uses_a_changed_default),
+            Wrapped("skimage.transform.rescale", ":rescale_defaults", when=uses_a_changed_default),
             *wrapped("skimage.transform", _PYRAMIDS, ":pyramid_defaults", when=_conditions.only_in_a_run),
         ),
         depth=-10,
@@ -52,9 +52,9 @@ RECORDS = (
         before="mask = resize(mask, shape, order=0)",
         after="mask = resize(img_as_float(mask), shape, order=0, anti_aliasing=True)",
         rules=(
-            Wrapped("skimage.transform.resize", ":resize", when=names_an_order),
-            Wrapped("skimage.transform.rescale", ":rescale", when=names_an_order),
-            *wrapped("skimage.transform", "rotate warp", ":in_floats", when=_conditions.only_in_a_run),
+            Wrapped("skimage.transform.resize", ":resize", when=has_changed_order),
+            Wrapped("skimage.transform.rescale", ":rescale", when=has_changed_order),
+            *wrapped("skimage.transform", "rotate warp", ":warp_as_floats", when=_conditions.only_in_a_run),
         ),
         depth=10,
     ),

@@ -1,4 +1,4 @@
-"""What stands for an array in ``array[index]``, so that a shim sees the index and the value."""
+"""A proxy for the array in ``array[index]``, so that a shim sees the index and the value."""
 
 from typing import Any
 

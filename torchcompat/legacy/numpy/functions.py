@@ -1,4 +1,4 @@
-"""numpy's functions and methods that are gone, or that take less than they did."""
+"""numpy's functions and methods that are gone, or that accept fewer kinds of argument than they did."""
 
 import math as math
 import operator
@@ -122,7 +122,7 @@ def _count(number: Any) -> int:
 
 
 def copy_if_needed(original: Function, *args: Any, **kwargs: Any) -> Any:
-    """`copy=False` was a wish, not an order."""
+    """`copy=False` copied where it had to; now it raises."""
     try:
         return original(*args, **kwargs)
     except ValueError as error:

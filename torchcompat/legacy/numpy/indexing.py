@@ -8,25 +8,25 @@ from torchcompat import effects
 from torchcompat._typing import Function
 from torchcompat.legacy.numpy._items import Items
 
-_MOST_AXES = 32
+_MAX_DIMS = 32
 _SLICING = (slice, type(None), type(...))
 
 
-def _holds(index: Any, kinds: Any) -> bool:
-    return isinstance(index, list) and len(index) < _MOST_AXES and any(isinstance(item, kinds) for item in index)
+def _is_list_with(index: Any, kinds: Any) -> bool:
+    return isinstance(index, list) and len(index) < _MAX_DIMS and any(isinstance(item, kinds) for item in index)
 
 
 class _BySlices(Items):
     __slots__ = ()
 
     def __getitem__(self, index: Any) -> Any:
-        return self.array[self.as_read(index)]
+        return self.array[self.old_index(index)]
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        self.array[self.as_read(index)] = value
+        self.array[self.old_index(index)] = value
 
-    def as_read(self, index: Any) -> Any:
-        if not _holds(index, _SLICING):
+    def old_index(self, index: Any) -> Any:
+        if not _is_list_with(index, _SLICING):
             return index
         effects.note("numpy-slice-list")
         return tuple(index)
@@ -35,9 +35,13 @@ class _BySlices(Items):
 class _BySequences(_BySlices):
     __slots__ = ()
 
-    def as_read(self, index: Any) -> Any:
+    def old_index(self, index: Any) -> Any:
         # Old numpy refused more items than axes, so such code was written for today's meaning.
-        if not _holds(index, (list, tuple, range, np.ndarray)) or _holds(index, _SLICING) or len(index) > self.ndim:
+        if (
+            not _is_list_with(index, (list, tuple, range, np.ndarray))
+            or _is_list_with(index, _SLICING)
+            or len(index) > self.ndim
+        ):
             return index
         effects.note("numpy-list-index")
         return tuple(index)

@@ -1,4 +1,4 @@
-"""Arguments that numpy made the best of, and now refuses."""
+"""Irregular arguments that numpy accepted, and now refuses."""
 
 import contextlib
 import os

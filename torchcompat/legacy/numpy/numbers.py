@@ -1,4 +1,4 @@
-"""What numpy took for a number."""
+"""Arrays of one item used as scalars, and `sum` of a generator."""
 
 from types import GeneratorType
 from typing import Any
@@ -32,7 +32,7 @@ def with_numbers(original: Function, *args: Any, **kwargs: Any) -> Any:
     return original(*args, **kwargs)
 
 
-class _Cells(Items):
+class _ElementAssignment(Items):
     __slots__ = ()
 
     def __setitem__(self, index: Any, value: Any) -> None:
@@ -45,7 +45,7 @@ class _Cells(Items):
             effects.note("numpy-array-as-number")
 
 
-class _Rows(Items):
+class _ListAssignment(Items):
     __slots__ = ()
 
     def __setitem__(self, index: Any, value: Any) -> None:
@@ -58,12 +58,12 @@ class _Rows(Items):
             effects.note("numpy-list-of-items")
 
 
-def cells(original: Function, array: Any) -> Any:
-    return _Cells(original(array))
+def assign_element(original: Function, array: Any) -> Any:
+    return _ElementAssignment(original(array))
 
 
-def rows(original: Function, array: Any) -> Any:
-    return _Rows(original(array))
+def assign_list(original: Function, array: Any) -> Any:
+    return _ListAssignment(original(array))
 
 
 def sum_generator(original: Function, *args: Any, **kwargs: Any) -> Any:

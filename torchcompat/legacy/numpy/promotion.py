@@ -68,7 +68,7 @@ def _name(operation: Any) -> str:
     return getattr(innermost(operation), "__name__", "")
 
 
-def _is_quick_power(operation: Function, base: Any, exponent: Any) -> bool:
+def _is_fast_power(operation: Function, base: Any, exponent: Any) -> bool:
     """`**` took these for a square, a root and so on, which kept the type even of an array without dimensions."""
     if type(base) is not np.ndarray or _name(operation) not in ("pow", "ipow"):
         return False
@@ -79,7 +79,7 @@ def _cast(operands: Sequence[Any], dtype: Any) -> Tuple[Any, ...]:
     return tuple(each if getattr(each, "ndim", 0) else dtype.type(each) for each in operands)
 
 
-def _as_before(operands: Sequence[Any], operation: Any = None) -> Optional[Tuple[Any, ...]]:
+def _promoted_as_before(operands: Sequence[Any], operation: Any = None) -> Optional[Tuple[Any, ...]]:
     """The operands with their scalars in the old type of the result. None if that is today's too."""
     dtype = _old_type(operands, operation)
     return None if dtype is None or dtype == np.result_type(*operands) else _cast(operands, dtype)
@@ -94,7 +94,7 @@ def _is_unchanged(array: Any, other: Any) -> bool:
     return type(other) in (int, float) and array.dtype.char in _PLAIN_FLOATS and abs(other) < _LARGEST // 2
 
 
-def _is_refused(left: Any, right: Any) -> bool:
+def _overflows(left: Any, right: Any) -> bool:
     """Whether one is a Python integer that the other's type cannot hold, which `widening` deals with."""
     number, other = (left, right) if type(left) is int else (right, left)
     if type(number) is not int or not isinstance(other, _NUMPY) or other.dtype.kind not in "iu":
@@ -121,8 +121,8 @@ def _may_overflow(left: Any, right: Any) -> bool:
 def operate(original: Function, *args: Any, **kwargs: Any) -> Any:
     if len(args) != 2 or kwargs or _is_unchanged(*args) or _is_unchanged(args[1], args[0]):
         return original(*args, **kwargs)
-    operands = _as_before(args, original)
-    if operands is None or _is_refused(*args) or _is_quick_power(original, *args):
+    operands = _promoted_as_before(args, original)
+    if operands is None or _overflows(*args) or _is_fast_power(original, *args):
         return original(*args)
     effects.note("numpy-promotion")
     return original(*operands)
@@ -130,11 +130,11 @@ def operate(original: Function, *args: Any, **kwargs: Any) -> Any:
 
 @effects.only_if(_may_differ)
 def compare(original: Function, left: Any, right: Any) -> Any:
-    """Only rounding to a narrower float can change the answer, and it seldom does."""
+    """The result changes only where the scalar was rounded to a narrower float, so report only then."""
     today = original(left, right)
     if _is_unchanged(left, right) or _is_unchanged(right, left):
         return today
-    operands = _as_before((left, right))
+    operands = _promoted_as_before((left, right))
     if operands is None:
         return today
     answer = original(*operands)
@@ -144,7 +144,7 @@ def compare(original: Function, left: Any, right: Any) -> Any:
 
 
 def where(original: Function, *args: Any) -> Any:
-    operands = _as_before(args[1:]) if len(args) == 3 else None
+    operands = _promoted_as_before(args[1:]) if len(args) == 3 else None
     if operands is None:
         return original(*args)
     effects.note("numpy-promotion")
@@ -155,7 +155,7 @@ def clip(original: Function, *args: Any, **kwargs: Any) -> Any:
     named = [name for name in ("a_min", "a_max", "min", "max") if kwargs.get(name) is not None]
     given = [each for each in (*args, *map(kwargs.get, named)) if each is not None]
     is_plain = 0 < len(args) <= 3 and isinstance(args[0], _NUMPY) and not {"out", "dtype"} & set(kwargs)
-    operands = _as_before(given) if is_plain else None
+    operands = _promoted_as_before(given) if is_plain else None
     if operands is None:
         return original(*args, **kwargs)
     effects.note("numpy-promotion")
@@ -192,7 +192,7 @@ def widening(original: Function, *args: Any, **kwargs: Any) -> Any:
     return original(*args[:-2], *_cast(args[-2:], dtype), **kwargs)
 
 
-def _wrapped_round(error: OverflowError, values: Any, dtype: Any) -> Any:
+def _cast_with_overflow(error: OverflowError, values: Any, dtype: Any) -> Any:
     wide = np.asarray(values)
     if "out of bounds for" not in str(error) or wide.dtype.kind != "i" or dtype is None:
         raise error
@@ -207,7 +207,7 @@ def wrapping(original: Function, *args: Any, **kwargs: Any) -> Any:
     except OverflowError as error:
         if not args:
             raise
-        values = _wrapped_round(error, args[0], args[1] if args[1:] else kwargs.get("dtype"))
+        values = _cast_with_overflow(error, args[0], args[1] if args[1:] else kwargs.get("dtype"))
     return original(values, *args[1:], **kwargs)
 
 
@@ -215,7 +215,7 @@ def full(original: Function, shape: Any, fill_value: Any, dtype: Any = None, *ar
     try:
         return original(shape, fill_value, dtype, *args, **kwargs)
     except OverflowError as error:
-        return original(shape, _wrapped_round(error, fill_value, dtype), dtype, *args, **kwargs)
+        return original(shape, _cast_with_overflow(error, fill_value, dtype), dtype, *args, **kwargs)
 
 
 class _Wrapping(Items):
@@ -225,7 +225,7 @@ class _Wrapping(Items):
         try:
             self.array[index] = value
         except OverflowError as error:
-            self.array[index] = _wrapped_round(error, value, self.dtype)
+            self.array[index] = _cast_with_overflow(error, value, self.dtype)
 
 
 def wrapping_items(original: Function, array: Any) -> Any:

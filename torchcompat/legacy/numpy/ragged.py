@@ -17,9 +17,9 @@ def convert(original: Function, *args: Any, **kwargs: Any) -> Any:
         first_error = error
     # The second try is for a call that names a numeric dtype.
     for arrays_are_numbers in (False, True):
-        evened = [_evened(value, arrays_are_numbers) for value in (*args, *kwargs.values())]
+        converted = [_as_object_array(value, arrays_are_numbers) for value in (*args, *kwargs.values())]
         try:
-            result = original(*evened[: len(args)], **dict(zip(kwargs, evened[len(args) :])))
+            result = original(*converted[: len(args)], **dict(zip(kwargs, converted[len(args) :])))
         except (TypeError, ValueError):
             continue
         effects.note("numpy-ragged")
@@ -36,7 +36,7 @@ def _array_to_save(value: Any) -> Any:
     return convert(np.asanyarray, value) if isinstance(value, (list, tuple)) else value
 
 
-def _evened(value: Any, arrays_are_numbers: bool) -> Any:
+def _as_object_array(value: Any, arrays_are_numbers: bool) -> Any:
     """Among numbers, a tensor of one item counted as a number, and so did such an array if numbers were asked for."""
     try:
         np.shape(value)

@@ -43,17 +43,17 @@ def _frequency(text: Any) -> Any:
     return found[1] + _UNITS[found[2]]
 
 
-def with_frequency(original: Function, *args: Any, **kwargs: Any) -> Any:
+def date_range(original: Function, *args: Any, **kwargs: Any) -> Any:
     if "freq" in kwargs:
         kwargs["freq"] = _frequency(kwargs["freq"])
     return original(*args[:3], *map(_frequency, args[3:4]), *args[4:], **kwargs)
 
 
-def with_rule(original: Function, self: Any, rule: Any, *args: Any, **kwargs: Any) -> Any:
+def resample(original: Function, self: Any, rule: Any, *args: Any, **kwargs: Any) -> Any:
     return original(self, _frequency(rule), *args, **kwargs)
 
 
-def of_numbers(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
+def skip_text_columns(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
     try:
         return original(self, *args, **kwargs)
     except (TypeError, ValueError):

@@ -47,7 +47,7 @@ def _is_position(axis: Any, key: Any) -> bool:
     return not is_level and np.asarray(key).dtype.kind in "iu"
 
 
-class _Mixed:
+class _IxIndexer:
     def __init__(self, table: Any) -> None:
         self._table = table
 
@@ -67,7 +67,7 @@ class _Mixed:
         self._table.loc[labels if labels[1:] else labels[0]] = value
 
 
-ix = property(_Mixed)
+ix = property(_IxIndexer)
 
 
 def append(self: Any, other: Any, ignore_index: bool = False, verify_integrity: bool = False, sort: Any = None) -> Any:

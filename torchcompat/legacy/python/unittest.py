@@ -1,4 +1,4 @@
-"""The second names of unittest's assertions."""
+"""The removed aliases of unittest's assertions."""
 
 import unittest
 from typing import Any, Mapping

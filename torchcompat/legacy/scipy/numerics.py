@@ -1,4 +1,4 @@
-"""scipy's numerical functions that are gone, or that take or give something else."""
+"""scipy's numerical functions that are gone, or whose arguments or results changed."""
 
 from typing import Any, NamedTuple
 
@@ -95,7 +95,7 @@ def mode(original: Function, a: Any, axis: Any = 0, *args: Any, **kwargs: Any) -
     return original(np.ravel(a) if axis is None else a, axis or 0, *args, **kwargs, keepdims=True)
 
 
-def of_vectors(original: Function, u: Any, v: Any, *args: Any, **kwargs: Any) -> Any:
+def squeeze_vectors(original: Function, u: Any, v: Any, *args: Any, **kwargs: Any) -> Any:
     vectors = [np.atleast_1d(np.asarray(each).squeeze()) for each in (u, v)]
     if max(np.ndim(u), np.ndim(v)) > 1 and all(each.ndim == 1 for each in vectors):
         effects.note("scipy-distance-rows")

@@ -72,7 +72,7 @@ def in_place(original: Function, ar: Any, *args: Any, **kwargs: Any) -> Any:
     return original(ar, *args, **kwargs)
 
 
-def smaller_than(original: Function, ar: Any, size: Any = 64, *args: Any, **kwargs: Any) -> Any:
+def with_exclusive_size(original: Function, ar: Any, size: Any = 64, *args: Any, **kwargs: Any) -> Any:
     size = kwargs.pop("min_size", kwargs.pop("area_threshold", size))
     kwargs.update(zip(("connectivity",), args))
     if "max_size" not in kwargs:
@@ -116,8 +116,8 @@ def random_noise(
 
 
 def gaussian(original: Function, image: Any, *args: Any, **kwargs: Any) -> Any:
-    is_unsaid = kwargs.get("multichannel") is None and "channel_axis" not in kwargs and len(args) < 5
-    if is_unsaid and np.ndim(image) == 3 and image.shape[2] == 3:
+    is_unspecified = kwargs.get("multichannel") is None and "channel_axis" not in kwargs and len(args) < 5
+    if is_unspecified and np.ndim(image) == 3 and image.shape[2] == 3:
         effects.note("skimage-gaussian-channels")
         kwargs["channel_axis"] = -1
     return original(image, *args, **kwargs)

@@ -18,7 +18,7 @@ def _options(names: Sequence[str], args: Sequence[Any], kwargs: Dict[str, Any]) 
     return {name: value for name, value in (*zip(names, args), *kwargs.items()) if value is not None}
 
 
-def _with_first_defaults(image: Any, options: Dict[str, Any]) -> Any:
+def _with_old_defaults(image: Any, options: Dict[str, Any]) -> Any:
     if not {"mode", "anti_aliasing"} <= set(options):
         effects.note("skimage-resize-defaults")
     options.update({"order": 1, "mode": "constant", "anti_aliasing": False, **options})
@@ -27,7 +27,7 @@ def _with_first_defaults(image: Any, options: Dict[str, Any]) -> Any:
 
 def resize_defaults(original: Function, image: Any, output_shape: Any, *args: Any, **kwargs: Any) -> Any:
     options = _options(_RESIZE, args, kwargs)
-    image = _with_first_defaults(image, options)
+    image = _with_old_defaults(image, options)
     return original(_blurred(image, output_shape, options), output_shape, **options)
 
 
@@ -37,7 +37,7 @@ def rescale_defaults(original: Function, image: Any, scale: Any, *args: Any, **k
     if has_channels and "channel_axis" not in options:
         effects.note("skimage-resize-defaults")
         options.update(_channels_last())
-    image = _with_first_defaults(image, options)
+    image = _with_old_defaults(image, options)
     if "channel_axis" not in kwargs:
         image = _blurred(image, _scaled(image, scale, has_channels), options)
     return original(image, scale, **options)
@@ -89,7 +89,7 @@ def rescale(original: Function, image: Any, scale: Any, *args: Any, **kwargs: An
     return _resized(image, _scaled(image, scale, any(has_channels)), **options)
 
 
-def in_floats(original: Function, image: Any, *args: Any, **kwargs: Any) -> Any:
+def warp_as_floats(original: Function, image: Any, *args: Any, **kwargs: Any) -> Any:
     """`rotate` and `warp`, whose result has the image's type only for `order=0`."""
     result = original(image, *args, **kwargs)
     if result.dtype.kind in "fb":

@@ -1,4 +1,4 @@
-"""`LogisticRegression` of each class against the rest, and multinomial for two classes.
+"""`LogisticRegression` with `multi_class`: one-vs-rest, and multinomial for two classes.
 
 Searches and cross-validation fit through joblib, often in other processes, where no line of the project is running. So
 these methods are changed for every caller, and act only on a model that asked for the old scheme or would be refused.
@@ -112,8 +112,8 @@ def _clone(original: Function, self: Any) -> Any:
 def install(linear_model: ModuleType) -> None:
     cls = linear_model.LogisticRegression
     for name, wrapper in (("fit", _fit), ("predict_proba", _predict_proba), ("__sklearn_clone__", _clone)):
-        setattr(cls, name, _inside(wrapper, getattr(cls, name)))
+        setattr(cls, name, _wrapped(wrapper, getattr(cls, name)))
 
 
-def _inside(wrapper: Function, original: Function) -> Function:
+def _wrapped(wrapper: Function, original: Function) -> Function:
     return functools.wraps(original)(lambda *args, **kwargs: wrapper(original, *args, **kwargs))
