@@ -18,7 +18,7 @@ from matrix.trial.programs import NEEDS, write
 from tests.verify import forked
 from tests.zygote import Zygote
 from torchcompat import cli
-from torchcompat.verify import processes
+from torchcompat.verify.isolation import processes
 
 
 def verify(*arguments):

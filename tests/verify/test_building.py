@@ -1,102 +1,219 @@
-"""What uv is asked for, with a script in its place. matrix/trial builds real stacks."""
+"""Stacks that the real uv builds from a small index of our own. matrix/trial builds real ones."""
 
+import http.server
+import io
+import json
 import os
 import re
+import subprocess
 import sys
+import tarfile
+import threading
+import zipfile
 from pathlib import Path
 
 import pytest
 from packaging.specifiers import SpecifierSet
 
+from torchcompat import scratch
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.errors import UsageError
-from torchcompat.verify import building
-from torchcompat.verify.reference import shims_for
-from torchcompat.verify.stacks import known_releases, stack_for
+from torchcompat.verify.stack import building
+from torchcompat.verify.stack.contents import Wanted
+from torchcompat.verify.stack.reference import shims_for
+from torchcompat.verify.stack.releases import Stack, known_releases, stack_environment, stack_for
 from torchcompat.versions import release
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-UV = """#!/bin/sh
-echo "$*" >> ../../../calls
-case "$*" in $REFUSED) echo "error: $REASON"; exit 1;; esac
-mkdir -p stack/bin && touch stack/bin/python
+PYTHON = "{}.{}".format(*sys.version_info)
+STACK = Stack("1.0.1", PYTHON, "2019-05", {"numpy": "==1.0"})
+# A name, a version, its year, its module's text, and what it requires.
+RELEASES = [
+    ("numpy", "1.0", 2019, "", ""),
+    ("numpy", "2.0", 2024, "", ""),
+    ("setuptools", "1.0", 2018, "", ""),
+    ("plain", "1.0", 2018, "", "helper"),
+    ("plain", "2.0", 2024, "", "helper"),
+    ("helper", "1.0", 2018, "", ""),
+    ("helper", "2.0", 2020, "", ""),
+    ("late", "1.0", 2020, "", "helper"),
+    ("source", "1.0", 2018, "", ""),
+    ("forgetful", "1.0", 2018, "import six", ""),
+    ("six", "1.0", 2018, "", ""),
+    ("broken", "1.0", 2018, "raise ImportError('does not fit')", "six"),
+    ("broken", "2.0", 2020, "", ""),
+    ("hopeless", "1.0", 2018, "raise ImportError('no display')", ""),
+    ("demanding", "1.0", 2018, "", "numpy>=2"),
+]
+BACKEND = """
+import shutil
+def build_wheel(folder, config_settings=None, metadata_directory=None):
+    return shutil.copy("source-1.0-py3-none-any.whl", folder).replace("\\\\", "/").rpartition("/")[2]
 """
 
-needs_a_shell = pytest.mark.skipif(os.name != "posix", reason="the stand-in for uv is a shell script")
+
+def archive(name, version, text, requires):
+    metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n" + f"Requires-Dist: {requires}\n" * bool(
+        requires
+    )
+    wheel, file, info = io.BytesIO(), f"{name}-{version}-py3-none-any.whl", f"{name}-{version}.dist-info"
+    with zipfile.ZipFile(wheel, "w") as packed:
+        packed.writestr(f"{name}.py", f"version = {version}\n{text}")
+        packed.writestr(f"{info}/METADATA", metadata)
+        packed.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        packed.writestr(f"{info}/RECORD", "".join(f"{each},,\n" for each in [*packed.namelist(), f"{info}/RECORD"]))
+    if name != "source":
+        return file, wheel.getvalue()
+    project = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]'
+    members = {file: wheel.getvalue(), "backend.py": BACKEND.encode(), "pyproject.toml": project.encode()}
+    source = io.BytesIO()
+    with tarfile.open(fileobj=source, mode="w:gz") as packed:
+        for member, data in members.items():
+            entry = tarfile.TarInfo(f"source-1.0/{member}")
+            entry.size = len(data)
+            packed.addfile(entry, io.BytesIO(data))
+    return "source-1.0.tar.gz", source.getvalue()
+
+
+class Index(http.server.BaseHTTPRequestHandler):
+    """/dated/NAME/ lists a project's files with their upload times, and /undated/NAME/ without."""
+
+    def do_GET(self):
+        _, kind, name, *_ = self.path.split("/")
+        files = {archive(row[0], row[1], *row[3:]): row[2] for row in RELEASES if name.startswith(row[0])}
+        listed = [{"filename": file, "url": f"/file/{file}", "hashes": {}} for file, _ in files]
+        for entry, year in zip(listed, files.values() if kind == "dated" else ()):
+            entry["upload-time"] = f"{year}-01-01T00:00:00Z"
+        body = dict(list(files))[name] if kind == "file" else json.dumps({"name": name, "files": listed}).encode()
+        self.send_response(500 if kind == "down" else 200)
+        self.send_header("Content-Type", "application/vnd.pypi.simple.v1+json")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body * (self.command == "GET"))
+
+    do_HEAD = do_GET
+
+    def log_message(self, *_):
+        pass
 
 
 @pytest.fixture
 def build(tmp_path, monkeypatch):
-    (tmp_path / "uv").write_text(UV)
-    (tmp_path / "uv").chmod(0o755)
-    monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
-    monkeypatch.setattr("torchcompat.verify.processes._POLL", 0.002)
+    """Returns the release of each installed library, and the remarks."""
+    if sys.version_info < (3, 8):
+        pytest.skip("uv has no release for Python 3.7")
+    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Index)
+    threading.Thread(target=server.serve_forever, args=[0.01]).start()
+    settings = {"NO_CONFIG": "1", "CACHE_DIR": str(tmp_path / "uv"), "PYTHON_DOWNLOADS": "never", "HTTP_RETRIES": "0"}
+    for name, value in settings.items():
+        monkeypatch.setenv(f"UV_{name}", value)
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
     monkeypatch.setenv("TORCHCOMPAT_CACHE", str(tmp_path / "cache"))
 
-    def build(libraries, refused="nothing", reason="No solution found"):
-        monkeypatch.setenv("REFUSED", refused)
-        monkeypatch.setenv("REASON", reason)
-        told = []
-        (tmp_path / "calls").write_text("")
-        assert os.path.exists(building.interpreter(stack_for("0.4"), libraries, told.append))
-        return (tmp_path / "calls").read_text().splitlines(), "\n".join(told)
+    def build(*libraries, index="dated", stack=STACK):
+        monkeypatch.setenv("UV_DEFAULT_INDEX", f"http://127.0.0.1:{server.server_port}/{index}")
+        wanted = [Wanted(each, "", (each,)) if isinstance(each, str) else each for each in ("numpy", *libraries)]
+        built = building.build(stack, wanted, lambda _: None)
+        folders = Path(built.python).parents[1].glob("**/*.dist-info")
+        return {folder.stem for folder in folders} - {"numpy-1.0", "setuptools-1.0"}, "\n".join(built.remarks)
 
-    return build
-
-
-@needs_a_shell
-def test_only_names_and_versions_reach_the_installer_and_the_stack_is_reused(build):
-    libraries = {"--index-url=x": "", "a @ file:///x": "", "tqdm": "1 --pre", "SciPy": "1.2.0", "torch": "0.4.0"}
-    (_, *installs), told = build(libraries)
-    asked = [call.partition(" -- ")[2] for call in installs]
-    assert asked == ["numpy==1.16.6", "torch==1.0.1", "pillow==6.2.2", "scipy==1.2.0", "tqdm", "setuptools"]
-    assert all("--only-binary :all:" in call for call in installs)
-    assert "--exclude-newer 2019-05-28" in installs[-2]
-    assert "Python 3.7, torch==1.0.1" in told
-    assert build(libraries) == ([], "")
+    yield build
+    server.shutdown()
+    server.server_close()
 
 
-@needs_a_shell
-def test_what_a_pinned_library_needs_is_of_its_time(build):
-    calls, told = build({"tensorboard": "2.0", "soundfile": "0.10.3"})
-    asked = {call.partition(" -- ")[2]: call for call in calls}
-    assert "--exclude-newer 2019-05-28" in asked["tensorboard==2.0"]
-    assert "--exclude-newer-package=tensorboard=2999" in asked["tensorboard==2.0"]
-    assert "soundfile==0.12.1" in asked
-    assert "stands in" not in told
+def test_releases_are_of_their_time_also_from_source_and_the_stack_is_reused(build):
+    expected = {"plain-1.0", "helper-1.0", "source-1.0"}, ""
+    assert build("plain", "source") == expected
+    assert build("plain", "source", index="down") == expected
 
 
-@needs_a_shell
-def test_a_pin_that_cannot_be_had_is_named(build):
-    assert "tqdm==1.0 has no wheel that fits the rest, so another" in build({"tqdm": "1.0"}, "*tqdm==1.0")[1]
+def test_a_later_release_gets_what_it_needs_of_the_earlier_time(build):
+    installed, remarks = build("late")
+    assert installed == {"late-1.0", "helper-1.0"}
+    assert remarks.startswith("late 1.0 may be later than the project's own")
 
 
-@needs_a_shell
-def test_a_library_without_a_wheel_is_left_out(build):
-    assert "visdom has no wheel" in build({"visdom": ""}, "*visdom")[1]
+@pytest.mark.slow
+def test_each_import_is_tried(build):
+    assert build("forgetful") == ({"forgetful-1.0", "six-1.0"}, "")
+    assert build("broken")[0] == {"broken-2.0"}
+    assert build("hopeless") == (
+        {"hopeless-1.0"},
+        "hopeless is installed, but importing it fails: ImportError: no display",
+    )
 
 
-@needs_a_shell
+@pytest.mark.slow
+def test_what_does_not_fit_the_rest_is_named(build):
+    installed, remarks = build("demanding", Wanted("plain", "==0.5"))
+    assert installed == {"plain-1.0", "helper-1.0"}
+    assert re.fullmatch(r"demanding is left out.*--also\nplain 1.0 stands in for the pinned 0.5.*", remarks)
+
+
+def test_a_pin_and_the_users_requirement_hold(build):
+    assert build(Wanted("plain", "==2.0")) == ({"plain-2.0", "helper-1.0"}, "")
+    assert build(Wanted("plain", given="plain>1")) == ({"plain-2.0", "helper-1.0"}, "")
+
+
+def test_an_index_without_upload_times_is_named(build):
+    installed, remarks = build("plain", index="undated")
+    assert "plain-2.0" in installed
+    assert "plain 2.0 may be later than the project's own, since the index gives no upload times" in remarks
+
+
 @pytest.mark.parametrize(
-    ("refused", "reason", "expected"),
+    ("index", "python", "expected"),
     [
-        ("*venv*", "No interpreter found", "Python 3.7 is needed"),
-        ("*-- torch==*", "No solution found", "no wheel of torch==1.0.1"),
-        ("*tqdm", "Failed to fetch", "could not install tqdm"),
+        ("down", PYTHON, "could not install"),
+        ("dated", PYTHON, "torch cannot be had"),
+        ("dated", "3.99", "Python 3.99 is needed"),
     ],
 )
-def test_a_failure_is_one_line_and_leaves_nothing(build, tmp_path, refused, reason, expected):
+def test_a_failure_is_one_line_and_leaves_nothing(build, tmp_path, monkeypatch, index, python, expected):
+    monkeypatch.setitem(sys.modules, "rattler", None)  # which would ask conda-forge
     with pytest.raises(UsageError, match=f"^[^\n]*{expected}.*--reference$"):
-        build({"tqdm": ""}, refused, reason)
+        build("torch", index=index, stack=STACK._replace(python=python))
     assert list((tmp_path / "cache/stacks").iterdir()) == []
 
 
+def test_a_half_built_stack_of_a_killed_run_is_cleared(tmp_path, monkeypatch):
+    monkeypatch.setenv("TORCHCOMPAT_CACHE", str(tmp_path))
+    (tmp_path / "stacks").mkdir()
+    killed = "import os, torchcompat.verify.stack.building as building\nwith building._draft(): os._exit(9)"
+    subprocess.call([sys.executable, "-c", killed])
+    assert scratch.is_abandoned(str(next((tmp_path / "stacks").iterdir())))
+    building.clear_leftovers()
+    assert list((tmp_path / "stacks").iterdir()) == []
+
+
 def test_without_uv(build, tmp_path, monkeypatch):
-    (tmp_path / "uv").unlink()
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(UsageError, match="pip install uv"):
-        build({})
+        build()
+
+
+@pytest.mark.parametrize(
+    ("system", "written_for", "has_torchvision", "expected"),
+    [
+        ("linux x86_64", "0.4", True, "1.0.1"),
+        ("win32 AMD64", "1.2", False, "1.7.1"),
+        ("win32 AMD64", "1.2", True, "1.8.1"),
+        ("darwin arm64", "1.7", True, "1.10.2"),
+        ("darwin arm64", "1.12", True, "1.12.1"),
+        ("linux aarch64", "1.9", True, "1.9.0"),
+    ],
+)
+def test_the_nearest_release_that_the_platform_has(system, written_for, has_torchvision, expected):
+    assert stack_for(written_for, has_torchvision, system).specifiers["torch"] == f"=={expected}"
+
+
+@pytest.mark.parametrize(("glibc", "expected"), [("2.40", "a=1"), ("2.41", "a=1:glibc.rtld.execstack=2")])
+def test_a_new_glibc_is_told_to_allow_an_executable_stack(monkeypatch, glibc, expected):
+    monkeypatch.setenv("GLIBC_TUNABLES", "a=1")
+    assert {**os.environ, **stack_environment(("glibc", glibc))}["GLIBC_TUNABLES"] == expected
 
 
 @pytest.mark.parametrize(("torch", "year"), list(zip(["1.0", "1.5", "1.8", "1.11", "2.1", "2.4"], range(2019, 2025))))
@@ -117,3 +234,5 @@ def test_the_reference_has_silent_shims_only_for_what_changed_before_it():
     assert silent("1.0") == silent("1.7") == silent(None) == set()
     assert "dropout-training" in silent("0.4") & shims_for("0.4", frozenset(), ["dropout-training"])
     assert not {"upsample-corners", "scheduler-numbering"} & silent("0.4")
+    between = shims_for("1.2", frozenset(BREAKS), oldest="1.10")
+    assert {"integer-division", "zero-grad", "dropout-training"} & between == {"integer-division"}

@@ -1,9 +1,9 @@
 """Whole verdicts. The reference is this Python too; matrix/trial has real old ones."""
 
+import json
 import os
-import select
-import signal
-import subprocess
+import pickle
+import re
 import sys
 import tempfile
 from textwrap import dedent
@@ -11,12 +11,11 @@ from textwrap import dedent
 import pytest
 
 from tests.verify import forked
-from tests.zygote import SECONDS_BEFORE_A_HANG
 from torchcompat.cli import main
-from torchcompat.verify import processes
+from torchcompat.verify.isolation import processes
 from torchcompat.versions import NEWEST_TORCH, at_least
 
-FLAGS = ["--reference", sys.executable, "--written-for", NEWEST_TORCH]
+FLAGS = ["--reference", sys.executable, "--written-for", NEWEST_TORCH, "--unprotected"]
 PROGRAM = """
 import os, random, sys, time, torch
 from torch import nn
@@ -66,7 +65,7 @@ def test_the_same_run_leaves_the_project_alone(verify, project):
         for path in "model.pt", {str(project / "model.pt")!r}:
             torch.save(net.state_dict(), path)
     """
-    code, printed = verify(source, "--trace", "../kept.jsonl", "--plot", "../runs.svg")
+    code, printed = verify(source, "--trace", "../kept.jsonl", "--plot", "../runs.svg", "--link", "model.pt")
     assert code == 0, printed
     assert "over 4 steps and 5 forward passes" in printed
     assert sorted(path.name for path in project.iterdir()) == ["main.py", "model.pt"]
@@ -77,16 +76,13 @@ def test_the_same_run_leaves_the_project_alone(verify, project):
 
 @pytest.mark.skipif(os.name != "posix", reason="there an installed command is no script")
 def test_a_command_that_the_project_installs(verify, project, monkeypatch, capsys):
-    (project / "main.py").write_text(PROGRAM + "assert 'torchcompat-verify' in __file__")
-    for name, text in [("train-it", "#!/absent/python\nimport main; main.train()"), ("other", "#!/bin/sh\n")]:
-        (project.parent / name).write_text(text)
-        (project.parent / name).chmod(0o755)
+    (project / "main.py").write_text(PROGRAM)
+    (project.parent / "train-it").write_text("#!/absent/python\nimport main; main.train()")
+    (project.parent / "train-it").chmod(0o755)
     monkeypatch.setenv("PATH", str(project.parent), prepend=os.pathsep)
     monkeypatch.setenv("PYTHONPATH", str(project), prepend=os.pathsep)
     assert main(["verify", *FLAGS, "--", "train-it"]) == 0
     assert "over 4 steps" in capsys.readouterr().out
-    assert main(["verify", *FLAGS, "--", "other"]) == 2
-    assert "other is neither" in capsys.readouterr().err
 
 
 def test_endless_inference_is_stopped(verify):
@@ -122,8 +118,8 @@ def slow(*values):
         ("print(1)", "nothing to compare"),
         ("train(); 1 / (not TODAY)", "Different: today's run crashed"),
         ("train(4 - TODAY)", "not equally long"),
-        slow("train(); print('accuracy', 0.94 * TODAY)", "prints another number"),
-        slow("train(); print('accuracy', 0.94 * TODAY, file=open('log.txt', 'a'))", "prints another number"),
+        slow("train(); print('accuracy', 0.94 * TODAY)", "prints another result"),
+        slow("train(); print('accuracy', 0.94 * TODAY, file=open('log.out', 'a'))", "log.out differs"),
         slow("net[1].beta += TODAY; net(x)", "first layer to differ is Sequential.1 (Softplus), in its output"),
         slow("net[2].bias.data += TODAY; train()", "Sequential.2.bias"),
         slow("TODAY and random.random(); random.random(); train(999)", "drawn differently from Python's `random`"),
@@ -138,16 +134,164 @@ def test_what_is_not_the_same(verify, source, expected):
 
 
 @pytest.mark.slow
-def test_a_reference_that_does_not_repeat_itself(verify, project):
-    source = f"""
-        with open({str(project.parent / "runs")!r}, "a") as runs:
-            runs.write(".")
-            net(x * runs.tell())
-    """
-    code, printed = verify(source, "--steps", "6")
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("net(x * random.SystemRandom().random())", "the reference does not repeat itself at forward pass 1"),
+        ("train(5); x += random.SystemRandom().random(); train()", "the reference does not repeat itself at step 6"),
+        (
+            """
+            class Chaos(nn.Linear):
+                def forward(self, x):
+                    return (1e9 * (self.weight.double() + 3e-9 * TODAY)).sin()
+            Chaos(9, 9)(x)
+            """,
+            "rounding alone changes this model too much",
+        ),
+    ],
+)
+def test_a_reference_is_run_again_before_it_is_blamed(verify, source, expected):
+    code, printed = verify(source)
     assert code == 1
-    assert "does not repeat itself" in printed
-    assert "Cause" not in printed
+    assert f"Not shown: {expected}" in printed
+
+
+@pytest.mark.slow
+def test_what_is_no_result_makes_no_difference(verify):
+    source = """
+        import argparse, datetime, logging, pickle, resource, tempfile, warnings
+        from datetime import datetime as clock
+        import matplotlib.pyplot as plt
+        logging.basicConfig(format="%(asctime)s %(lineno)d %(process)d %(message)s", level="INFO")
+        began, start = clock.now(), time.time()
+        train()
+        time.sleep(0.3 * TODAY)
+        ballast = b"." * 300_000_000 * TODAY
+        print("ms/batch %5.0f | loss %.3f" % ((clock.now() - began).total_seconds() * 250, net(x).sum()))
+        print("%dm %ds" % divmod(time.time() - start, 60), resource.getrusage(0).ru_maxrss // 100_000)
+        print(tempfile.mktemp())
+        logging.info("one") if TODAY else \\
+            logging.info("one")
+        print(argparse.Namespace(**{"ab"[TODAY]: 1}), nn.ReLU(inplace=TODAY))
+        TODAY and warnings.warn("deprecated")
+        assert type(pickle.loads(pickle.dumps(began))) is datetime.datetime
+        plt.plot([0, TODAY])
+        plt.savefig("loss.png")
+        torch.save(net.state_dict(), time.strftime("%Y-%m-%d_%H-%M-%S.pt"))
+    """
+    code, printed = verify(source, "--all")
+    assert code == 0, printed
+    assert "loss.png, which a library makes" in printed
+    assert "in `ms/batch" in printed
+    assert "1 written file" in printed
+
+
+@pytest.mark.slow
+def test_the_text_beside_a_progress_bar_is_a_result(verify):
+    source = """
+        from tqdm import tqdm
+        bar = tqdm(range(3), leave=False)
+        for _ in bar:
+            train(1)
+            bar.set_postfix(accuracy=99.5 if TODAY else 12.0)
+    """
+    code, printed = verify(source)
+    assert code == 1
+    assert "Reference: accuracy=12\n  Today:     accuracy=99.5" in printed
+
+
+@pytest.mark.slow
+def test_inference_runs_to_its_end_and_training_does_when_asked(verify):
+    code, printed = verify("layer = nn.ReLU()\nfor _ in range(5100): layer(x)\nprint('PSNR', 20.169 + 0.018 * TODAY)")
+    assert code == 1
+    assert "PSNR 20.169  |  PSNR 20.186" in printed or "PSNR 20.169  |  PSNR 20.187" in printed
+    training = "train(130); print('accuracy', 1.0 - 0.1 * TODAY)"
+    assert "over 128 steps and 128 forward passes, but the run was cut short." in verify(training)[1]
+    assert "Today:     accuracy 0.9" in verify(training, "--to-end")[1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("passes", "error", "expected"),
+    [
+        ("DataLoader(list(pixels), 2)", 0, "The same as"),
+        (
+            "DataLoader(list(pixels), 2)",
+            1,
+            "Different: the runs diverge at forward pass 1, first in the model's output",
+        ),
+        ("pixels", 0, "The same as"),
+    ],
+)
+def test_the_model_is_judged_where_the_data_differs(verify, passes, error, expected):
+    source = f"""
+        from PIL import Image
+        from torch.utils.data import DataLoader
+        Image.new("RGB", (8, 8)).save("a.jpg")
+        pixels = torch.rand(4, 3) + 0.1 * TODAY + Image.open("a.jpg").getpixel((0, 0))[0]
+        net[1].beta += {error} * TODAY
+        for batch in {passes}:
+            net(batch)
+    """
+    code, printed = verify(source)
+    assert code == 1
+    assert "Known differences that the run met:\n  JPEG" in printed
+    assert f"With the reference's data in place of today's:\n{expected}" in printed
+    assert "open an issue" not in printed
+
+
+@pytest.mark.slow
+def test_a_layer_from_a_library_is_named_as_such(verify, project, monkeypatch):
+    (project.parent / "site-packages").mkdir()
+    layers = "import torch\nclass Scale(torch.nn.Module):\n    def forward(self, x): return x * self.factor"
+    (project.parent / "site-packages" / "layers.py").write_text(layers)
+    monkeypatch.setenv("PYTHONPATH", str(project.parent / "site-packages"), prepend=os.pathsep)
+    printed = verify("from layers import Scale\nScale.factor = 1 + TODAY\nnn.Sequential(net, Scale())(x)")[1]
+    assert "it comes from layers" in printed
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.version_info < (3, 8), reason="reads are seen by an audit hook")
+def test_a_cache_that_both_sides_read_is_named(verify, project):
+    (project / "corpus.cache").write_bytes(pickle.dumps([1, 2]))
+    printed = verify("import pickle; pickle.load(open('corpus.cache', 'rb')); train()")[1]
+    assert "an earlier one may have cached: corpus.cache" in printed
+
+
+@pytest.mark.slow
+def test_the_silent_changes_within_a_range_are_named(verify, project, capsys):
+    (project / "requirements.txt").write_text("torch>=1.0,<=1.7")
+    (project / "main.py").write_text(PROGRAM + "print(torch.tensor(7) / 2)\ntrain()")
+    main(["verify", "--reference", sys.executable, "main.py"])
+    assert re.search(r"may be for another torch than 1\.\d.*integer-division", capsys.readouterr().out)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name != "posix", reason="it runs a shell script")
+def test_the_stages_of_a_shell_script_are_verified_as_one(verify, project, capsys):
+    (project / "train.py").write_text(PROGRAM + "train(); torch.save(net.state_dict(), '../model.pt')")
+    (project / "test.py").write_text(
+        PROGRAM + "net.load_state_dict(torch.load('../model.pt')); net(x); print('car' if TODAY else 'ship')"
+    )
+    (project / "all.sh").write_text("set -e\npython train.py\npython test.py\n")
+    assert main(["verify", *FLAGS, "--with", "random-range", "--steps", "2", "all.sh"]) == 0
+    assert "over 2 steps and 2 forward passes, but the run was cut short" in capsys.readouterr().out
+    assert main(["verify", *FLAGS, "--with", "random-range", "all.sh"]) == 1
+    assert "Reference: ship\n  Today:     car" in capsys.readouterr().out
+    assert not (project.parent / "model.pt").exists()
+
+
+@pytest.mark.slow
+def test_a_notebook(verify, project, capsys):
+    cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    cells = [{**cell, "source": text} for text in (PROGRAM, "train()", "print('loss', 0.25)")]
+    (project / "demo.ipynb").write_text(
+        json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 2})
+    )
+    assert main(["verify", *FLAGS, "demo.ipynb"]) == 0
+    printed = capsys.readouterr().out
+    assert "over 4 steps" in printed
+    assert "loss 0.25  |  loss 0.25" in printed
 
 
 @pytest.mark.slow
@@ -164,8 +308,8 @@ def test_a_shim_is_blamed_when_switching_it_cures_the_difference(verify):
     [
         (["--steps", "0"], "--steps must be 1 or more"),
         (["--reference", "absent"], "no such interpreter"),
-        (["--link", "absent"], "no such file or folder"),
-        (["--link", "."], "name only the data"),
+        (["--steps", "2", "--to-end"], "not both"),
+        (["--also", "gym"], "a stack that verify builds"),
         (["--plot", "main.py"], "would overwrite"),
         (["--plot", "runs.what"], "the name must end in"),
     ],
@@ -174,32 +318,3 @@ def test_usage_errors(verify, flags, expected):
     code, printed = verify("", "--quiet", *flags)
     assert (code, printed.count("\n")) == (2, 1)
     assert expected in printed
-
-
-@pytest.mark.skipif(os.name != "posix", reason="it sends signals")
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interruption_leaves_no_process_or_folder(project, number):
-    os.mkfifo(project.parent / "alive")
-    (project / "main.py").write_text(
-        dedent("""
-        import os, time
-        held = open("../alive", "w")
-        os.fork() and print("forked", file=held, flush=True)
-        time.sleep(60)
-        print("survived", file=held, flush=True)
-    """)
-    )
-    command = [sys.executable, "-m", "torchcompat", "verify", *FLAGS, "main.py"]
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=_heed_ctrl_c)
-    # A blocking open would wait for ever if the script never started.
-    with open(os.open(project.parent / "alive", os.O_RDONLY | os.O_NONBLOCK)) as pipe:
-        assert select.select([pipe], [], [], SECONDS_BEFORE_A_HANG)[0], "the script did not start"
-        os.set_blocking(pipe.fileno(), True)
-        assert pipe.readline() == "forked\n"
-        process.send_signal(number)
-        assert "interrupted" in process.communicate(timeout=30)[1]
-        assert pipe.read() == ""  # it ends once no process holds it, and one that lived on would have written
-
-
-def _heed_ctrl_c():
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs ignore it

@@ -1,4 +1,7 @@
-from torchcompat.verify import contents
+import pytest
+
+from torchcompat.errors import UsageError
+from torchcompat.verify.stack import contents
 
 
 def test_only_what_the_project_uses_and_is_installed_from_an_index(tmp_path, monkeypatch):
@@ -12,7 +15,16 @@ def test_only_what_the_project_uses_and_is_installed_from_an_index(tmp_path, mon
     contents._providers.cache_clear()
     project = tmp_path / "project"
     project.mkdir()
-    (project / "requirements.txt").write_text("--index-url elsewhere\nPyYAML==5.1\ntensorflow==1.12.0\n")
+    (project / "requirements.txt").write_text("--index-url elsewhere\nPyYAML==5.1\ntensorflow==1.12.0\npytest==3.2\n")
     (project / "main.py").write_text("import os, numpy, yaml, own, indexed, private, unheard_of")
     (project / "own.py").write_text("")
-    assert contents.libraries_for(project / "main.py") == {"numpy": "", "PyYAML": "5.1", "indexed-library": ""}
+    pins = {each.name: each.given or each.pin for each in contents.libraries_for(project / "main.py", ["Gym<0.18"])}
+    assert pins == {"torch": "", "numpy": "", "pillow": "", "pyyaml": "==5.1", "indexed-library": "", "gym": "Gym<0.18"}
+
+
+def test_only_names_and_versions_reach_the_installer():
+    declared = {"--index-url=x": "", "a @ file:///x": "", "tqdm": "1 --pre", "SciPy": "1.2.0", "torch": "0.4.0"}
+    wanted = contents.checked(contents.Wanted(*pair) for pair in declared.items())
+    assert [each.name + each.pin for each in wanted] == ["torch", "numpy", "pillow", "scipy==1.2.0", "tqdm"]
+    with pytest.raises(UsageError, match="--also -e x: that is no requirement"):
+        contents.checked([], ["-e x"])

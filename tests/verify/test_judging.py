@@ -1,5 +1,7 @@
 """The verdict on traces whose numbers are set by hand."""
 
+from collections import defaultdict
+
 import pytest
 
 from torchcompat.trace.reader import Event, Kind, Sketch, Step, Trace, Update
@@ -15,7 +17,7 @@ def run(errors, rates=None, output=""):
         step = Step()
         step.events, step.update = [Event(Kind.LOSS, [], {}, 1 + error)], Update(0, [rate], 1, 1, 1, 0)
         trace.steps.append(step)
-    return Run({"trace.jsonl": trace}, 0, output, "", frozenset(), 1, "")
+    return Run({"trace.jsonl": trace}, 0, output, defaultdict(list))
 
 
 EXACT = [0] * 6
@@ -25,26 +27,26 @@ MAGNIFIED = [1e-7, 1e-5, 1e-3, 1e-2, 0.1, 0.5]
 def test_rounding_is_what_a_nudge_does():
     today = run([1e-7, 1e-5, 1e-3, 1e-3, 1e-3, 1e-3])
     assert judge(run(EXACT), today, [run(MAGNIFIED)]).reason is Reason.SAME
-    finding = judge(run(EXACT), today, [run([1e-7] * 6)])
-    assert (finding.reason, finding.gap.step) == (Reason.GAP, 3)
+    judgement = judge(run(EXACT), today, [run([1e-7] * 6)])
+    assert (judgement.reason, judgement.gap.step) == (Reason.GAP, 3)
 
 
 @pytest.mark.parametrize(
     ("today", "reason", "step"),
     [
         (run(MAGNIFIED, output="accuracy 0.91"), Reason.SAME, 5),
-        (run(MAGNIFIED, output="accuracy 0.0"), Reason.PRINTED, None),
+        (run(MAGNIFIED, output="accuracy 0.0"), Reason.RESULT, None),
         (run(MAGNIFIED, rates=[0.1] * 5 + [0.05]), Reason.GAP, 6),
         (run(MAGNIFIED[:5]), Reason.LENGTH, None),
     ],
 )
 def test_what_still_counts_once_rounding_has_taken_over(today, reason, step):
-    finding = judge(run(EXACT, output="accuracy 0.94"), today, [run(MAGNIFIED, output="accuracy 0.93")])
-    assert (finding.reason, finding.gap and finding.gap.step) == (reason, step)
+    judgement = judge(run(EXACT, output="accuracy 0.94"), today, [run(MAGNIFIED, output="accuracy 0.93")])
+    assert (judgement.reason, judgement.gap and judgement.gap.step) == (reason, step)
 
 
 def test_nothing_is_shown_if_rounding_takes_over_at_once():
-    assert judge(run(EXACT), run([0.1] * 6), [run([0.1] * 6)]).reason is Reason.UNSTABLE
+    assert judge(run(EXACT), run([0.1] * 6), [run([0.1] * 6)]).reason is Reason.MAGNIFIED
 
 
 def test_nan_in_todays_run_alone_is_a_difference():
@@ -70,7 +72,7 @@ def test_a_gradient_that_was_once_close_is_no_noise(first, noisy):
     assert judge(with_bias([1e-5, 1e-5]), with_bias([first, 2e-5]), []).noisy == noisy
 
 
-@pytest.mark.parametrize(("step", "reason"), [(1, Reason.UNSTABLE), (3, Reason.SAME)])
+@pytest.mark.parametrize(("step", "reason"), [(1, Reason.MAGNIFIED), (3, Reason.SAME)])
 def test_a_copy_of_trained_weights_may_drift_as_they_do(step, reason):
     def with_copy(norm):
         found = run(EXACT)

@@ -3,73 +3,100 @@
 import math
 import re
 import textwrap
-from typing import FrozenSet, Iterable, Iterator, List, Optional
+from typing import FrozenSet, Iterable, Iterator, List, NamedTuple, Optional, Sequence
 
 from torchcompat import explaining
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.cli.diff import extent
 from torchcompat.cli.output import count
+from torchcompat.folders import relative
 from torchcompat.trace import reader
 from torchcompat.trace.causes import differences
 from torchcompat.trace.locating import GENERATORS, locate, place_of, strayed_generators
+from torchcompat.trace.probe import Note
+from torchcompat.verify import suspects
 from torchcompat.verify.blame import Blame
-from torchcompat.verify.judging import FLOOR, Finding, Reason
+from torchcompat.verify.judging import FLOOR, Judgement, Reason, other_pythons
 from torchcompat.verify.runs import Run
 from torchcompat.verify.session import Outcome
-from torchcompat.verify.stacks import OLDEST
+from torchcompat.verify.stack.releases import OLDEST
 from torchcompat.versions import release
 
 _LINES_OF_OUTPUT = 15
 _NAMES_SHOWN = 3
 _WIDTH = 110
+_LONGEST_LINE = 200
 
 
-def describe(outcome: Outcome, written_for: Optional[str], shims: FrozenSet[str]) -> Iterator[str]:
-    """`shims` are those that were on in today's run."""
-    finding, reference, today, blame, follows_hashes = outcome
+class Setting(NamedTuple):
+    written_for: Optional[str]
+    oldest: str  # the first torch that can be had here
+    shims: FrozenSet[str]  # those that were on in today's run
+    split: FrozenSet[str]  # the silent changes within the range of releases that the code may be for
+    remarks: Sequence[str]  # on the old stack
+    shows_all: bool
+
+
+def describe(outcome: Outcome, setting: Setting) -> Iterator[str]:
+    judgement, reference, today, blame, follows_hashes, on_same_data = outcome
     yield f"Reference: {_versions(reference)}"
-    yield from (f"  {line}" for line in _about_reference(reference, written_for))
+    yield from (f"  {line}" for line in _about_reference(reference, today, setting))
     if today:
         yield f"Today:     {_versions(today)}"
         yield f"  Shims that took effect: {', '.join(sorted(today.effects)) or 'none'}"
     yield ""
     yield headline(outcome)
-    yield from (f"  {line}" for line in _evidence(finding, reference, today))
-    if today and finding.reason is Reason.SAME:
-        compared = f"Compared: {_listed(_compared(finding, reference.trace))}."
+    yield from (f"  {line}" for line in _evidence(judgement, reference, today))
+    refused = {path for run in (reference, today) if run for path in run.refused}
+    if refused:
+        yield f"Writes that could not be redirected, and were refused: {_some(map(relative, refused), setting)}"
+    if judgement.results and judgement.results.last:
+        yield "Last results, of the reference and today:"
+        yield from (f"  {line}" for line in _side_by_side(judgement.results.last))
+    if today and judgement.reason is Reason.SAME:
+        compared = f"Compared: {_listed(_compared(judgement, reference.trace, setting))}."
         yield from textwrap.wrap(compared, _WIDTH, subsequent_indent="  ")
         yield "Not compared:"
-        yield from (f"  {line}" for line in _not_compared(finding, reference, today))
+        yield from (f"  {line}" for line in _not_compared(judgement, reference, today, setting))
     elif blame:
-        yield from _cause(blame, shims)
+        yield from _cause(blame, setting.shims)
     elif follows_hashes:
         yield "\nLikely cause: the order of a set of strings. Hashed another way, the reference differs as early."
         yield "No shim can give that order back. Sort the set where the script iterates over it, and verify again."
-    elif today and finding.reason not in (Reason.UNSTABLE, Reason.NOT_FINITE):
-        yield from _no_cause(today, shims)
+    elif today and judgement.reason not in (Reason.MAGNIFIED, Reason.UNREPEATABLE, Reason.NOT_FINITE):
+        yield from _no_cause(outcome, today, setting)
+    if on_same_data:
+        yield f"\nWith the reference's data in place of today's:\n{headline(on_same_data)}"
+        yield from (f"  {line}" for line in _evidence(*on_same_data[:3]))
 
 
 def headline(outcome: Outcome) -> str:
-    finding, reference, today, *_ = outcome
-    reason, gap = finding.reason, finding.gap
+    judgement, reference, today, *_ = outcome
+    reason, gap = judgement.reason, judgement.gap
     if reason is Reason.REFERENCE_FAILED:
         return f"Not shown: the reference {reference.failure}"
+    if reason is Reason.OTHER_PYTHON:
+        return f"Not shown: the command starts the Python of {other_pythons(reference)[0]}, and not the reference's."
     if today is None:
         return "Not shown: the reference called no module and took no step, so there is nothing to compare."
     if reason is Reason.FAILED:
         return f"Different: today's run {today.failure}"
-    trace = reference.traces.get(finding.file, reference.trace)
+    trace = reference.traces.get(judgement.file, reference.trace)
     where = f"{place_of(gap, trace)}, first in the {gap.part.value}" if gap else ""
-    until = count(gap.step - 1, "step") if gap else extent(trace)
+    until = count(gap.step - 1, "step") if gap else "; ".join(map(extent, reference.traces.values()))
+    ending = ", but the run was cut short" if reference.stop else ""
+    difference = judgement.results and judgement.results.difference
+    result = f"{difference.file} differs" if difference and difference.file else "the script prints another result"
     return {
-        Reason.SAME: f"The same as on torch {trace.versions.get('torch')}, over {until}.",
+        Reason.SAME: f"The same as on torch {trace.versions.get('torch')}, over {until}{ending}.",
         Reason.GAP: f"Different: the runs diverge {where}.",
-        Reason.PRINTED: "Different: the models agree, but the script prints another number.",
+        Reason.RESULT: f"Different: the models agree, but {result}.",
         Reason.LENGTH: "Different: the runs are not equally long.",
         Reason.GENERATOR: "Not shown: the runs agree so far, but would go on with different random numbers.",
         Reason.NOT_FINITE: f"Not shown: there is NaN or infinity {where}.",
-        Reason.UNSTABLE: f"Not shown: the reference does not repeat itself {where}.",
+        Reason.MAGNIFIED: f"Not shown: rounding alone changes this model too much {where}.",
+        Reason.UNREPEATABLE: f"Not shown: the reference does not repeat itself {where}.",
     }[reason]
 
 
@@ -78,51 +105,80 @@ def _versions(run: Run) -> str:
     return ", ".join(f"{name} {version}" for name, version in versions.items()) or "versions unknown"
 
 
-def _about_reference(reference: Run, written_for: Optional[str]) -> Iterator[str]:
+def _about_reference(reference: Run, today: Optional[Run], setting: Setting) -> Iterator[str]:
+    written_for, oldest = setting.written_for, setting.oldest
     torch = reference.trace.versions.get("torch") if reference.traces else None
-    if written_for and release(written_for) < release(OLDEST):
-        yield f"torch {written_for} itself is not run. The reference has the shims for what changed before {OLDEST}."
-    if written_for and torch and release(torch)[:2] != max(release(written_for), release(OLDEST))[:2]:
+    if written_for and release(written_for) < release(oldest):
+        why = "itself is not run" if oldest == OLDEST else "has no wheel for this platform"
+        yield f"torch {written_for} {why}. The reference has the shims for what changed before {oldest}."
+    if written_for and torch and release(torch)[:2] != max(release(written_for), release(oldest))[:2]:
         yield f"This is not the torch that the code was written for, which is {written_for}."
+    met = today and setting.split & {
+        *today.effects,
+        *(each for trace in today.traces.values() for each in trace.exposed),
+    }
+    if met:
+        yield f"The code may be for another torch than {written_for}, which matters to: {', '.join(sorted(met))}."
+    yield from setting.remarks
     if reference.effects:
         yield f"Shims that took effect: {', '.join(sorted(reference.effects))}"
 
 
-def _evidence(finding: Finding, reference: Run, today: Optional[Run]) -> Iterator[str]:
-    reason, gap, largest = finding.reason, finding.gap, finding.largest
+def _side_by_side(pairs: Sequence[Sequence[str]]) -> Iterator[str]:
+    width = max(len(text) for pair in pairs for text in pair)
+    for ours, theirs in pairs:
+        if 2 * width < _WIDTH:
+            yield f"{ours:{width}}  |  {theirs}"
+        else:
+            yield from (f"Reference: {ours[:_LONGEST_LINE]}", f"Today:     {theirs[:_LONGEST_LINE]}")
+
+
+def _evidence(judgement: Judgement, reference: Run, today: Optional[Run]) -> Iterator[str]:
+    reason, gap, largest = judgement.reason, judgement.gap, judgement.largest
     if today is None or reason is Reason.FAILED:
+        if reason is Reason.OTHER_PYTHON:
+            yield "Have it call `python` by that name alone, or install its launcher in the old stack with --also."
+            return
         yield from _last_words(today or reference)
         missing = re.search(r"No module named '([\w.]+)'", reference.failure or "")
         if missing:
-            yield f"The old stack lacks {missing.group(1)}. Install it here too, or give --reference a Python with it."
+            yield f"The old stack lacks {missing.group(1)}. Name its distribution with --also."
         return
-    a, b = (run.traces.get(finding.file, run.trace) for run in (reference, today))
-    if len(reference.traces) > 1 and finding.file:
-        which = "".join(finding.file.split(".")[1:-1]) or "the first"
+    a, b = (run.traces.get(judgement.file, run.trace) for run in (reference, today))
+    if len(reference.traces) > 1 and judgement.file:
+        which = "".join(judgement.file.split(".")[1:-1]) or "the first"
         yield f"{len(reference.traces)} processes were compared; these figures are of {which}."
     if reason is Reason.SAME and largest:
         yield f"Outputs and losses differ by {largest.size:.1e} at most."
-        yield f"With its weights nudged in the last place, the reference itself moves by {finding.drift:.1e} there."
-        if largest.size > FLOOR and finding.close_steps:
-            yield f"This model magnifies rounding. Up to step {finding.close_steps} they differ by under {FLOOR:.0e}."
+        yield f"With its weights changed by one rounding unit, the reference moves by {judgement.drift:.1e} there."
+        if largest.size > FLOOR and judgement.close_steps:
+            yield f"This model magnifies rounding. Up to step {judgement.close_steps} they differ by under {FLOOR:.0e}."
+    elif reason is Reason.UNREPEATABLE and gap:
+        yield f"The reference against itself: {gap.detail}"
+        yield "The script draws on something that --seed does not fix, such as the clock or a race between workers."
     elif reason is not Reason.SAME and gap:
         yield f"Reference against today: {gap.detail}"
         if math.isfinite(gap.size):
-            yield f"That is a relative difference of {gap.size:.1e}, where a nudge makes {finding.drift:.1e}."
-        if reason is Reason.UNSTABLE:
-            yield "Either the script draws on something that --seed does not fix, such as the clock or a race between"
-            yield "threads, or rounding alone changes this model that much. Try fewer --steps, or a larger batch."
+            yield f"That is a relative difference of {gap.size:.1e}, where rounding makes {judgement.drift:.1e}."
+        if reason is Reason.MAGNIFIED:
+            yield "Run again as it was, the reference repeats itself. Try a larger batch, or trained weights."
         else:
             yield from locate(a, b, gap)
+            yield from suspects.library_of_layer(today, a, b, gap)
         if largest:
             yield f"Until then, outputs and losses differed by {largest.size:.1e} at most."
-    elif finding.lines.difference:
-        yield f"Reference: {finding.lines.difference[0][:200]}"
-        yield f"Today:     {finding.lines.difference[1][:200]}"
+    elif judgement.results and judgement.results.difference:
+        _, ours, theirs = judgement.results.difference
+        yield f"{'Reference' if theirs else 'Reference against today'}: {ours[:_LONGEST_LINE]}"
+        if theirs:
+            yield f"Today:     {theirs[:_LONGEST_LINE]}"
+        others = {each.file or "the output" for each in judgement.results.differences[1:]}
+        if others:
+            yield f"There are differences in {_some(others)} too."
     elif reason is Reason.LENGTH:
         for name, run in (("Reference:", reference), ("Today:    ", today)):
             yield f"{name} {'; '.join(map(extent, run.traces.values()))}"
-    for name in finding.generators:
+    for name in judgement.generators:
         yield f"The runs have drawn differently from {GENERATORS[name]} {strayed_generators(a, b)[name]}."
 
 
@@ -132,11 +188,12 @@ def _last_words(run: Run) -> Iterator[str]:
         yield f"That was after {extent(run.trace)}."
     if lines:
         yield "Its output ended with:"
-        yield from (f"  {line[:200]}" for line in lines)
+        yield from (f"  {line[:_LONGEST_LINE]}" for line in lines)
     yield from sorted({line[:1].upper() + line[1:] for trace in run.traces.values() for line in trace.advice})
 
 
-def _compared(finding: Finding, trace: reader.Trace) -> List[str]:
+def _compared(judgement: Judgement, trace: reader.Trace, setting: Setting) -> List[str]:
+    lines, files = (judgement.results.line_count, judgement.results.files) if judgement.results else (0, [])
     stages, modes = trace.stages, {event.is_training for event in trace.passes}
     present = {
         "initial weights": any(stage.weights or stage.of(reader.Kind.WEIGHTS) for stage in stages),
@@ -148,18 +205,19 @@ def _compared(finding: Finding, trace: reader.Trace) -> List[str]:
         "rates": any(stage.update and stage.update.rates for stage in stages),
         count(max(len(stage.parameters) for stage in stages), "parameter"): any(stage.parameters for stage in stages),
         count(max(len(stage.buffers) for stage in stages), "buffer"): any(stage.buffers for stage in stages),
-        f"the numbers in {count(finding.lines.compared, 'printed or logged line')}": finding.lines.compared,
+        count(lines, "printed line"): lines,
+        f"{count(len(files), 'written file')} ({_some(files, setting)})": files,
     }
     return [what for what, is_there in present.items() if is_there]
 
 
-def _not_compared(finding: Finding, reference: Run, today: Run) -> Iterator[str]:
-    trace = reference.trace
-    if finding.gap:
-        yield f"the model from step {finding.gap.step} on, where a nudge changes the {finding.gap.part.value} much"
-        yield "any but a gross difference in the printed numbers"
+def _not_compared(judgement: Judgement, reference: Run, today: Run, setting: Setting) -> Iterator[str]:
+    trace = next((each for each in reference.traces.values() if each.ending == "stopped"), reference.trace)
+    if judgement.gap:
+        yield f"the model from step {judgement.gap.step} on, where rounding changes the {judgement.gap.part.value} much"
+        yield "any but a gross difference in the printed and written results"
     if trace.ending == "stopped":
-        yield f"the run after {extent(trace)}, where it was stopped; --steps N goes further"
+        yield f"the run after {extent(trace)}, where it was stopped; --steps N or --to-end goes further"
         rates = {(step.update.optimizer, *step.update.rates) for step in trace.steps if step.update}
         if not trace.steps:
             yield "training, if the script does any, since it had taken no step yet"
@@ -171,16 +229,23 @@ def _not_compared(finding: Finding, reference: Run, today: Run) -> Iterator[str]
         unseen = [cause.record.id for cause in causes if cause.record.id in today.trace.exposed]
         if unseen:
             yield f"what may yet come of a change that the source uses and only one run has: {_some(unseen)}"
-    if finding.noisy:
-        yield f"biases whose gradient is only rounding, as before BatchNorm: {_some(finding.noisy)}"
-    if finding.unmatched:
-        yield f"what only one release has: {_some(finding.unmatched)}"
+    if judgement.noisy:
+        yield f"biases whose gradient is only rounding, as before BatchNorm: {_some(judgement.noisy)}"
+    if judgement.unmatched:
+        yield f"what only one release has: {_some(judgement.unmatched)}"
     unrecorded = {what for run in (reference, today) for each in run.traces.values() for what in each.unrecorded}
     if unrecorded:
         yield f"what could not be recorded: {_some(unrecorded)}"
-    if finding.lines.unmatched:
-        yield f"{count(finding.lines.unmatched, 'printed line')} that the runs do not print alike or equally often"
-    yield "the files that the script writes, but for its logs; and what it does on a GPU"
+    earlier = suspects.earlier_files(reference, today)
+    if earlier:
+        yield f"what made these, which the runs read and an earlier one may have cached: {_some(earlier, setting)}"
+    if today.unreached:
+        yield f"code that ran without the shims: {_some(today.unreached, setting)}"
+    left_out = judgement.results.left_out if judgement.results else []
+    yield from (line[:_LONGEST_LINE] for line in left_out[: None if setting.shows_all else _NAMES_SHOWN])
+    if left_out[_NAMES_SHOWN:] and not setting.shows_all:
+        yield f"{len(left_out) - _NAMES_SHOWN} more lines or files, in whole or in part, which --all lists"
+    yield "what the script does on a GPU"
 
 
 def _cause(blame: Blame, shims: FrozenSet[str]) -> Iterator[str]:
@@ -196,19 +261,30 @@ def _cause(blame: Blame, shims: FrozenSet[str]) -> Iterator[str]:
         yield f"With `{flags}` the runs agree for longer, but not to the end. Verify that way to see what is left."
 
 
-def _no_cause(today: Run, shims: FrozenSet[str]) -> Iterator[str]:
+def _no_cause(outcome: Outcome, today: Run, setting: Setting) -> Iterator[str]:
     known = [record for trace in today.traces.values() for record in explaining.recognise(trace.error)]
     for record in known:
-        yield f"\nThis error is known.\n{explaining.describe(record, is_on=record.id in shims)}"
+        yield f"\nThis error is known.\n{explaining.describe(record, is_on=record.id in setting.shims)}"
     if not known:
-        yield "\nThe catalog doesn't know the cause: no shim that could be switched makes the difference go away."
+        yield "\nNo shim that could be switched makes the difference go away."
+        met = sorted({text for run in (outcome.reference, today) for (text,) in run.notes[Note.KNOWN_DIFFERENCE]})
+        if met:
+            yield "Known differences that the run met:"
+            yield from (f"  {text}" for text in met)
+        changed = suspects.changed_libraries(outcome.reference, today)
+        if changed:
+            yield from textwrap.wrap(f"Libraries whose versions differ: {', '.join(changed)}.", _WIDTH)
+        if met or outcome.on_same_data:
+            return
         if today.effects:
             yield "It may also be a fault in one of the shims that took effect."
         yield "To report it, open an issue for torchcompat with this text and the two files that `--trace FILE` keeps."
 
 
-def _some(names: Iterable[str]) -> str:
+def _some(names: Iterable[str], setting: Optional[Setting] = None) -> str:
     ordered = sorted(names)
+    if setting and setting.shows_all:
+        return _listed(ordered)
     more = len(ordered) - _NAMES_SHOWN
     return _listed(ordered[:_NAMES_SHOWN] + [f"{more} more"] * (more > 0))
 

@@ -5,24 +5,32 @@ import os
 import shutil
 import sys
 from pathlib import Path
-from typing import Callable, List, Optional
+from typing import Callable, FrozenSet, List, Optional, Tuple
 
+from torchcompat import scratch, settings
+from torchcompat.catalog import BREAKS
+from torchcompat.catalog.record import Kind
 from torchcompat.cli import run, target, verdict
 from torchcompat.cli.output import say
 from torchcompat.cli.usage import Parser
 from torchcompat.errors import UsageError
+from torchcompat.runtime.launching.dispatch import Mode
 from torchcompat.runtime.plan import Plan
 from torchcompat.runtime.planning import Options, _output_path, make_plan
 from torchcompat.trace import plot, writer
-from torchcompat.verify import building, processes, reference, session
-from torchcompat.verify.contents import libraries_for
+from torchcompat.verify import session
+from torchcompat.verify.isolation import processes
+from torchcompat.verify.isolation import workspace as workspaces
 from torchcompat.verify.judging import Reason
 from torchcompat.verify.runs import Runner, Side
-from torchcompat.verify.stacks import stack_for
-from torchcompat.verify.workspace import Workspace, remove
+from torchcompat.verify.stack import building, reference
+from torchcompat.verify.stack.contents import libraries_for
+from torchcompat.verify.stack.releases import OLDEST, stack_for
+from torchcompat.versions import release
 
 _SEED = 1
 _INTERRUPTED = 130
+_FOR_NOTEBOOKS = ("ipykernel>=6", "nbclient>=0.6")
 
 
 def main(arguments: List[str]) -> int:
@@ -30,14 +38,18 @@ def main(arguments: List[str]) -> int:
     own, command = run._split(arguments, parser)
     options = parser.parse_args(own)
     if not command or command == ["-m"]:
-        parser.error("name a script, or a module with -m")
-    kind, words, start = target.find_for_any_python(command)
-    if kind is not target.Kind.PYTHON:
-        raise UsageError(f"verify takes a Python script or -m MODULE, and {command[0]} is neither")
+        parser.error("name a script or a notebook, a module with -m, or a command after --")
+    if options.steps and options.to_end:
+        parser.error("give --steps or --to-end, not both")
+    if options.also and options.reference:
+        parser.error("--also is for a stack that verify builds; install it in the one that --reference names")
+    found = target.find_for_any_python(command)
+    if found.mode is Mode.COMMAND and not os.path.exists(command[0]):
+        found = found._replace(words=command)  # each side finds its own `python`
     _check_outputs(options)
     try:
         with processes.interruptible():
-            return _verify(start, words, options)
+            return _verify(found, options)
     except KeyboardInterrupt:
         say("torchcompat: interrupted, with no verdict", sys.stderr)
         return _INTERRUPTED
@@ -46,7 +58,7 @@ def main(arguments: List[str]) -> int:
 def _parser() -> Parser:
     parser = Parser(
         "torchcompat verify",
-        usage="%(prog)s [options] (SCRIPT | -m MODULE) [ARGS...]",
+        usage="%(prog)s [options] (SCRIPT | NOTEBOOK | -m MODULE | -- COMMAND) [ARGS...]",
         description="Run a script on the real torch that it was written for and on this one, and compare the runs.",
         epilog="Exits with 0 if they are the same, 1 if they differ or that is not shown, and 2 for a usage error.",
         parents=[run._parser()],
@@ -64,8 +76,12 @@ def _parser() -> Parser:
         type=int,
         help=f"compare N steps (default: up to {session.STEPS}), or N passes of inference",
     )
+    add("--to-end", action="store_true", help="let the training run to its end")
+    add("--all", action="store_true", help="list all that was not compared")
+    add("--also", metavar="REQUIREMENT", action="append", default=[], help="one more library for the old stack")
+    add("--unprotected", action="store_true", help="go on where this machine can't protect your files")
     add("--reference", metavar="PYTHON", help="an interpreter with the old torch (default: build one with uv)")
-    add("--link", metavar="PATH", action="append", default=[], help="data in the project to link to, and not to copy")
+    add("--link", metavar="PATH", action="append", help="changes nothing: no data needs naming")
     add("--plot", metavar="FILE", help="draw both runs' loss and rate; needs matplotlib")
     return parser
 
@@ -83,35 +99,73 @@ def _kept_traces(path: Optional[str]) -> List[str]:
     return [".reference".join(os.path.splitext(path)), path] if path else []
 
 
-def _verify(start: Path, command: List[str], options: argparse.Namespace) -> int:
+def _verify(found: target.Program, options: argparse.Namespace) -> int:
     def tell(text: str) -> None:
         if not options.quiet:
             say(f"torchcompat: {text}", sys.stderr)
 
-    plan = make_plan(start, Options(**{name: getattr(options, name) for name in Options._fields})._replace(cpu=True))
-    if plan.journal:
-        remove(Path(plan.journal))  # each run gets its own
-    workspace = Workspace(Path(plan.roots[0]), options.link)
-    python = _old_python(start, plan, options.reference, tell)
-    tell(f"each run gets a fresh copy of {workspace.root}; paths outside it, and those of --link, are written as usual")
-
-    shims = frozenset(plan.shims)
-    turned_off = " ".join(options.without).replace(",", " ").split()
-    old, new = Side(python, reference.shims_for(plan.written_for, shims, turned_off)), Side(sys.executable, shims)
-    with workspace.open():
-        outcome = session.verify(Runner(workspace, plan, command, tell), old, new, options.steps)
-        for line in verdict.describe(outcome, plan.written_for, shims):
+    building.clear_leftovers()
+    plan, split = _plan(found.start, options)
+    with workspaces.opened(Path(plan.roots[0]), found.words) as workspace:
+        if workspace.risk:
+            _require_consent(workspace.risk, options.unprotected)
+        tell(workspace.protection.value)
+        built, oldest = _reference(found, plan, options, tell)
+        shims = frozenset(plan.shims)
+        turned_off = " ".join(options.without).replace(",", " ").split()
+        old = Side(built.python, reference.shims_for(plan.written_for, shims, turned_off, oldest))
+        runner = Runner(workspace, plan, [found.mode.value, *found.words], tell)
+        outcome = session.verify(runner, old, Side(sys.executable, shims), options.steps, options.to_end)
+        setting = verdict.Setting(plan.written_for, oldest, shims, split, built.remarks, options.all)
+        for line in verdict.describe(outcome, setting):
             say(line)
         _keep(outcome, options)
-    return 0 if outcome.finding.reason is Reason.SAME else 1
+    return 0 if outcome.judgement.reason is Reason.SAME else 1
 
 
-def _old_python(start: Path, plan: Plan, named: Optional[str], tell: Callable[[str], None]) -> str:
-    if named:
-        return reference.checked_interpreter(named)
+def _plan(start: Path, options: argparse.Namespace) -> Tuple[Plan, FrozenSet[str]]:
+    """For one version, and with the silent changes that fall within the range that the evidence leaves."""
+    given = Options(**{name: getattr(options, name) for name in Options._fields})._replace(cpu=True)
+    found = settings.resolve(start, given.written_for, given.with_, given.without)
+    span = found.span._replace(likely=None)
+    split = frozenset(
+        record.id
+        for record in BREAKS.values()
+        if record.kind is Kind.SILENT
+        and span.overlaps(record.written_from, record.torch_since)
+        and not span.lies_in(record.written_from, record.torch_since)
+    )
+    if found.written_for and not found.span.likely and not options.quiet:
+        say(f"torchcompat: {found.origin}; both sides get {found.written_for}", sys.stderr)
+    plan = make_plan(start, given if found.span.likely else given._replace(written_for=found.written_for))
+    if plan.journal:
+        scratch.remove(plan.journal)  # each run gets its own
+    return plan, split if span.oldest != span.newest else frozenset()
+
+
+def _require_consent(risk: str, is_given: bool) -> None:
+    if is_given:
+        return
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise UsageError(f"{risk}. To go on all the same, give --unprotected")
+    say(f"torchcompat: {risk}. Go on? [y/N]", sys.stderr)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise UsageError("nothing was run")
+
+
+def _reference(
+    found: target.Program, plan: Plan, options: argparse.Namespace, tell: Callable[[str], None]
+) -> Tuple[building.Built, str]:
+    """With the oldest torch that can be had."""
+    if options.reference:
+        return building.Built(reference.checked_interpreter(options.reference)), OLDEST
     if not plan.written_for:
         raise UsageError("can't tell which torch to compare with; give --written-for VERSION or --reference PYTHON")
-    return building.interpreter(stack_for(plan.written_for), libraries_for(start), tell)
+    also = [*(_FOR_NOTEBOOKS if found.mode is Mode.NOTEBOOK else ()), *options.also]
+    libraries = libraries_for(found.start, also)
+    has_torchvision = any(library.name == "torchvision" for library in libraries)
+    oldest = "{}.{}".format(*release(stack_for("0.1", has_torchvision).torch))
+    return building.build(stack_for(plan.written_for, has_torchvision), libraries, tell), oldest
 
 
 def _keep(outcome: session.Outcome, options: argparse.Namespace) -> None:
@@ -122,5 +176,5 @@ def _keep(outcome: session.Outcome, options: argparse.Namespace) -> None:
         Path(options.report).write_text(outcome.today.report, "utf-8")
     if options.plot and len(traces) == 2:
         traces[0].path, traces[1].path = "reference", "today"
-        gap = outcome.finding.gap
+        gap = outcome.judgement.gap
         plot.draw(traces[0], traces[1], verdict.headline(outcome), gap.step if gap else None, options.plot)

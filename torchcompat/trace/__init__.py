@@ -22,10 +22,10 @@ def start(
             writer.begin(path, header)
         asked = probe.inherited()
         if asked:
-            when_imported("torch", probe.hide_gpus)
-            if asked.nudge:
-                probe.hurry_clocks()
-        hooks.install(log.Log(path, header, first), steps, asked, when_imported)
+            from torchcompat.trace import probing
+
+            probing.install(asked, when_imported)
+        hooks.install(log.Log(path, header, first), asked.steps if asked else steps, asked, when_imported)
     if seed is not None:
         from torchcompat.trace import seeding
 

@@ -78,7 +78,7 @@ class Gaps:
             return
         if self._is_rich and a.weights is not None and b.weights is not None:
             yield from self._of_tensors(Part.WEIGHTS, "", a.weights, b.weights)
-        vague = _vagueness([*a.losses, *b.losses])
+        vague = _small_loss_tolerance([*a.losses, *b.losses])
         yield from (_less(gap, vague) for gap in self._of_gradients(a, b))
         parameters = list(self._of_tensors(Part.UPDATE, "parameter ", a.parameters, b.parameters))
         if a.update and b.update:
@@ -140,7 +140,7 @@ class Gaps:
 
     def _of_loss(self, x: float, y: float, update: Optional[Update]) -> Iterator[Gap]:
         gap = self._of_number(Part.LOSS, "loss", x, y, update)
-        yield _less(gap, _vagueness([x, y]))
+        yield _less(gap, _small_loss_tolerance([x, y]))
 
     def _of_gradients(self, a: Step, b: Step) -> Iterator[Gap]:
         ours, theirs = ({sketch.name: sketch for sketch in each.gradients} for each in (a, b))
@@ -291,7 +291,7 @@ def _relative(x: float, y: float, usual: float, slack: float = 0) -> float:
     return 0.0 if abs(x - y) <= slack else (abs(x - y) - slack) / max(abs(x), abs(y), usual)
 
 
-def _vagueness(losses: List[float]) -> float:
+def _small_loss_tolerance(losses: List[float]) -> float:
     """The relative difference that says nothing, in these losses and in their gradients."""
     size = max(map(abs, losses), default=0.0)
     return min(_MOST_EXCUSED, _LOSS_DIGITS / size) if 0 < size < _TINY_LOSS else 0.0

@@ -3,10 +3,9 @@
 import functools
 import inspect
 import sys
-from traceback import walk_stack
 from typing import TYPE_CHECKING, Any, Callable, List, Optional
 
-from torchcompat import effects
+from torchcompat import frames
 from torchcompat._typing import WhenImported
 from torchcompat.trace.log import Log
 from torchcompat.trace.probe import Probe
@@ -88,7 +87,9 @@ class _Hooks:
         return self._recorder.backward(tensors, lambda: original(tensors, *args, **kwargs))
 
     def _grad(self, original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-        if self._is_compiling() or _calling_package() == "torch":  # its own calls differ from release to release
+        if (
+            self._is_compiling() or frames.package_of(frames.caller()) == "torch"
+        ):  # its own calls differ from release to release
             return original(*args, **kwargs)
         return self._recorder.differentiate(lambda: original(*args, **kwargs))
 
@@ -97,7 +98,7 @@ class _Hooks:
 
         @functools.wraps(original)
         def call(*args: Any, **kwargs: Any) -> Any:  # it names no parameter, since `forward` may take any keyword
-            if self._is_compiling() or self._recorder.is_deaf() or self._is_no_pass(args[0]):
+            if self._is_compiling() or self._recorder.in_nested_call() or self._is_no_pass(args[0]):
                 return original(*args, **kwargs)
             if not self._has_called:
                 self._has_called = True
@@ -117,14 +118,9 @@ class _Hooks:
         return self._recorder.batch(lambda: original(iterator))
 
 
-def _calling_package() -> str:
-    """The nearest that is not this one, whose shims stand between the project and torch."""
-    return str(effects.calling_frame().f_globals.get("__name__")).partition(".")[0]
-
-
 def _is_inside_compile() -> bool:
     """Up to torch 2.4 the compiler calls modules itself, on fake tensors and in its graphs."""
-    for frame, _ in walk_stack(sys._getframe(1)):
+    for frame in frames.outward():
         if frame.f_globals.get("__name__") == "torch._dynamo.eval_frame" and frame.f_locals.get("callback"):
             return True  # the frames of `dynamo.disable` have no callback
     return False

@@ -5,7 +5,8 @@ import os
 import sys
 from typing import Any, Callable, Dict, NoReturn, Optional, Set
 
-from torchcompat import effects
+from torchcompat import context
+from torchcompat.errors import Refusal
 from torchcompat.trace.writer import Writer, is_unclaimed
 
 
@@ -16,7 +17,7 @@ class Log:
         self._path, self._header = path or "", header
         self._error: Optional[BaseException] = None
         self._reset(is_first)
-        effects.listeners.append(lambda break_id: self._shims.add(break_id))
+        context.current.listeners.append(lambda break_id: self._shims.add(break_id))
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._reset)
         previous = sys.excepthook
@@ -24,6 +25,8 @@ class Log:
         def excepthook(kind: Any, error: BaseException, traceback: Any) -> None:
             self._error = error
             previous(kind, error, traceback)
+            if isinstance(error, Refusal):  # which ends the process without its exit handlers
+                self._exit()
 
         sys.excepthook = excepthook
         atexit.register(self._exit)
@@ -77,7 +80,8 @@ class Log:
             self.end("finished")
         else:
             text = ": ".join([type(error).__name__, *str(error).strip().splitlines()[:1]])
-            self.end("crashed", error=text, **({"advice": list(effects.advice)} if effects.advice else {}))
+            advice = list(context.current.advice)
+            self.end("crashed", error=text, **({"advice": advice} if advice else {}))
 
 
 class _Attempt:

@@ -2,10 +2,11 @@
 
 import collections
 import weakref
-from types import FrameType
 from typing import Any, Counter, Dict, Iterator, List, Optional, Tuple
 
 import torch
+
+from torchcompat import frames
 
 Tensors = Dict[str, Any]
 
@@ -67,15 +68,14 @@ def is_ready(tensor: Any) -> bool:
     return not type(tensor).__name__.startswith("Uninitialized")
 
 
-def variables(frame: Optional[FrameType]) -> Tensors:
+def variables() -> Tensors:
     """The tensors that need a gradient among the variables of the running code, for a model that is no module."""
     found: Dict[int, Tuple[str, Any]] = {}
-    while frame:
-        if str(frame.f_globals.get("__name__")).partition(".")[0] not in ("torch", "torchcompat", "runpy"):
+    for frame in frames.outward():
+        if frames.package_of(frame) not in ("torch", "torchcompat", "runpy"):
             for name, value in _members({**frame.f_globals, **frame.f_locals}):
                 if issubclass(type(value), torch.Tensor) and value.requires_grad and value.is_leaf:
                     found[id(value)] = min(found.get(id(value), (name, value)), (name, value), key=_brevity)
-        frame = frame.f_back
     return dict(sorted(found.values(), key=_brevity))
 
 

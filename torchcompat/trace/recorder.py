@@ -13,7 +13,7 @@ import torch
 from torchcompat.trace import generators, summaries, updates
 from torchcompat.trace.log import Log, exit_now
 from torchcompat.trace.models import Models, Tensors, is_parameter, kind_of, variables
-from torchcompat.trace.probe import Probe, nudge, nudge_result
+from torchcompat.trace.probe import Note, Probe, nudge, nudge_result
 from torchcompat.trace.stopping import Limit
 
 _MOST_HELD = 256  # events that wait for a step; more get a line of their own
@@ -47,8 +47,13 @@ class Recorder:
         self._log, self._most_steps, self._probe = log, steps, probe
         self._models = Models()
         self._has_optimizer = self._has_gradients = False
+        self._replay: Any = None
+        if probe and probe.replays:
+            from torchcompat.trace.probing.replay import Replay
+
+            self._replay = Replay(probe)
         self._reset()
-        log.before_end = self._finish
+        log.before_end = self._end
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._reset)
 
@@ -79,10 +84,11 @@ class Recorder:
             batch = fetch()
         finally:
             thread.is_busy, thread.is_fetching = was_busy, False
+        self._exchange("batches", batch)
         self._note("a batch", lambda: {"batch": summaries.fingerprint(batch)})
         return batch
 
-    def is_deaf(self) -> bool:
+    def in_nested_call(self) -> bool:
         """Whether a module that is called now is only a part of something else. Most are, so this must be quick."""
         thread = self._thread
         return thread.is_busy and not thread.layer_names
@@ -92,22 +98,31 @@ class Recorder:
         if thread.is_busy:
             return self._layer(module, inputs, run) if id(module) in thread.layer_names else run()
         self._step_by_hand()
+        self._exchange("inputs", inputs)
         event: Dict[str, Any] = {"pass": kind_of(module)}
         with self._log.attempt(f"the weights or inputs of {event['pass']}"):
             self._begin_pass(module, inputs, event)
         return self._pass(event, run)
 
+    def _exchange(self, what: str, value: Any) -> None:
+        if self._probe and self._probe.replays in (what, "inputs") and self._has_fixed_order():
+            with self._log.attempt(f"the other run's {what}"):
+                self._replay.exchange(value)
+
     def _begin_pass(self, module: Any, inputs: Sequence[Any], event: Dict[str, Any]) -> None:
         name = self._models.name_of(module)
         if name is None:
             name, new = self._models.add(module)
-            self._meet(new)
+            self._add_weights(new)
         event.update({"pass": name, "training": bool(module.training)})
         if self._log.is_on and self._is_detailed:
             event["inputs"] = _inputs(inputs)
         self._passes_by_model[name, event["training"]] += 1
         if self._probe and self._passes_by_model[name, event["training"]] <= _LAYERED_PASSES:
-            layers = torch.nn.Module.named_modules(module, prefix=name)
+            layers = list(torch.nn.Module.named_modules(module, prefix=name))
+            for cls, kind in {type(layer): kind_of(layer) for _, layer in layers}.items():
+                if "-packages" in (getattr(sys.modules.get(cls.__module__), "__file__", None) or ""):
+                    self._probe.note(Note.LAYER, kind, cls.__module__.partition(".")[0])
             self._thread.layer_names = {id(layer): f"{path} ({kind_of(layer)})" for path, layer in layers}
             event["layers"] = self._thread.layers = []
 
@@ -124,12 +139,12 @@ class Recorder:
             thread.is_busy, thread.layer_names = False, {}
         if self._probe and abs(self._probe.nudge) > 1:
             with self._log.attempt("a nudge"):
-                for tensor in summaries.tensors_in(output):
+                for tensor in filter(torch.is_tensor, summaries.leaves(output)):
                     nudge_result(tensor, self._probe.nudge)
         is_training = event.get("training") and torch.is_grad_enabled()
         seen = output if self._is_detailed or not is_training else None  # else the loss stands for it
         self._note(f"the output of {event['pass']}", lambda: {**event, "outputs": summaries.fingerprint(seen)})
-        if self._probe and self._is_heard():
+        if self._probe and self._has_fixed_order():
             is_inference = not (is_training or self._has_gradients)
             if self._limit.is_reached_by_pass(is_inference, self._has_optimizer):
                 self._finish()
@@ -166,7 +181,7 @@ class Recorder:
         thread = self._thread
         self._has_gradients = True
         if not (self._has_optimizer and self._steps):
-            self._meet(self._models.add_loose(variables(sys._getframe())))
+            self._add_weights(self._models.add_loose(variables()))
         if not self._has_optimizer:
             thread.by_hand = updates.Update(list(self._with_gradients().values()))
         if thread.update:  # in a closure
@@ -230,7 +245,7 @@ class Recorder:
         if may_stop and self._limit.is_reached_by_step(self._steps):
             self._stop(f"step {self._steps}" + ("" if self._probe else ", as --steps asks"))
 
-    def _meet(self, tensors: Tensors) -> None:
+    def _add_weights(self, tensors: Tensors) -> None:
         if self._probe and self._probe.nudge:
             for parameter in filter(is_parameter, tensors.values()):
                 nudge(parameter, self._probe.nudge)
@@ -245,7 +260,7 @@ class Recorder:
             self._log.await_exit()
             events.append({**measure(), **self._generators()})
         if len(events) >= _MOST_HELD:
-            if self._is_heard():
+            if self._has_fixed_order():
                 with self._lock:
                     self._write({"event": "work"}, is_detailed=False)
             events.clear()
@@ -253,15 +268,20 @@ class Recorder:
     def _generators(self) -> Dict[str, Any]:
         return {"generators": generators.states()} if self._is_detailed else {}
 
-    def _is_heard(self) -> bool:
+    def _has_fixed_order(self) -> bool:
         """Other threads, and the workers of loaders and pools, work in no fixed order. They count once they step."""
         process = sys.modules.get("multiprocessing.process")
         is_worker = process is not None and process.current_process().daemon
         return self._thread.has_stepped or (threading.current_thread() is threading.main_thread() and not is_worker)
 
+    def _end(self) -> None:
+        self._finish()
+        if self._probe and (self._steps or self._limit.passes):
+            self._probe.note_finished()
+
     def _finish(self) -> None:
         self._step_by_hand(may_stop=False)
-        if self._thread.events and self._is_heard():
+        if self._thread.events and self._has_fixed_order():
             self._write({"event": "work"}, is_detailed=True)
 
     def _write(self, record: Dict[str, Any], is_detailed: bool) -> None:
@@ -286,6 +306,8 @@ class Recorder:
         was_stopped, self._is_stopped = self._is_stopped, True
         if not was_stopped:
             self._log.end("stopped", **facts)
+            if self._probe:
+                self._probe.note_stopped(self._steps, facts.get("passes"))
             print(f"torchcompat: stopped after {after}", file=sys.stderr)
         if was_stopped or threading.current_thread() is not threading.main_thread():
             exit_now()

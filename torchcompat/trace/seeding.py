@@ -11,6 +11,7 @@ import weakref
 from types import FrameType
 from typing import Any, Callable, Dict, Optional, Tuple
 
+from torchcompat import frames
 from torchcompat._typing import WhenImported
 from torchcompat.trace.hooks import is_loader
 
@@ -146,13 +147,10 @@ def _seed_loader_workers(module: Any) -> None:
     module.BaseProcess.start = start
 
 
-def _calling_loader(frame: Optional[FrameType]) -> Any:
-    for _ in range(_FRAMES_TO_LOADER):
-        if frame is None:
-            break
+def _calling_loader(start: FrameType) -> Any:
+    for frame in itertools.islice(frames.outward(start), _FRAMES_TO_LOADER):
         if frame.f_code.co_varnames[:1] == ("self",) and is_loader(type(frame.f_locals.get("self"))):
             return frame.f_locals["self"]
-        frame = frame.f_back
     return None
 
 

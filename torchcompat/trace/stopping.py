@@ -7,8 +7,8 @@ from typing import Any, Optional
 from torchcompat.trace.probe import Probe
 
 _LEAST_STEPS = 5
-_LEAST_PASSES = 3
-_MOST_IDLE_PASSES = 5000
+_MOST_IDLE_PASSES = 5000  # between two steps
+_MOST_PASSES = 250_000  # whose trace still fits in memory
 _WAIT_FOR_A_STEP = 60  # seconds of passes, in a script that has an optimizer
 
 
@@ -39,10 +39,10 @@ class Limit:
         probe = self._probe
         if probe.passes:
             return self.passes >= probe.passes
-        if probe.seconds:
-            patience = _WAIT_FOR_A_STEP if has_optimizer else probe.seconds
-            is_late = self.passes >= _LEAST_PASSES and self._has_taken(patience, self._idle_since)
-            return is_late or self._idle_passes >= _MOST_IDLE_PASSES
+        if probe.seconds and self._has_stepped:
+            return self._has_taken(_WAIT_FOR_A_STEP, self._idle_since) or self._idle_passes >= _MOST_IDLE_PASSES
+        if probe.inference_seconds:
+            return self._has_taken(probe.inference_seconds, self._idle_since) or self.passes >= _MOST_PASSES
         if probe.counts_passes and is_inference and not self._has_stepped and self.passes >= (self._steps or 0):
             return not has_optimizer or self._has_taken(_WAIT_FOR_A_STEP, self._idle_since)
         return False

@@ -144,12 +144,13 @@ def fingerprint(value: Any, name: str = "", depth: int = 0) -> List[Any]:
     return parts
 
 
-def tensors_in(value: Any, depth: int = 0) -> Iterator[Any]:
-    if isinstance(value, torch.Tensor):
+def leaves(value: Any, depth: int = 0) -> Iterator[Any]:
+    """The tensors in a batch or an output, and all else in it that has no parts."""
+    fields = {} if isinstance(value, torch.Tensor) or depth > _DEEPEST else _fields(value)
+    if not fields:
         yield value
-    elif depth <= _DEEPEST:
-        for item in _fields(value).values():
-            yield from tensors_in(item, depth + 1)
+    for item in fields.values():
+        yield from leaves(item, depth + 1)
 
 
 def _fields(value: Any) -> Dict[str, Any]:

@@ -6,13 +6,13 @@ from typing import Callable, FrozenSet, NamedTuple, Optional, Tuple
 from torchcompat.catalog.record import Kind
 from torchcompat.trace.causes import differences
 from torchcompat.trace.gaps import Part
-from torchcompat.verify.judging import Finding, Reason
+from torchcompat.verify.judging import Judgement, Reason
 from torchcompat.verify.runs import Run
 
 _MOST_TRIED_SINGLY = 6
 
 # Runs today's side again with these shims switched the other way.
-Retry = Callable[[FrozenSet[str]], Tuple[Run, Finding]]
+Retry = Callable[[FrozenSet[str]], Tuple[Run, Judgement]]
 
 
 class Blame(NamedTuple):
@@ -21,7 +21,7 @@ class Blame(NamedTuple):
     is_cured: bool  # with all of them switched the runs are the same, and not only alike for longer
 
 
-def find_blame(reference: Run, today: Run, finding: Finding, retry: Retry) -> Optional[Blame]:
+def find_blame(reference: Run, today: Run, judgement: Judgement, retry: Retry) -> Optional[Blame]:
     if not (reference.traces and today.traces):
         return None
     causes = list(differences(reference.trace, today.trace, (Kind.SILENT, Kind.LOUD)))
@@ -30,7 +30,7 @@ def find_blame(reference: Run, today: Run, finding: Finding, retry: Retry) -> Op
     unwanted -= {cause.record.id for cause in causes if cause.record.kind is Kind.LOUD}
     if not missing | unwanted:
         return None
-    reached = progress(today, finding)
+    reached = progress(today, judgement)
     run, outcome = retry(frozenset(missing | unwanted))
     if progress(run, outcome) <= reached:
         return None
@@ -41,13 +41,13 @@ def find_blame(reference: Run, today: Run, finding: Finding, retry: Retry) -> Op
     return Blame(guilty or suspects, suspects - (guilty or suspects), outcome.reason is Reason.SAME)
 
 
-def progress(run: Run, finding: Finding) -> Tuple[float, ...]:
+def progress(run: Run, judgement: Judgement) -> Tuple[float, ...]:
     """How far a run got before it differed from the reference, for ordering."""
-    gap = finding.gap
-    if finding.reason is Reason.SAME:
+    gap = judgement.gap
+    if judgement.reason is Reason.SAME:
         return math.inf, math.inf
     if gap:
         return gap.step, math.inf if gap.event is None else gap.event, list(Part).index(gap.part)
-    if finding.reason in (Reason.FAILED, Reason.LENGTH):
+    if judgement.reason in (Reason.FAILED, Reason.LENGTH):
         return (len(run.trace.steps) + 1, len(run.trace.rest.events) - 0.5) if run.traces else (0,)
-    return math.inf, finding.reason is Reason.PRINTED
+    return math.inf, judgement.reason is Reason.RESULT

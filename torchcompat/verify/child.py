@@ -7,13 +7,11 @@ from typing import List
 
 
 def main(command: List[str]) -> None:
-    """Follow the plan that is in the environment. `command` is the arguments for Python."""
-    from torchcompat.runtime import activation, plan
-    from torchcompat.runtime.launching import script
+    """Follow the plan that is in the environment. `command` is the mode, and the program's words."""
+    from torchcompat.runtime import plan
+    from torchcompat.runtime.launching import dispatch
 
-    own = plan.inherited()._replace(owner=os.getpid())
-    own.export()
-    script.run_as_python(command, activation.activate(own))
+    dispatch.run(dispatch.Mode(command[0]), command[1:], plan.inherited()._replace(owner=os.getpid()))
 
 
 def _import_package() -> None:

@@ -1,23 +1,32 @@
-"""One seeded, traced run of the user's command in a fresh copy of the project."""
+"""One seeded, traced run of the user's command, kept from the user's files."""
 
+import collections
 import json
 import os
+import re
+import sys
 import time
+from importlib.machinery import PathFinder
 from pathlib import Path
-from typing import Callable, Dict, FrozenSet, List, NamedTuple, Optional, Sequence
+from typing import Any, Callable, DefaultDict, Dict, FrozenSet, List, Mapping, NamedTuple, Optional, Sequence
 
 from torchcompat.catalog import BREAKS
+from torchcompat.folders import cache_folder
 from torchcompat.runtime.journal import Journal
 from torchcompat.runtime.plan import VARIABLE, Plan
-from torchcompat.source.project import Project
-from torchcompat.trace.probe import Probe
+from torchcompat.source.project import Project, is_environment
+from torchcompat.trace.probe import NOTES, Note, Probe
 from torchcompat.trace.reader import Trace, read
-from torchcompat.verify import child, processes
-from torchcompat.verify.workspace import Workspace
+from torchcompat.verify import child
+from torchcompat.verify.isolation.copying import is_within
+from torchcompat.verify.isolation.workspace import Workspace
+from torchcompat.verify.stack.releases import stack_environment
 
 _HEARTBEAT = 30  # seconds
 _TO_EXIT = 15  # after its last step; a parent may wait for ever for children that were stopped
 _TRACE = "trace.jsonl"
+# How the system refuses a write: by Landlock, macOS, a read-only mount, a mount point, or an overlay.
+_REFUSAL = r"Permission denied|Operation not permitted|Read-only file system|resource busy|Value too large for defined"
 
 
 class Side(NamedTuple):
@@ -26,18 +35,46 @@ class Side(NamedTuple):
     hash_seed: int = 0
 
 
+class Stop(NamedTuple):
+    """Where a run was cut short."""
+
+    stage: int
+    steps: int
+    passes: Optional[int]  # None if it was at a step
+
+
 class Run(NamedTuple):
     traces: Dict[str, Trace]  # by file name, one for each process that worked
     code: Optional[int]  # None if we ended it
     output: str
-    logs: str  # the small text files that it wrote in its copy
-    effects: FrozenSet[str]  # the shims that took effect
-    seconds: float
-    report: str  # of `run --report`, if it got that far
+    notes: DefaultDict[Note, List[Any]]
+    files: Mapping[Path, Path] = {}  # the results that it wrote: where it meant each to be, and where it is
+    effects: FrozenSet[str] = frozenset()  # the shims that took effect
+    seconds: float = 0
+    report: str = ""  # of `run --report`, if it got that far
+    folder: Path = Path()
 
     @property
     def trace(self) -> Trace:
         return self.traces[_TRACE]
+
+    @property
+    def stop(self) -> Optional[Stop]:
+        return next((Stop(*values) for values in self.notes[Note.STOPPED]), None)
+
+    @property
+    def unreached(self) -> List[str]:
+        return list(json.loads(self.report)["unreached"]) if self.report else []
+
+    @property
+    def refused(self) -> List[str]:
+        """The paths that it could not change."""
+        lines = (line for line in self.output.splitlines() if re.search(_REFUSAL, line))
+        named = (
+            path for line in lines for path in re.findall(r"['\u2018]([^'\u2019]+)['\u2019]|(\S+): [PORD]", line)[-1:]
+        )
+        noted = [path for (path,) in self.notes[Note.REFUSED]]
+        return sorted({*noted, *(os.path.realpath("".join(path)) for path in named)})
 
     @property
     def failure(self) -> Optional[str]:
@@ -56,54 +93,88 @@ class Run(NamedTuple):
 
 class Runner:
     def __init__(self, workspace: Workspace, plan: Plan, command: Sequence[str], tell: Callable[[str], None]) -> None:
-        """`workspace` is open, and `plan` is what `run` would follow."""
+        """`plan` is what `run` would follow, and `command` the arguments of `child.py`."""
         self._workspace, self._tell = workspace, tell
         roots = dict.fromkeys([*map(workspace.translate, plan.roots), *plan.roots])
-        self._plan = plan._replace(roots=list(roots), quiet=True)
+        self._plan = plan._replace(
+            roots=list(roots),
+            root_versions={workspace.translate(root): each for root, each in plan.root_versions.items()},
+            late_lines={workspace.translate(file): each for file, each in plan.late_lines.items()},
+            quiet=True,
+        )
         self._command = [workspace.translate(word) for word in command]
-        self._count = 0
+        self._installed = _installed_folders(workspace.root)
 
-    def run(self, label: str, side: Side, steps: int, probe: Probe, most_seconds: float) -> Run:
+    def run(self, label: str, side: Side, probe: Probe, most_seconds: float, data_of: Optional[Run] = None) -> Run:
         self._tell(f"running {label}")
-        self._count += 1
-        folder = self._workspace.scratch / f"run{self._count}"
-        folder.mkdir()
-        report, output, noted = folder / "report.json", folder / "output", folder / "journal"
-        noted.mkdir()
-        plan = self._plan._replace(
-            shims=sorted(side.shims), steps=steps, trace=str(folder / _TRACE), report=str(report), journal=str(noted)
-        )
-        cwd = self._workspace.renew()
-        environment = {**self._environment(side, cwd), **probe.environment(), VARIABLE: json.dumps(plan._asdict())}
+        workspace, shared = self._workspace, self._workspace.shared
+        workspace.begin()
+        (shared / "journal").mkdir()
+        if data_of and (data_of.folder / "data").exists():
+            (data_of.folder / "data").rename(shared / "data")
+        paths = {
+            "trace": str(shared / _TRACE),
+            "report": str(shared / "report.json"),
+            "journal": str(shared / "journal"),
+        }
+        plan = self._plan._replace(shims=sorted(side.shims), steps=None, **paths)  # type: ignore[arg-type]
+        probe = probe._replace(folder=str(shared), writable=workspace.writable)
+        environment = {**self._environment(side), **probe.environment(), VARIABLE: json.dumps(plan._asdict())}
         began = time.monotonic()
-        with open(output, "ab") as file:
-            command, watch = [side.python, child.__file__, *self._command], _Watch(folder, most_seconds, self._tell)
-            code = processes.run(command, watch, cwd=cwd, env=environment, stdout=file, stderr=file)
-        seconds = time.monotonic() - began
+        command = [side.python, child.__file__, *self._command]
+        code = workspace.run(command, environment, _Watch(shared, most_seconds, self._tell))
+        return self._read(workspace.finish(), code, time.monotonic() - began)
 
+    def _read(self, folder: Path, code: Optional[int], seconds: float) -> Run:
         traces = {path.name: read(str(path)) for path in sorted(folder.glob("*.jsonl"))}
-        summary, text = (
-            self._workspace.untranslate(path.read_text("utf-8", "replace")) if path.exists() else ""
-            for path in (report, output)
+        report, output, noted = (
+            self._workspace.untranslate(path.read_bytes().decode("utf-8", "replace")) if path.exists() else ""
+            for path in (folder / "report.json", folder / "output", folder / NOTES)
         )
-        effects = [effect["id"] for effect in json.loads(summary)["effects"]] if summary else []
-        if noted.exists():  # the run did not get as far as its report
-            effects += [effect.id for effect in Journal(str(noted), Project([])).read().effects if effect.id in BREAKS]
-        return Run(traces, code, text, self._workspace.new_text(), frozenset(effects), seconds, summary)
+        notes: DefaultDict[Note, List[Any]] = collections.defaultdict(list)
+        for kind, *values in map(json.loads, noted.split("\n")[:-1]):
+            notes[Note[kind]].append(values)
+        effects = [effect["id"] for effect in json.loads(report)["effects"]] if report else []
+        if (folder / "journal").exists():  # the run did not get as far as its report
+            found = Journal(str(folder / "journal"), Project([])).read().effects
+            effects += [effect.id for effect in found if effect.id in BREAKS]
+        stored = (path for path in (folder / "files").rglob("*") if path.is_file())
+        files = {self._workspace.real_path(path.relative_to(folder / "files")): path for path in stored}
+        results = {real: path for real, path in files.items() if self._is_result(real)}
+        return Run(traces, code, output, notes, results, frozenset(effects), seconds, report, folder)
 
-    def _environment(self, side: Side, cwd: Path) -> Dict[str, str]:
+    def _is_result(self, path: Path) -> bool:
+        """No cache or setting of a library. Those lie in hidden folders, or in an environment."""
+        below = [each for each in (path, *path.parents) if not is_within(self._workspace.root, each)]
+        return not any(
+            each.name.startswith(".") or each.name == "__pycache__" or is_environment(str(each)) for each in below
+        ) and not is_within(path, Path(cache_folder()))
+
+    def _environment(self, side: Side) -> Dict[str, str]:
         translate = self._workspace.translate
-        entries = [*os.environ.get("PYTHONPATH", "").split(os.pathsep), *self._workspace.installed_folders]
+        entries = [*os.environ.get("PYTHONPATH", "").split(os.pathsep), *self._installed]
         return {
-            **{name: value if name == "TMPDIR" else translate(value) for name, value in os.environ.items()},
+            **{name: translate(value) for name, value in os.environ.items()},
+            **stack_environment(),
             "PATH": os.pathsep.join([os.path.dirname(side.python), *os.get_exec_path()]),  # for a script's `python`
             "PYTHONHASHSEED": str(side.hash_seed),
             "PYTHONPATH": os.pathsep.join(map(translate, filter(None, entries))),
-            "PWD": str(cwd),
             "PYTHONUNBUFFERED": "1",
             "PYTHONIOENCODING": "utf-8",
-            "MPLBACKEND": "Agg",  # a window would wait to be closed
         }
+
+
+def _installed_folders(root: Path) -> List[str]:
+    """Those whose packages are installed in place, which the reference lacks."""
+    finders = [finder for finder in sys.meta_path if finder is not PathFinder and hasattr(finder, "find_spec")]
+    inside = (entry for entry in sys.path[1:] if is_within(Path(entry), root))
+    found = [entry for entry in inside if not any(is_environment(str(each)) for each in Path(entry).parents)]
+    for folder in (root, root / "src"):
+        names = (path.parent.name for path in folder.glob("*/__init__.py"))
+        specs = (finder.find_spec(name, None) for name in names for finder in finders)
+        if any(spec and is_within(Path(spec.origin or "").resolve(), folder) for spec in specs):
+            found.append(str(folder))
+    return found
 
 
 class _Watch:

@@ -3,66 +3,119 @@
 import math
 from typing import FrozenSet, List, NamedTuple, Optional, Tuple
 
+from torchcompat.trace.gaps import Part
 from torchcompat.trace.probe import Probe
 from torchcompat.verify.blame import Blame, find_blame, progress
-from torchcompat.verify.judging import Finding, Reason, judge, judge_reference
+from torchcompat.verify.judging import Judgement, Reason, judge, judge_reference, judge_repetition
 from torchcompat.verify.runs import Run, Runner, Side
 from torchcompat.versions import release
 
 STEPS = 128
-SECONDS = 20  # of work, after which a slow run stops sooner
+SECONDS = 20  # of training, after which a slow run stops sooner
 _MOST_SECONDS = 1800  # for a reference that never comes to a stop
-_WITHOUT_CAUSE = (Reason.SAME, Reason.UNSTABLE)
+_INFERENCE_SECONDS = 1700
+_WITHOUT_CAUSE = (Reason.SAME, Reason.MAGNIFIED, Reason.UNREPEATABLE)
+_REPLAYED = {Part.DATA: "batches", Part.INPUT: "inputs"}
 
 
 class Outcome(NamedTuple):
-    finding: Finding
+    judgement: Judgement
     reference: Run
     today: Optional[Run] = None
     blame: Optional[Blame] = None
     follows_hashes: bool = False  # the reference's own results depend on the order of a set
+    on_same_data: "Optional[Outcome]" = None  # of today's side when it is given the reference's data
 
 
-def verify(runner: Runner, old: Side, new: Side, steps: Optional[int]) -> Outcome:
+def verify(runner: Runner, old: Side, new: Side, steps: Optional[int], to_end: bool = False) -> Outcome:
     """The reference goes first, and decides how far the others go."""
-    first = Probe(counts_passes=True) if steps else Probe(seconds=SECONDS)
-    reference = runner.run("the reference", old, steps or STEPS, first, math.inf if steps else _MOST_SECONDS)
+    if steps or to_end:
+        probe, most_seconds = Probe(steps=steps, counts_passes=bool(steps)), math.inf
+    else:
+        probe, most_seconds = Probe(steps=STEPS, seconds=SECONDS, inference_seconds=_INFERENCE_SECONDS), _MOST_SECONDS
+    reference = runner.run("the reference", old, probe._replace(reads_newer_files=True), most_seconds)
     refusal = judge_reference(reference)
     if refusal:
         return Outcome(refusal, reference)
+    stop = reference.stop
+    if stop:
+        probe = Probe(steps=None if stop.passes else stop.steps, passes=stop.passes, limited_stage=stop.stage)
+    return _Session(runner, old, new, reference, probe if stop else Probe(steps=probe.steps)).outcome()
 
-    probe = Probe(passes=reference.trace.stopped_at_pass)
-    was_stopped_at_step = reference.trace.ending == "stopped" and not probe.passes
-    limit = len(reference.trace.steps) if was_stopped_at_step else steps or STEPS
-    most_seconds = 300 + 20 * reference.seconds
-    nudged: List[Run] = []
 
-    def nudge(units: int) -> None:
-        label = "the reference with its weights nudged" + " another way" * bool(nudged)
-        nudged.append(runner.run(label, old, limit, probe._replace(nudge=units), most_seconds))
+class _Session:
+    def __init__(self, runner: Runner, old: Side, new: Side, reference: Run, probe: Probe) -> None:
+        self._runner, self._old, self._new, self._reference = runner, old, new, reference
+        self._probe, self._old_probe = probe, probe._replace(reads_newer_files=True)
+        self._most_seconds = 300 + 20 * reference.seconds
+        self._nudged: List[Run] = []
+        self._repetition: Optional[Run] = None
 
-    def retry(shims: FrozenSet[str]) -> Tuple[Run, Finding]:
+    def outcome(self) -> Outcome:
+        reference = self._reference
+        today = self._runner.run("today's torch", self._new, self._probe, self._most_seconds)
+        self._nudge(1)
+        judgement = self._settled(today)
+        if judgement.reason in _WITHOUT_CAUSE:
+            return Outcome(judgement, reference, today)
+        blame = find_blame(reference, today, judgement, self._retry)
+        if blame or judgement.reason is Reason.FAILED:
+            return Outcome(judgement, reference, today, blame)
+        self._repeat()
+        judgement = self._judge(today)
+        if judgement.reason in _WITHOUT_CAUSE:
+            return Outcome(judgement, reference, today)
+        if _hashes_anew(reference) != _hashes_anew(today):
+            label, side = "the reference with its strings hashed another way", self._old._replace(hash_seed=1)
+            again = self._runner.run(label, side, self._old_probe, self._most_seconds)
+            if progress(again, self._judge(again)) <= progress(today, judgement):
+                return Outcome(judgement, reference, today, follows_hashes=True)
+        replays = _REPLAYED.get(judgement.gap.part) if judgement.gap and judgement.reason is Reason.GAP else None
+        return Outcome(judgement, reference, today, on_same_data=self._on_same_data(replays) if replays else None)
+
+    def _settled(self, today: Run) -> Judgement:
+        """The judgement, after the further runs of the reference that could change it."""
+        judgement = self._judge(today)
+        if judgement.needs_repetition:
+            self._repeat()
+            judgement = self._judge(today)
+        for direction in (-1, 1):  # perturb both ways: only one may flip a ReLU
+            if judgement.further_nudge:
+                self._nudge(direction * judgement.further_nudge)
+                judgement = self._judge(today)
+        if judgement.needs_repetition:
+            self._repeat()
+            judgement = self._judge(today)
+        return judgement
+
+    def _judge(self, today: Run) -> Judgement:
+        judgement = judge(self._reference, today, self._nudged, self._repetition)
+        return judge_repetition(self._reference, self._repetition, judgement) if self._repetition else judgement
+
+    def _nudge(self, units: int) -> None:
+        label = "the reference with its weights perturbed" + " another way" * bool(self._nudged)
+        probe = self._old_probe._replace(nudge=units)
+        self._nudged.append(self._runner.run(label, self._old, probe, self._most_seconds))
+
+    def _repeat(self) -> None:
+        if not self._repetition:
+            label, probe = "the reference again, to see what varies by itself", self._old_probe._replace(varies=True)
+            self._repetition = self._runner.run(label, self._old, probe, self._most_seconds)
+
+    def _retry(self, shims: FrozenSet[str]) -> Tuple[Run, Judgement]:
         names = ", ".join(sorted(shims)) if len(shims) <= 3 else f"{len(shims)} shims"
-        side = new._replace(shims=new.shims ^ shims)
-        run = runner.run(f"today's torch with {names} switched", side, limit, probe, most_seconds)
-        return run, judge(reference, run, nudged)
+        side = self._new._replace(shims=self._new.shims ^ shims)
+        run = self._runner.run(f"today's torch with {names} switched", side, self._probe, self._most_seconds)
+        if self._judge(run).reason is Reason.RESULT:
+            self._repeat()
+        return run, self._judge(run)
 
-    today = runner.run("today's torch", new, limit, probe, most_seconds)
-    nudge(1)
-    finding = judge(reference, today, nudged)
-    for direction in (-1, 1):  # what one of them leaves untipped, the other tips
-        if finding.further_nudge:
-            nudge(direction * finding.further_nudge)
-            finding = judge(reference, today, nudged)
-    if finding.reason in _WITHOUT_CAUSE:
-        return Outcome(finding, reference, today)
-    blame = find_blame(reference, today, finding, retry)
-    if not blame and finding.reason is not Reason.FAILED and _hashes_anew(reference) != _hashes_anew(today):
-        label, side = "the reference with its strings hashed another way", old._replace(hash_seed=1)
-        again = runner.run(label, side, limit, probe, most_seconds)
-        is_as_early = progress(again, judge(reference, again, nudged)) <= progress(today, finding)
-        return Outcome(finding, reference, today, follows_hashes=is_as_early)
-    return Outcome(finding, reference, today, blame)
+    def _on_same_data(self, replays: str) -> Outcome:
+        label, probe = f"the reference again, to keep its {replays}", self._old_probe._replace(replays=replays)
+        saved = self._runner.run(label, self._old, probe._replace(saves_data=True), self._most_seconds)
+        label, probe = f"today's torch on the reference's {replays}", self._probe._replace(replays=replays)
+        today = self._runner.run(label, self._new, probe, self._most_seconds, data_of=saved)
+        return Outcome(self._settled(today), self._reference, today)
 
 
 def _hashes_anew(run: Run) -> bool:

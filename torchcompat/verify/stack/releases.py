@@ -1,6 +1,9 @@
 """The Python and the libraries of each torch release's time."""
 
-from typing import Dict, NamedTuple, Set
+import os
+import platform
+import sys
+from typing import Dict, NamedTuple, Optional, Set, Tuple
 
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
@@ -57,24 +60,46 @@ _PINS = """
 # In every stack, whatever the project pins: the wheels of earlier releases need a library of the system.
 SELF_CONTAINED = {"soundfile": "==0.12.1"}
 _FAULTY = {"tensorboardx": "!=1.7"}  # it alone refuses `log_dir=`
+# The first torch with wheels for a platform, alone and with its torchvision.
+_FIRST_WHEELS = {"win32 AMD64": ("1.7", "1.8"), "darwin arm64": ("1.10", "1.10"), "linux aarch64": ("1.8", "1.8")}
+_OTHER_PATCH = {("linux aarch64", "1.9.1"): ("1.9.0", "0.10.0")}
+HERE = f"{sys.platform} {platform.machine()}"
 
 
 class Stack(NamedTuple):
+    torch: str
     python: str
     month: str  # in which its time ended; empty for a recent one
     specifiers: Dict[str, str]  # such as "==1.0.1" or ">=7.0", by normalized name; torch is among them
 
+    def exact(self, name: str) -> str:
+        """The library's specifier, if that names one release."""
+        specifier = self.specifiers.get(name, "")
+        return specifier if specifier.startswith("==") else ""
 
-def stack_for(written_for: str) -> Stack:
-    wanted = max(release(written_for), release(OLDEST))
+
+def stack_for(written_for: str, has_torchvision: bool = True, system: str = HERE) -> Stack:
+    """That of the release, or of the nearest that has wheels for the system."""
+    wanted = max(release(written_for), release(_FIRST_WHEELS.get(system, (OLDEST, OLDEST))[has_torchvision]))
     for torch, torchvision, python, month in map(str.split, _RELEASES.strip().splitlines()):
         if release(torch)[:2] == wanted[:2]:
             specifiers = {**_ranges(wanted), **SELF_CONTAINED, **_FAULTY}
             for name, version in known_releases(wanted).items():
                 if SpecifierSet(specifiers.get(name, "")).contains(version):
                     specifiers[name] = f"=={version}"
-            return Stack(python, month, {**specifiers, "torch": f"=={torch}", "torchvision": f"=={torchvision}"})
-    return Stack(_LATER_PYTHON, "", {"torch": "=={}.{}.*".format(*wanted)})
+            torch, torchvision = _OTHER_PATCH.get((system, torch), (torch, torchvision))
+            return Stack(torch, python, month, {**specifiers, "torch": f"=={torch}", "torchvision": f"=={torchvision}"})
+    torch = "{}.{}".format(*wanted)
+    return Stack(torch, _LATER_PYTHON, "", {"torch": f"=={torch}.*"})
+
+
+def stack_environment(libc: Optional[Tuple[str, str]] = None) -> Dict[str, str]:
+    """The variables with which an old stack runs here, unattended."""
+    # torch 1.10 to 1.12 ask for an executable stack, which glibc 2.41 refuses to a library that is loaded late.
+    tunables = ":".join(filter(None, [os.environ.get("GLIBC_TUNABLES"), "glibc.rtld.execstack=2"]))
+    library, version = libc or platform.libc_ver()
+    is_strict = library == "glibc" and release(version) >= (2, 41, 0)
+    return {"MPLBACKEND": "Agg", **({"GLIBC_TUNABLES": tunables} if is_strict else {})}  # a window would wait
 
 
 def known_releases(torch: Release) -> Dict[str, str]:

@@ -8,7 +8,7 @@ from typing import FrozenSet, Iterable, Optional
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.errors import UsageError
-from torchcompat.verify.stacks import OLDEST
+from torchcompat.verify.stack.releases import OLDEST
 from torchcompat.versions import release
 
 # In syntax that any Python reads. Importing torch would take seconds.
@@ -40,18 +40,21 @@ def checked_interpreter(name: str) -> str:
     return os.path.abspath(found)
 
 
-def shims_for(written_for: Optional[str], todays: FrozenSet[str], turned_off: Iterable[str] = ()) -> FrozenSet[str]:
+def shims_for(
+    written_for: Optional[str], todays: FrozenSet[str], turned_off: Iterable[str] = (), oldest: str = OLDEST
+) -> FrozenSet[str]:
     """Loud shims stay on: they act only where the reference would crash, and the verdict names those that did.
 
+    Silent ones are on for what changed before `oldest`, the torch that stands in for a release that can't be had.
     To turn a shim off changes today's side alone.
     """
     usual = todays.union(name for name in turned_off if BREAKS[name].kind in (Kind.SILENT, Kind.LOUD))
     return frozenset(
         name
         for name in usual
-        if BREAKS[name].kind is not Kind.SILENT or (written_for and _changed_before_oldest(BREAKS[name], written_for))
+        if BREAKS[name].kind is not Kind.SILENT or (written_for and _changed_between(BREAKS[name], written_for, oldest))
     )
 
 
-def _changed_before_oldest(record: Break, written_for: str) -> bool:
-    return release(record.written_from) <= release(written_for) < release(record.torch_since) <= release(OLDEST)
+def _changed_between(record: Break, written_for: str, oldest: str) -> bool:
+    return release(record.written_from) <= release(written_for) < release(record.torch_since) <= release(oldest)

@@ -1,0 +1,1 @@
+"""Keeping a run from the user's files, and from outliving `verify`."""

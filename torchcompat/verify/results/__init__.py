@@ -1,0 +1,1 @@
+"""Comparing the results that people read: what a script prints, and the files that it writes."""
