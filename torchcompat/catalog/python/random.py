@@ -39,6 +39,7 @@ RECORDS = (
             PatchedMethod("random.Random.__init__", ":seed"),
         ),
         errors=(r"The only supported seed types are",),
+        reads_version=True,
     ),
     Break(
         id="random-sample-set",

@@ -5,7 +5,7 @@ import random
 import sys
 from typing import Any, Tuple
 
-from torchcompat import effects
+from torchcompat import context, effects, versions
 from torchcompat._typing import Function
 
 
@@ -61,9 +61,21 @@ def _seed(value: Any) -> Any:
     torch = sys.modules.get("torch")
     if torch and torch.is_tensor(value):
         value = value.item() if value.numel() == 1 else tuple(value.flatten().tolist())
-    unsigned = hash(value) % 2**sys.hash_info.width
+    is_before_3_8 = versions.release(context.written_for() or versions.NEWEST_TORCH) < versions.release("1.4")
+    unsigned = (_old_hash if is_before_3_8 else hash)(value) % 2**sys.hash_info.width
     effects.note("random-seed")
     return unsigned
+
+
+def _old_hash(value: Any) -> int:
+    """Python 3.8 changed the hash of a tuple."""
+    if not isinstance(value, tuple):
+        return hash(value)
+    total, factor = 0x345678, 1000003
+    for index, item in enumerate(value, 1):
+        total = (total ^ _old_hash(item)) * factor
+        factor += 82520 + 2 * (len(value) - index)
+    return total + 97531
 
 
 def _sequence(population: Any) -> Any:

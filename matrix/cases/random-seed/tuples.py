@@ -1,0 +1,6 @@
+# written for torch 1.0
+import random
+
+for seed in ((), (1, 2), (-1, 0.5, (3, 2**70))):
+    random.seed(seed)
+    print(random.random())
