@@ -1,17 +1,14 @@
 """How an old behaviour says that it made a difference, without knowing who listens."""
 
+import sys
 import warnings
 from itertools import takewhile
-from sys import _getframe
 from typing import Any, Callable, NoReturn, TypeVar
 
 from torchcompat import context, frames
 from torchcompat.errors import Refusal
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-listeners, advice = context.current.listeners, context.current.advice
-calling_frame: Any = frames.caller
 
 
 class InexactWarning(UserWarning):
@@ -57,5 +54,6 @@ def refuse(error: Refusal) -> NoReturn:
 
 def warn_inexact(message: str) -> None:
     """Warn at the nearest line that is neither ours nor torch's."""
-    skipped = takewhile(lambda frame: frames.package_of(frame) in ("torchcompat", "torch"), frames.outward(_getframe()))
+    stack = frames.outward(sys._getframe())
+    skipped = takewhile(lambda frame: frames.package_of(frame) in ("torchcompat", "torch"), stack)
     warnings.warn(f"torchcompat: {message}", InexactWarning, stacklevel=1 + len(list(skipped)))

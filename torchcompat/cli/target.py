@@ -16,9 +16,6 @@ _SHELL = (".sh", ".bash", ".zsh", ".ksh", ".csh", ".slurm", ".sbatch", ".pbs")
 _BYTES_LOOKED_AT = 100_000
 
 
-Kind = Mode
-
-
 class Program(NamedTuple):
     mode: Mode
     words: List[str]
