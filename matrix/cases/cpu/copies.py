@@ -27,3 +27,7 @@ layer.scale = nn.Parameter(torch.ones(1) * 2).cuda()
 leaf = (moved * 2).requires_grad_()
 print(len(list(layer.parameters())), leaf.cuda().is_leaf)
 print(isinstance(moved, torch.cuda.FloatTensor), b"torchcompat" in pickle.dumps(torch.cuda.FloatTensor))
+print(
+    torch.cuda.LongTensor([torch.tensor(1.5), torch.tensor(2.5)]).tolist(),
+    layer.type(torch.cuda.DoubleTensor).weight.dtype,
+)

@@ -4,14 +4,12 @@ A tensor that the project moved or made is known by its storage, which its views
 not followed. It counts as the GPU's once the project has used one, except while a loader reads its dataset.
 """
 
-import sys
-from types import FrameType
 from typing import Any, Dict, Optional, Tuple
 
 import torch
 from torch.multiprocessing.reductions import StorageWeakRef
 
-from torchcompat import context, versions
+from torchcompat import context, frames, versions
 from torchcompat.legacy.torch._inspect import is_opaque
 
 _LOADERS = ("torch.utils.data.", "torchcompat.legacy.loader.")
@@ -55,10 +53,7 @@ def _storage(tensor: Any) -> Any:
 
 
 def _is_in_a_loader() -> bool:
-    frame: Optional[FrameType] = sys._getframe()
-    while frame and not str(frame.f_globals.get("__name__")).startswith(_LOADERS):
-        frame = frame.f_back
-    return frame is not None
+    return any(str(frame.f_globals.get("__name__")).startswith(_LOADERS) for frame in frames.outward())
 
 
 def is_written_before(release: str) -> bool:

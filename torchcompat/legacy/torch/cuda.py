@@ -2,6 +2,7 @@
 
 import contextlib
 import copyreg
+import functools
 import operator
 import time
 from typing import Any, Dict, Optional
@@ -74,7 +75,8 @@ def _moved(tensor: Any, result: Any, to_gpu: Optional[bool]) -> Any:
     if result is tensor and _changes_device(tensor, to_gpu):
         effects.note("cpu")
         result = tensor.clone()
-    if result is not tensor and result.layout is torch.strided and is_written_before("1.5"):
+    is_dense_copy = result is not tensor and result.layout is torch.strided
+    if is_dense_copy and not result.is_contiguous() and is_written_before("1.5"):
         result = result.contiguous()
     return placement.record(result, to_gpu)
 
@@ -109,7 +111,7 @@ def move(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
     return _moved(self, result, placement.known(target) if isinstance(target, torch.Tensor) else _names_gpu(target))
 
 
-class _GpuType(type):
+class GpuType(type):
     """The class of the stand-ins for `torch.cuda.FloatTensor` and the like."""
 
     on_cpu: Any
@@ -126,11 +128,12 @@ class _GpuType(type):
         return getattr(cls.on_cpu, name)
 
 
-copyreg.pickle(_GpuType, lambda cls: (operator.getitem, ((cls.on_cpu,), 0)))  # a checkpoint must not need us
+copyreg.pickle(GpuType, lambda cls: (operator.getitem, ((cls.on_cpu,), 0)))  # a checkpoint must not need us
 
 
+@functools.lru_cache(maxsize=None)
 def gpu_type(name: str) -> type:
-    return _GpuType(name, (), {"__module__": "torch.cuda", "on_cpu": getattr(torch, name)})
+    return GpuType(name, (), {"__module__": "torch.cuda", "on_cpu": getattr(torch, name)})
 
 
 def _type_name(value: Any) -> str:

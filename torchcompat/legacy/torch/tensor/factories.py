@@ -8,6 +8,7 @@ import torch
 from torchcompat import effects
 from torchcompat._typing import Function
 from torchcompat.legacy.torch._inspect import INTEGERS, is_integer_tensor
+from torchcompat.legacy.torch.cuda import GpuType
 
 
 def with_100_steps(original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
@@ -34,7 +35,8 @@ _REFUSALS = ("can be converted to an index", "cannot be interpreted as an intege
 def from_any_numbers(original: Function, constructor: Any) -> Any:
     """`torch.LongTensor` and the like cut every item to an integer, and let it wrap around."""
     construct = original(constructor)
-    if constructor is not torch.tensor and not isinstance(constructor, type(torch.LongTensor)):
+    kind = constructor.on_cpu if type(constructor) is GpuType else constructor
+    if kind is not torch.tensor and not isinstance(kind, type(torch.LongTensor)):
         return construct
 
     def call(*args: Any, **kwargs: Any) -> Any:

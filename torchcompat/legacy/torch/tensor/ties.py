@@ -21,7 +21,7 @@ _THREADS = 16
 
 
 def _first(tensor: Any, dim: int) -> Any:
-    return torch.arange(tensor.size(dim), 0, -1, dtype=torch.int32, device=tensor.device)
+    return torch.arange(tensor.size(dim), 0, -1, device=tensor.device)
 
 
 def _last(tensor: Any, dim: int) -> Any:
@@ -31,7 +31,7 @@ def _last(tensor: Any, dim: int) -> Any:
 def _by_thread(tensor: Any, dim: int) -> Any:
     if dim != tensor.dim() - 1:
         return _first(tensor, dim)
-    positions = _last(tensor, dim).long() - 1
+    positions = _last(tensor, dim) - 1
     bits = ((positions % (2 * bit) >= bit).long() * (_THREADS // (2 * bit)) for bit in (1, 2, 4, 8))
     return (_THREADS - sum(bits)) * tensor.size(dim) - positions
 
@@ -82,11 +82,15 @@ def _repicking(break_id: str, ranking_for: Callable[[Any], Optional[Ranking]], g
 def _best_of_ties(tensor: Any, dim: int, indices: Any, ranking: Ranking) -> Any:
     values = tensor.detach()
     is_tied = values == values.gather(dim, indices)
-    if is_readable(tensor) and not (is_tied.sum(dim) > 1).any():
+    if is_readable(tensor) and not (is_tied.sum(dim, dtype=torch.int32) > 1).any():
         return indices
-    ranks = ranking(tensor, dim)
-    best, picked = (is_tied.type_as(ranks) * ranks.view(-1, *[1] * (tensor.dim() - dim - 1))).max(dim, True)
-    return torch.where(best > 0, picked, indices)  # NaN equals nothing
+    # Each score ends in its position, since a maximum without an index is several times as quick.
+    size = tensor.size(dim)
+    scores = ranking(tensor, dim) * size + _last(tensor, dim) - 1
+    scores = scores.int() if _THREADS * size * (size + 1) < 2**31 else scores
+    scores = is_tied.type_as(scores).mul_(scores.view(-1, *[1] * (tensor.dim() - dim - 1)))
+    best = scores.amax(dim, True) if hasattr(scores, "amax") else scores.max(dim, True)[0]
+    return torch.where(best > 0, best.long() % size, indices)  # NaN equals nothing
 
 
 def _as_max_did(tensor: Any) -> Optional[Ranking]:
