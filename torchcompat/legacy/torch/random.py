@@ -22,6 +22,11 @@ def draw_32_bits(shape: Any, generator: Any) -> Any:
     return low + _LOW * ((rest - low) * 8 % 33)  # 8 * 2**27 leaves 1 when divided by 33
 
 
+def in_memory_order(tensor: Any) -> Any:
+    """A view whose indices follow its memory."""
+    return tensor.permute(sorted(range(tensor.dim()), key=tensor.stride, reverse=True))
+
+
 def _bounded(call: Callable[[], Any], low: Any, high: Any, generator: Optional[Any]) -> Any:
     if high is None or int(high) - int(low) not in _WIDE:
         return call()
@@ -31,7 +36,8 @@ def _bounded(call: Callable[[], Any], low: Any, high: Any, generator: Optional[A
     if result.device.type == "cpu":
         effects.note("random-range")
         generator.set_state(state)
-        result.data.copy_(draw_32_bits(result.shape, generator) % (int(high) - int(low)) + int(low))
+        places = in_memory_order(result.data)
+        places.copy_(draw_32_bits(places.shape, generator) % (int(high) - int(low)) + int(low))
     return result
 
 

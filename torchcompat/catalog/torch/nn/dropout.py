@@ -37,7 +37,7 @@ def _drawing(way: str) -> Tuple[Rule, ...]:
         ),
         Wrapped("torch.bernoulli", f"{masks}.bernoulli", when=draws_after_a_seed),
         RewrittenMethod("torch.Tensor.bernoulli", f"{masks}.bernoulli", when=draws_after_a_seed),
-        RewrittenMethod("torch.Tensor.bernoulli_", f"{masks}.bernoulli", when=draws_after_a_seed),
+        RewrittenMethod("torch.Tensor.bernoulli_", f"{masks}.bernoulli_", when=draws_after_a_seed),
     )
 
 

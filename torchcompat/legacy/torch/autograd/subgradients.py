@@ -22,6 +22,8 @@ def _at_a_bound(input: Any, args: Any, kwargs: Any) -> Any:
     if not _is_recorded(input):
         return None
     bounds = [bound for bound in (*args, kwargs.get("min"), kwargs.get("max")) if bound is not None]
+    if len(bounds) == 2 and all(type(bound) in (int, float) for bound in bounds) and bounds[0] > bounds[1]:
+        return None  # nothing lies between them
     if is_readable(input) and input.numel():  # finding the range is quicker than comparing
         least, most = map(float, torch.aminmax(input.detach()))
         bounds = [bound for bound in bounds if not _is_outside(bound, least, most)]

@@ -10,7 +10,7 @@ from torchcompat import effects
 from torchcompat._typing import Function
 from torchcompat.legacy.torch._cpu_vendor import is_intel
 from torchcompat.legacy.torch._inspect import is_opaque
-from torchcompat.legacy.torch.random import draw_32_bits
+from torchcompat.legacy.torch.random import draw_32_bits, in_memory_order
 
 # MKL's generator MCG31: each number is the last one times the multiplier, modulo a prime.
 _MULTIPLIER = 1132489760
@@ -53,6 +53,14 @@ class _Masks:
 
     def bernoulli(self, original: Function, *args: Any, **kwargs: Any) -> Any:
         return self._call(True, args[0] if args else kwargs.get("input"), functools.partial(original, *args, **kwargs))
+
+    def bernoulli_(self, original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
+        """MKL's mask was copied by index. Single draws went by memory, as they do today."""
+        p = args[0] if args else kwargs.get("p")
+        if self._make is _mask_by_mkl or not self._is_wanted or is_opaque(tensor) or isinstance(p, torch.Tensor):
+            return self.bernoulli(original, tensor, *args, **kwargs)
+        self.bernoulli(original, tensor if tensor.is_contiguous() else in_memory_order(tensor), *args, **kwargs)
+        return tensor
 
     def _call(self, draws: Any, tensor: Any, call: Callable[[], Any]) -> Any:
         # A traced or compiled graph would keep one mask for ever.
