@@ -9,7 +9,7 @@ import pytest
 from torchcompat.cli import main
 from torchcompat.errors import UsageError
 from torchcompat.trace import writer
-from torchcompat.trace.reader import Kind, Update, read
+from torchcompat.trace.reader import EventKind, Update, read
 from torchcompat.versions import at_least
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -243,7 +243,7 @@ def test_each_kind_of_loader_is_fingerprinted_once(run):
             step()
     """)
     assert [step.batch_count for step in steps] == [1] * 4
-    assert len({step.of(Kind.BATCH)[0].sketches[0] for step in steps}) == 1
+    assert len({step.of(EventKind.BATCH)[0].sketches[0] for step in steps}) == 1
 
 
 def test_steps_stops_cleanly(run):

@@ -63,7 +63,7 @@ def test_on_apples_gpu_no_value_is_read_and_no_double_is_made():
             readings = [
                 summaries.sketch(weight, ""),
                 summaries.total([weight]),
-                *updates.Update([weight]).norms(),
+                *updates.UpdateMeter([weight]).norms(),
             ]
     finally:
         summaries._directions.cache_clear()

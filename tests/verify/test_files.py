@@ -12,7 +12,7 @@ import scipy.io.wavfile
 import torch
 from PIL import Image
 
-from torchcompat.verify.results.comparing import Results
+from torchcompat.verify.results.comparing import ResultComparison
 from torchcompat.verify.runs import Run
 
 VALUES = np.random.RandomState(0).rand(64, 64)
@@ -60,7 +60,7 @@ def compare(tmp_path):
             if each is not None:
                 save(stored, each)
             runs.append(Run({}, 0, "", defaultdict(list), {} if each is None else {Path.cwd() / name: stored}))
-        return Results(runs[0], runs[1], runs[2:], 1e-7)
+        return ResultComparison(runs[0], runs[1], runs[2:], 1e-7)
 
     return compare
 

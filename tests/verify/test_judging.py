@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import pytest
 
-from torchcompat.trace.reader import Event, Kind, Sketch, Step, Trace, Update
+from torchcompat.trace.reader import Event, EventKind, Sketch, Step, Trace, Update
 from torchcompat.verify.judging import Reason, judge
 from torchcompat.verify.runs import Run
 
@@ -15,7 +15,7 @@ def run(errors, rates=None, output=""):
     trace.ending = "finished"
     for error, rate in zip(errors, rates or [0.1] * len(errors)):
         step = Step()
-        step.events, step.update = [Event(Kind.LOSS, [], {}, 1 + error)], Update(0, [rate], 1, 1, 1, 0)
+        step.events, step.update = [Event(EventKind.LOSS, [], {}, 1 + error)], Update(0, [rate], 1, 1, 1, 0)
         trace.steps.append(step)
     return Run({"trace.jsonl": trace}, 0, output, defaultdict(list))
 
@@ -76,7 +76,7 @@ def test_a_gradient_that_was_once_close_is_no_noise(first, noisy):
 def test_a_copy_of_trained_weights_may_drift_as_they_do(step, reason):
     def with_copy(norm):
         found = run(EXACT)
-        found.trace.steps[step - 1].events.append(Event(Kind.WEIGHTS, [tensor("copy", norm)], {}))
+        found.trace.steps[step - 1].events.append(Event(EventKind.WEIGHTS, [tensor("copy", norm)], {}))
         return found
 
     assert judge(with_copy(1), with_copy(1.1), [with_copy(1.2)]).reason is reason
@@ -103,7 +103,7 @@ def test_a_buffer_may_drift_as_the_outputs_do(output, reason):
     def with_statistics(output, variance):
         found = run([0])
         (step,) = found.trace.steps
-        step.events.insert(0, Event(Kind.PASS, [tensor("output", output)], {}))
+        step.events.insert(0, Event(EventKind.PASS, [tensor("output", output)], {}))
         step.buffers = [tensor("running_var", variance)]
         return found
 

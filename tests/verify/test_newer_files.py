@@ -27,6 +27,7 @@ print(layer(torch.ones(2)).item(), int(optimizer.state[layer.bias]["step"]))
 print(saved["view"].tolist(), saved["mask"].long().tolist(), saved["best"])
 array, sparse, path, raw, tensor = pickle.load(open(sys.argv[1] + "/cache.pkl", "rb"))
 print(array.tolist(), sparse.toarray().tolist(), path, bytes(raw), tensor.tolist())
+assert pickle.loads(pickle.dumps([pickle.loads, torch.load])) == [pickle.loads, torch.load]
 image, label = torchvision.datasets.MNIST("data", train=False)[1]
 print(image.size, image.getpixel((1, 0)), int(label))
 """

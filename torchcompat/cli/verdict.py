@@ -29,7 +29,7 @@ _WIDTH = 110
 _LONGEST_LINE = 200
 
 
-class Setting(NamedTuple):
+class Circumstances(NamedTuple):
     written_for: Optional[str]
     oldest: str  # the first torch that can be had here
     shims: FrozenSet[str]  # those that were on in today's run
@@ -38,10 +38,10 @@ class Setting(NamedTuple):
     shows_all: bool
 
 
-def describe(outcome: Outcome, setting: Setting) -> Iterator[str]:
+def describe(outcome: Outcome, circumstances: Circumstances) -> Iterator[str]:
     judgement, reference, today, blame, follows_hashes, on_same_data = outcome
     yield f"Reference: {_versions(reference)}"
-    yield from (f"  {line}" for line in _about_reference(reference, today, setting))
+    yield from (f"  {line}" for line in _about_reference(reference, today, circumstances))
     if today:
         yield f"Today:     {_versions(today)}"
         yield f"  Shims that took effect: {', '.join(sorted(today.effects)) or 'none'}"
@@ -50,22 +50,22 @@ def describe(outcome: Outcome, setting: Setting) -> Iterator[str]:
     yield from (f"  {line}" for line in _evidence(judgement, reference, today))
     refused = {path for run in (reference, today) if run for path in run.refused}
     if refused:
-        yield f"Writes that could not be redirected, and were refused: {_some(map(relative, refused), setting)}"
+        yield f"Writes that could not be redirected, and were refused: {_some(map(relative, refused), circumstances)}"
     if judgement.results and judgement.results.last:
         yield "Last results, of the reference and today:"
         yield from (f"  {line}" for line in _side_by_side(judgement.results.last))
     if today and judgement.reason is Reason.SAME:
-        compared = f"Compared: {_listed(_compared(judgement, reference.trace, setting))}."
+        compared = f"Compared: {_listed(_compared(judgement, reference.trace, circumstances))}."
         yield from textwrap.wrap(compared, _WIDTH, subsequent_indent="  ")
         yield "Not compared:"
-        yield from (f"  {line}" for line in _not_compared(judgement, reference, today, setting))
+        yield from (f"  {line}" for line in _not_compared(judgement, reference, today, circumstances))
     elif blame:
-        yield from _cause(blame, setting.shims)
+        yield from _cause(blame, circumstances.shims)
     elif follows_hashes:
         yield "\nLikely cause: the order of a set of strings. Hashed another way, the reference differs as early."
         yield "No shim can give that order back. Sort the set where the script iterates over it, and verify again."
     elif today and judgement.reason not in (Reason.MAGNIFIED, Reason.UNREPEATABLE, Reason.NOT_FINITE):
-        yield from _no_cause(outcome, today, setting)
+        yield from _no_cause(outcome, today, circumstances)
     if on_same_data:
         yield f"\nWith the reference's data in place of today's:\n{headline(on_same_data)}"
         yield from (f"  {line}" for line in _evidence(*on_same_data[:3]))
@@ -105,21 +105,21 @@ def _versions(run: Run) -> str:
     return ", ".join(f"{name} {version}" for name, version in versions.items()) or "versions unknown"
 
 
-def _about_reference(reference: Run, today: Optional[Run], setting: Setting) -> Iterator[str]:
-    written_for, oldest = setting.written_for, setting.oldest
+def _about_reference(reference: Run, today: Optional[Run], circumstances: Circumstances) -> Iterator[str]:
+    written_for, oldest = circumstances.written_for, circumstances.oldest
     torch = reference.trace.versions.get("torch") if reference.traces else None
     if written_for and release(written_for) < release(oldest):
         why = "itself is not run" if oldest == OLDEST else "has no wheel for this platform"
         yield f"torch {written_for} {why}. The reference has the shims for what changed before {oldest}."
     if written_for and torch and release(torch)[:2] != max(release(written_for), release(oldest))[:2]:
         yield f"This is not the torch that the code was written for, which is {written_for}."
-    met = today and setting.split & {
+    met = today and circumstances.split & {
         *today.effects,
         *(each for trace in today.traces.values() for each in trace.exposed),
     }
     if met:
         yield f"The code may be for another torch than {written_for}, which matters to: {', '.join(sorted(met))}."
-    yield from setting.remarks
+    yield from circumstances.remarks
     if reference.effects:
         yield f"Shims that took effect: {', '.join(sorted(reference.effects))}"
 
@@ -192,11 +192,11 @@ def _last_words(run: Run) -> Iterator[str]:
     yield from sorted({line[:1].upper() + line[1:] for trace in run.traces.values() for line in trace.advice})
 
 
-def _compared(judgement: Judgement, trace: reader.Trace, setting: Setting) -> List[str]:
+def _compared(judgement: Judgement, trace: reader.Trace, circumstances: Circumstances) -> List[str]:
     lines, files = (judgement.results.line_count, judgement.results.files) if judgement.results else (0, [])
     stages, modes = trace.stages, {event.is_training for event in trace.passes}
     present = {
-        "initial weights": any(stage.weights or stage.of(reader.Kind.WEIGHTS) for stage in stages),
+        "initial weights": any(stage.weights or stage.of(reader.EventKind.WEIGHTS) for stage in stages),
         "batches": any(stage.batch_count for stage in stages),
         "inputs and outputs in training": True in modes,
         "inputs and outputs in evaluation": False in modes,
@@ -206,12 +206,12 @@ def _compared(judgement: Judgement, trace: reader.Trace, setting: Setting) -> Li
         count(max(len(stage.parameters) for stage in stages), "parameter"): any(stage.parameters for stage in stages),
         count(max(len(stage.buffers) for stage in stages), "buffer"): any(stage.buffers for stage in stages),
         count(lines, "printed line"): lines,
-        f"{count(len(files), 'written file')} ({_some(files, setting)})": files,
+        count(len(files), "written file") + f" ({_listed(sorted(files))})" * circumstances.shows_all: files,
     }
     return [what for what, is_there in present.items() if is_there]
 
 
-def _not_compared(judgement: Judgement, reference: Run, today: Run, setting: Setting) -> Iterator[str]:
+def _not_compared(judgement: Judgement, reference: Run, today: Run, circumstances: Circumstances) -> Iterator[str]:
     trace = next((each for each in reference.traces.values() if each.ending == "stopped"), reference.trace)
     if judgement.gap:
         yield f"the model from step {judgement.gap.step} on, where rounding changes the {judgement.gap.part.value} much"
@@ -238,12 +238,13 @@ def _not_compared(judgement: Judgement, reference: Run, today: Run, setting: Set
         yield f"what could not be recorded: {_some(unrecorded)}"
     earlier = suspects.earlier_files(reference, today)
     if earlier:
-        yield f"what made these, which the runs read and an earlier one may have cached: {_some(earlier, setting)}"
+        names = _some(earlier, circumstances)
+        yield f"what made these, which the runs read and an earlier one may have cached: {names}"
     if today.unreached:
-        yield f"code that ran without the shims: {_some(today.unreached, setting)}"
+        yield f"code that ran without the shims: {_some(today.unreached, circumstances)}"
     left_out = judgement.results.left_out if judgement.results else []
-    yield from (line[:_LONGEST_LINE] for line in left_out[: None if setting.shows_all else _NAMES_SHOWN])
-    if left_out[_NAMES_SHOWN:] and not setting.shows_all:
+    yield from (line[:_LONGEST_LINE] for line in left_out[: None if circumstances.shows_all else _NAMES_SHOWN])
+    if left_out[_NAMES_SHOWN:] and not circumstances.shows_all:
         yield f"{len(left_out) - _NAMES_SHOWN} more lines or files, in whole or in part, which --all lists"
     yield "what the script does on a GPU"
 
@@ -261,10 +262,10 @@ def _cause(blame: Blame, shims: FrozenSet[str]) -> Iterator[str]:
         yield f"With `{flags}` the runs agree for longer, but not to the end. Verify that way to see what is left."
 
 
-def _no_cause(outcome: Outcome, today: Run, setting: Setting) -> Iterator[str]:
+def _no_cause(outcome: Outcome, today: Run, circumstances: Circumstances) -> Iterator[str]:
     known = [record for trace in today.traces.values() for record in explaining.recognise(trace.error)]
     for record in known:
-        yield f"\nThis error is known.\n{explaining.describe(record, is_on=record.id in setting.shims)}"
+        yield f"\nThis error is known.\n{explaining.describe(record, is_on=record.id in circumstances.shims)}"
     if not known:
         yield "\nNo shim that could be switched makes the difference go away."
         met = sorted({text for run in (outcome.reference, today) for (text,) in run.notes[Note.KNOWN_DIFFERENCE]})
@@ -281,9 +282,9 @@ def _no_cause(outcome: Outcome, today: Run, setting: Setting) -> Iterator[str]:
         yield "To report it, open an issue for torchcompat with this text and the two files that `--trace FILE` keeps."
 
 
-def _some(names: Iterable[str], setting: Optional[Setting] = None) -> str:
+def _some(names: Iterable[str], circumstances: Optional[Circumstances] = None) -> str:
     ordered = sorted(names)
-    if setting and setting.shows_all:
+    if circumstances and circumstances.shows_all:
         return _listed(ordered)
     more = len(ordered) - _NAMES_SHOWN
     return _listed(ordered[:_NAMES_SHOWN] + [f"{more} more"] * (more > 0))

@@ -116,8 +116,8 @@ def _verify(found: target.Program, options: argparse.Namespace) -> int:
         old = Side(built.python, reference.shims_for(plan.written_for, shims, turned_off, oldest))
         runner = Runner(workspace, plan, [found.mode.value, *found.words], tell)
         outcome = session.verify(runner, old, Side(sys.executable, shims), options.steps, options.to_end)
-        setting = verdict.Setting(plan.written_for, oldest, shims, split, built.remarks, options.all)
-        for line in verdict.describe(outcome, setting):
+        circumstances = verdict.Circumstances(plan.written_for, oldest, shims, split, built.remarks, options.all)
+        for line in verdict.describe(outcome, circumstances):
             say(line)
         _keep(outcome, options)
     return 0 if outcome.judgement.reason is Reason.SAME else 1

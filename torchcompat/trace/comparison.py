@@ -5,7 +5,7 @@ import math
 from typing import List, NamedTuple, Optional
 
 from torchcompat.trace.gaps import ROUNDING, Gap, Gaps, Part
-from torchcompat.trace.reader import Event, Kind, Trace
+from torchcompat.trace.reader import Event, EventKind, Trace
 
 # Relative sizes, from small networks trained in single precision on torch 1.0 and 2.16.
 _STEP_ROUNDING = 1e-4
@@ -63,7 +63,7 @@ def by_length(a: Trace, b: Trace) -> Verdict:
 
 
 def _is_result(event: Event) -> bool:
-    return event.kind is Kind.LOSS or (event.kind is Kind.PASS and bool(event.sketches))
+    return event.kind is EventKind.LOSS or (event.kind is EventKind.PASS and bool(event.sketches))
 
 
 def _jump(gaps: List[Gap], before: float) -> Optional[Gap]:

@@ -6,7 +6,7 @@ import math
 import statistics
 from typing import Deque, Dict, Iterator, List, NamedTuple, Optional, Sequence, Set, Tuple
 
-from torchcompat.trace.reader import Event, Kind, Sketch, Step, Trace, Update
+from torchcompat.trace.reader import Event, EventKind, Sketch, Step, Trace, Update
 
 ROUNDING = 1e-5  # the most that it does to a number which no long computation led to
 
@@ -91,23 +91,23 @@ class Gaps:
 
     def _of_events(self, a: Step, b: Step, is_whole: bool) -> Iterator[Gap]:
         pairs = paired(a, b)
-        weights = [sketch for event in b.of(Kind.WEIGHTS) for sketch in event.sketches]
-        counts: Dict[Kind, int] = collections.Counter()
+        weights = [sketch for event in b.of(EventKind.WEIGHTS) for sketch in event.sketches]
+        counts: Dict[EventKind, int] = collections.Counter()
         events = list(enumerate(a.events))
         if self._step == 1:  # the weights were drawn before the first batch, though they are seen after it
-            events = [(0, event) for event in a.of(Kind.WEIGHTS)] + [
-                each for each in events if each[1].kind is not Kind.WEIGHTS
+            events = [(0, event) for event in a.of(EventKind.WEIGHTS)] + [
+                each for each in events if each[1].kind is not EventKind.WEIGHTS
             ]
         for place, ours in events:
             counts[ours.kind] += 1
-            if ours.kind is Kind.WEIGHTS:
+            if ours.kind is EventKind.WEIGHTS:
                 gaps = self._of_tensors(Part.WEIGHTS, "", ours.sketches, weights, notes_unmatched=False)
             elif place not in pairs:
                 continue
-            elif ours.kind is Kind.BATCH:
+            elif ours.kind is EventKind.BATCH:
                 which = f"batch {counts[ours.kind]} of {a.batch_count}, " if a.batch_count > 1 else ""
                 gaps = self._by_position(Part.DATA, f"{which}field", ours.sketches, pairs[place].sketches)
-            elif ours.kind is Kind.PASS:
+            elif ours.kind is EventKind.PASS:
                 gaps = self._of_pass(ours, pairs[place])
             else:
                 gaps = self._of_loss(ours.loss, pairs[place].loss, a.update)
@@ -115,7 +115,12 @@ class Gaps:
         most = math.inf if self._is_rich else _LOSSES_OF_FORMAT_1
         for part, what, one, other in (
             (Part.DATA, "batches", a.batch_count, b.batch_count),
-            (Part.OUTPUT, "forward passes", len(a.of(Kind.PASS)) * self._is_rich, len(b.of(Kind.PASS)) * self._is_rich),
+            (
+                Part.OUTPUT,
+                "forward passes",
+                len(a.of(EventKind.PASS)) * self._is_rich,
+                len(b.of(EventKind.PASS)) * self._is_rich,
+            ),
             (Part.LOSS, "losses", min(len(a.losses), most), min(len(b.losses), most)),
         ):
             if is_whole and one != other:
@@ -236,7 +241,7 @@ class Gaps:
 
 def paired(a: Step, b: Step) -> Dict[int, Event]:
     """For the place of each of `a`'s events, the event of `b` that is as many of its kind into the step."""
-    others = {kind: iter(b.of(kind)) for kind in (Kind.BATCH, Kind.PASS, Kind.LOSS)}
+    others = {kind: iter(b.of(kind)) for kind in (EventKind.BATCH, EventKind.PASS, EventKind.LOSS)}
     found = ((place, next(others[event.kind], None)) for place, event in enumerate(a.events) if event.kind in others)
     return {place: event for place, event in found if event}
 

@@ -3,7 +3,7 @@
 from typing import Dict, Iterator, List, Optional, Tuple
 
 from torchcompat.trace.gaps import ROUNDING, Gap, Part, difference, paired
-from torchcompat.trace.reader import Event, Generators, Kind, Layer, Trace
+from torchcompat.trace.reader import Event, EventKind, Generators, Layer, Trace
 
 GENERATORS = {"random": "Python's `random`", "numpy": "numpy's generator", "torch": "torch's generator"}
 
@@ -79,7 +79,9 @@ def _moments(a: Trace, b: Trace, gap: Optional[Gap]) -> Iterator[Tuple[str, Gene
 
 
 def _moment(event: Event, step: int, trace: Trace) -> str:
-    what = {Kind.BATCH: "a batch", Kind.PASS: f"a call of {event.model}", Kind.LOSS: "`backward`"}[event.kind]
+    what = {EventKind.BATCH: "a batch", EventKind.PASS: f"a call of {event.model}", EventKind.LOSS: "`backward`"}[
+        event.kind
+    ]
     return f"{what} in step {step}, or just before" if step <= len(trace.steps) else f"{what}, or just before"
 
 
@@ -90,5 +92,5 @@ def place_of(gap: Gap, trace: Trace) -> str:
     after = f" after step {len(trace.steps)}" if trace.steps else ""
     if gap.event is None:
         return after.strip() or "at the end"
-    earlier = sum(event.kind is Kind.PASS for event in trace.rest.events[: gap.event])
+    earlier = sum(event.kind is EventKind.PASS for event in trace.rest.events[: gap.event])
     return f"at forward pass {earlier + 1}{after}"

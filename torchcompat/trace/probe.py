@@ -15,7 +15,7 @@ class Note(enum.Enum):
     """What a run tells `verify` beside its trace, each with the values that follow it."""
 
     PRINTED = enum.auto()  # the source, the stream, whether the project wrote it, and the text
-    LOGGED = enum.auto()  # the start of a line that a library logged, or printed in a notebook
+    LOGGED = enum.auto()  # the start of a message that a library logged
     DESCRIPTION = enum.auto()  # the `repr` of a library's object, and the name of its class
     FACT = enum.auto()  # a name, and a text that depends on the stack, such as a version
     SEARCH_PATH = enum.auto()  # `sys.path`

@@ -20,7 +20,7 @@ class Sketch(NamedTuple):
     checksum: Optional[int] = None  # of text
 
 
-class Kind(enum.Enum):
+class EventKind(enum.Enum):
     WEIGHTS = "weights"  # of a model when it is first seen
     BATCH = "batch"
     PASS = "pass"
@@ -34,7 +34,7 @@ class Layer(NamedTuple):
 
 
 class Event(NamedTuple):
-    kind: Kind
+    kind: EventKind
     sketches: List[Sketch]  # the weights, the batch's fields, or the pass's outputs
     generators: Generators  # as they stood afterwards
     loss: float = 0.0
@@ -67,12 +67,12 @@ class Step:
         self.generators: Generators = None
         self.shims: List[str] = []  # those that first took effect
 
-    def of(self, kind: Kind) -> List[Event]:
+    def of(self, kind: EventKind) -> List[Event]:
         return [event for event in self.events if event.kind is kind]
 
     @property
     def losses(self) -> List[float]:
-        return [event.loss for event in self.of(Kind.LOSS)]
+        return [event.loss for event in self.of(EventKind.LOSS)]
 
 
 class Trace:
@@ -99,7 +99,7 @@ class Trace:
 
     @property
     def passes(self) -> List[Event]:
-        return [event for stage in self.stages for event in stage.of(Kind.PASS)]
+        return [event for stage in self.stages for event in stage.of(EventKind.PASS)]
 
 
 def read(path: str) -> Trace:
@@ -176,8 +176,8 @@ def _add(record: Dict[str, Any], trace: Trace) -> None:
 
 def _add_format_1(record: Dict[str, Any], stage: Step) -> None:
     stage.batch_count = _whole(record["batch_count"])
-    stage.events += [Event(Kind.BATCH, _sketches(batch), None) for batch in record["batches"]]
-    stage.events += [Event(Kind.LOSS, [], None, float(loss)) for loss in record["losses"]]
+    stage.events += [Event(EventKind.BATCH, _sketches(batch), None) for batch in record["batches"]]
+    stage.events += [Event(EventKind.LOSS, [], None, float(loss)) for loss in record["losses"]]
 
 
 def _add_work(record: Dict[str, Any], stage: Step) -> None:
@@ -186,16 +186,16 @@ def _add_work(record: Dict[str, Any], stage: Step) -> None:
         if "optimizer" in entry:
             stage.weights = _sketches(entry["weights"])
         elif "weights" in entry:
-            stage.events.append(Event(Kind.WEIGHTS, _sketches(entry["weights"]), generators))
+            stage.events.append(Event(EventKind.WEIGHTS, _sketches(entry["weights"]), generators))
         elif "batch" in entry:
-            stage.events.append(Event(Kind.BATCH, _sketches(entry["batch"]), generators))
+            stage.events.append(Event(EventKind.BATCH, _sketches(entry["batch"]), generators))
             stage.batch_count += 1
         elif "loss" in entry:
-            stage.events.append(Event(Kind.LOSS, [], generators, float(entry["loss"])))
+            stage.events.append(Event(EventKind.LOSS, [], generators, float(entry["loss"])))
         elif "pass" in entry:
             inputs, layers = tuple(_sketches(entry.get("inputs", []))), tuple(map(_layer, entry.get("layers", [])))
             facts = str(entry["pass"]), bool(entry.get("training", True)), inputs, layers
-            stage.events.append(Event(Kind.PASS, _sketches(entry["outputs"]), generators, 0.0, *facts))
+            stage.events.append(Event(EventKind.PASS, _sketches(entry["outputs"]), generators, 0.0, *facts))
     stage.gradients = _sketches(record.get("gradients", [])) or stage.gradients
     stage.parameters, stage.buffers = _sketches(record.get("parameters", [])), _sketches(record.get("buffers", []))
     stage.generators = _generators(record)

@@ -36,8 +36,8 @@ class _Thread(threading.local):
         self.is_fetching = False
         self.in_step = False
         self.rates: Optional[List[Any]] = None
-        self.update: Optional[updates.Update] = None  # of the optimizer that is stepping
-        self.by_hand: Optional[updates.Update] = None  # since `backward`, where there is no optimizer
+        self.update: Optional[updates.UpdateMeter] = None  # of the optimizer that is stepping
+        self.by_hand: Optional[updates.UpdateMeter] = None  # since `backward`, where there is no optimizer
         self.layer_names: Dict[int, str] = {}
         self.layers: List[Any] = []
 
@@ -183,7 +183,7 @@ class Recorder:
         if not (self._has_optimizer and self._steps):
             self._add_weights(self._models.add_loose(variables()))
         if not self._has_optimizer:
-            thread.by_hand = updates.Update(list(self._with_gradients().values()))
+            thread.by_hand = updates.UpdateMeter(list(self._with_gradients().values()))
         if thread.update:  # in a closure
             thread.update.measure_gradients()
         if self._log.is_on and self._is_detailed:
@@ -205,7 +205,7 @@ class Recorder:
         if self._log.is_on:
             with self._log.attempt("a step"):
                 record["optimizer"] = self._number(optimizer)
-                thread.update = updates.Update(updates.parameters_of(optimizer))
+                thread.update = updates.UpdateMeter(updates.parameters_of(optimizer))
         thread.in_step, thread.rates = True, None
         try:
             result = run()

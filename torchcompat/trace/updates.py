@@ -10,7 +10,7 @@ from torchcompat.trace import summaries
 from torchcompat.trace.models import is_ready
 
 
-class Update:
+class UpdateMeter:
     def __init__(self, parameters: Sequence[Any]) -> None:
         self._parameters = list(filter(is_ready, parameters))
         self._before = [parameter.detach().clone() for parameter in self._parameters]

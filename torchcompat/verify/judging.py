@@ -12,7 +12,7 @@ from torchcompat.trace.gaps import ROUNDING, Gap, Gaps, Part
 from torchcompat.trace.locating import strayed_generators
 from torchcompat.trace.probe import Note
 from torchcompat.trace.reader import Trace
-from torchcompat.verify.results.comparing import Results
+from torchcompat.verify.results.comparing import ResultComparison
 from torchcompat.verify.results.tolerance import MARGIN
 from torchcompat.verify.runs import Run
 
@@ -50,7 +50,7 @@ class Judgement(NamedTuple):
     drift: float = 0.0  # of the nudged runs, in what `largest` is about if the runs are the same, else `gap`
     largest: Optional[Gap] = None  # among the outputs and losses before `gap`
     close_steps: int = 0  # the first ones, in which those stay below the floor
-    results: Optional[Results] = None
+    results: Optional[ResultComparison] = None
     generators: Tuple[str, ...] = ()
     noisy: FrozenSet[str] = frozenset()
     unmatched: FrozenSet[str] = frozenset()
@@ -125,7 +125,7 @@ def judge(reference: Run, today: Run, nudged: Sequence[Run], repetition: Optiona
     if worst.reason is not Reason.SAME:
         return worst
     again = [run for run in (*nudged, repetition) if run and run.traces]
-    results = Results(reference, today, again, _BLURRED if worst.gap else _size(worst.largest))
+    results = ResultComparison(reference, today, again, _BLURRED if worst.gap else _size(worst.largest))
     if results.difference:
         worst = worst._replace(reason=Reason.RESULT, gap=None)
     return worst._replace(results=results)

@@ -33,7 +33,6 @@ def watch(probe: Probe, when_imported: WhenImported) -> None:
             stream.write = functools.partial(_write, probe, name, stream.write)
     warnings.formatwarning = lambda *_, **__: ""
     when_imported("logging", functools.partial(_watch_logging, probe))
-    when_imported("ipykernel.iostream", functools.partial(_watch_kernel, probe))
     when_imported("tqdm", _print_bars_plainly)
     for module, name in _DESCRIBED:
         when_imported(module, functools.partial(_note_descriptions, probe, name))
@@ -63,22 +62,10 @@ def _is_own() -> bool:
         if module.startswith("torchcompat.legacy"):  # it stands for a library
             return False
         if module.endswith("launching.headless") or frame.f_code is _set_text.__code__:
-            return True  # it passes on what a notebook printed, or what was put beside a bar
+            return True  # it passes on what a notebook shows, or what was put beside a bar
         if not (is_ours_or_pythons(frame) or frame.f_code.co_name in _PASSING_ON):
             return not is_installed(frame)
     return False
-
-
-def _watch_kernel(probe: Probe, streams: Any) -> None:
-    """What a notebook prints comes out in another process, which cannot tell who printed it."""
-
-    def write(original: Callable[[Any, str], int], stream: Any, text: str) -> int:
-        if text.strip() and not _is_own():
-            for line in text.splitlines():
-                probe.note(Note.LOGGED, line)
-        return original(stream, text)
-
-    wrap(streams.OutStream, "write", write)
 
 
 def _watch_logging(probe: Probe, logging: Any) -> None:

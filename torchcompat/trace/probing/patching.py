@@ -1,7 +1,7 @@
 """Watching a library's function, and telling whose code called it."""
 
 import functools
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any, Callable
 
 from torchcompat.folders import OWN_PACKAGE, STANDARD_LIBRARY
@@ -16,6 +16,8 @@ def wrap(owner: Any, name: str, wrapper: Callable[..., Any]) -> None:
         def wrapped(*args: Any, **kwargs: Any) -> Any:
             return wrapper(original, *args, **kwargs)
 
+        if isinstance(owner, ModuleType):  # where pickle is to find it
+            wrapped.__module__, wrapped.__qualname__ = owner.__name__, name
         setattr(owner, name, wrapped)
 
 

@@ -12,27 +12,27 @@ from torchcompat.folders import relative
 from torchcompat.trace.probe import Note
 from torchcompat.trace.probing.output import WORKERS
 from torchcompat.verify.results import lines, output
-from torchcompat.verify.results.reading import Contents, read
+from torchcompat.verify.results.reading import FileContents, read
 from torchcompat.verify.results.tolerance import Number, array_difference
 from torchcompat.verify.runs import Run
 
 _LAST_LINES = 3
 
 
-class Difference(NamedTuple):
+class Mismatch(NamedTuple):
     file: str  # "" for what is printed
     reference: str  # its line; or in words how an array differs
     today: str = ""
 
 
-class Results:
+class ResultComparison:
     """`again` are the reference's other runs, and `drift` is the largest relative gap that the traces show."""
 
     def __init__(self, reference: Run, today: Run, again: Sequence[Run], drift: float) -> None:
         self.line_count = 0
         self.files: List[str] = []  # those that were compared
         self.left_out: List[str] = []
-        self.differences: List[Difference] = []
+        self.differences: List[Mismatch] = []
         self.last: List[Tuple[str, str]] = []  # the last lines with results, as each side has them
         self._runs, self._drift = (reference, today, *again), drift
         ours, theirs = (dict(run.notes[Note.FACT]) for run in (reference, today))
@@ -55,11 +55,12 @@ class Results:
         self.line_count += len(pairs) * (not file)
         self.left_out += [f"{file}: {each}" if file else each for each in left_out]
         if difference:
-            self.differences.append(Difference(file, *difference))
+            self.differences.append(Mismatch(file, *difference))
         if may_be_last and not self.last:
             measured = [
                 pair for pair in pairs if any(isinstance(each, Number) and each.step for each in pair[0].tokens)
             ]
+            measured = [pair for pair in measured if pair[0].is_own] or measured
             own = [pair for pair in pairs if pair[0].is_own and not file]
             self.last = [(ours.text, theirs.text) for ours, theirs in (measured or own)[-_LAST_LINES:]]
 
@@ -79,9 +80,7 @@ class Results:
             elif read(stored) is None:
                 self.left_out.append(f"{name}, which one side wrote in a format that is not read")
             else:
-                self.differences.append(
-                    Difference(name, f"only {'the reference' if key in ours else 'today'} wrote it")
-                )
+                self.differences.append(Mismatch(name, f"only {'the reference' if key in ours else 'today'} wrote it"))
 
     def _compare_file(self, name: str, paths: List[Path]) -> None:
         if filecmp.cmp(paths[0], paths[1], shallow=False):
@@ -90,13 +89,13 @@ class Results:
         ours, theirs, *others = map(read, paths)
         if ours is None or theirs is None:
             if (ours or theirs) and not self._runs[0].stop:
-                self.differences.append(Difference(name, "it is damaged on one side, or in another format"))
+                self.differences.append(Mismatch(name, "it is damaged on one side, or in another format"))
             self.left_out.append(f"{name}, whose format is not read")
             return
         self.files.append(name)
         versions = [ours, theirs, *filter(None, others)]
         if ours.bits != theirs.bits:
-            self.differences.append(Difference(name, f"{ours.bits} bits against {theirs.bits}"))
+            self.differences.append(Mismatch(name, f"{ours.bits} bits against {theirs.bits}"))
             return
         self._compare_lines(name, [output.logged(run, each.text) for run, each in zip(self._runs, versions)])
         shared = sorted(ours.values.keys() & theirs.values.keys())
@@ -107,16 +106,16 @@ class Results:
         for key in ours.arrays:
             how = key in theirs.arrays and self._array_difference(key, versions)
             if how:
-                self.differences.append(Difference(name + key, how))
+                self.differences.append(Mismatch(name + key, how))
 
-    def _array_difference(self, key: str, versions: List[Contents]) -> str:
+    def _array_difference(self, key: str, versions: List[FileContents]) -> str:
         ours, theirs, *others = (each.arrays[key] for each in versions if key in each.arrays)
         if versions[0].slack and ours.shape == theirs.shape and abs(1.0 * ours - theirs).mean() <= versions[0].slack:
             return ""
         return array_difference(ours, theirs, others, self._drift, versions[0].is_checkpoint)
 
     @property
-    def difference(self) -> Optional[Difference]:
+    def difference(self) -> Optional[Mismatch]:
         return self.differences[0] if self.differences else None
 
 

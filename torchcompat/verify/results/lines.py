@@ -35,7 +35,7 @@ class Line(NamedTuple):
     words: Words  # the tokens, with "" for each number
 
 
-class Comparison(NamedTuple):
+class LineComparison(NamedTuple):
     pairs: List[Tuple[Line, Line]]  # those that were compared
     left_out: List[str]  # the lines that were not, or not in whole, each with the reason
     difference: Optional[Tuple[str, str]]  # the first, as the reference and today's run have it
@@ -78,7 +78,7 @@ def compare(
     again: Sequence[List[Line]],
     drift: float,
     facts: Mapping[str, Tuple[str, str]],
-) -> Comparison:
+) -> LineComparison:
     """`again` are the reference's other runs. `facts` are texts, such as versions, as each side has them."""
     variation = _Variation(reference, again)
     pairs, left_out, differences = [], [], []
@@ -105,7 +105,7 @@ def compare(
             left_out.append(f"{shown} in `{ours.text}`, where the reference differs from itself")
         if sum(not word for word in ours.words) > sum(not isinstance(token, str) for token in varying) or not varying:
             pairs.append((ours, theirs))
-    return Comparison(pairs, left_out, differences[0] if differences else None)
+    return LineComparison(pairs, left_out, differences[0] if differences else None)
 
 
 class _Variation:

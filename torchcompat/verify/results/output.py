@@ -19,12 +19,10 @@ def printed(run: Run) -> Dict[str, List[lines.Line]]:
     """By source: "" for the main processes, each rank apart, `WORKERS` and `PROGRAMS`."""
     found: Dict[str, List[Tuple[str, bool]]] = collections.defaultdict(list)
     unexplained = collections.Counter(_LINE_END.split(run.output))
-    messages = {message.strip() for (message,) in run.notes[Note.LOGGED]}
     for source, is_own, text in _writings(run):
         unexplained.subtract(_LINE_END.split(text))
         plain = _LINE_END.split(without_descriptions(run, text))
-        is_own = is_own and source != WORKERS
-        found[source] += [(line, is_own and line.strip() not in messages) for line in plain if _OURS not in line]
+        found[source] += [(line, is_own and source != WORKERS) for line in plain if not line.startswith(_OURS)]
     for line in _LINE_END.split(run.output):
         if unexplained[line] > 0 and not line.startswith(_OURS):
             unexplained[line] -= 1

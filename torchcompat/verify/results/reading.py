@@ -25,7 +25,7 @@ _STATE_KEYS = {"param_groups", "base_lrs", "num_bad_epochs"}
 _GENERATOR_SIZES = (5048, 5056)  # of torch's random state, in bytes
 
 
-class Contents(NamedTuple):
+class FileContents(NamedTuple):
     text: str = ""
     arrays: Mapping[str, Any] = {}
     values: Mapping[str, str] = {}  # numbers and strings, by the keys that lead to them
@@ -34,7 +34,7 @@ class Contents(NamedTuple):
     is_checkpoint: bool = False
 
 
-def read(path: Path) -> Optional[Contents]:
+def read(path: Path) -> Optional[FileContents]:
     """None for a format that is not known here, or whose library is not installed."""
     with open(path, "rb") as file:
         head = file.read(4096)
@@ -46,7 +46,7 @@ def read(path: Path) -> Optional[Contents]:
             return None
 
 
-def _read(path: Path, head: bytes) -> Optional[Contents]:
+def _read(path: Path, head: bytes) -> Optional[FileContents]:
     load = importlib.import_module
     if head.startswith(_IMAGES) and (b"\0" in head or not head.startswith(b"BM")):
         return _image(path, head)
@@ -74,10 +74,10 @@ def _read(path: Path, head: bytes) -> Optional[Contents]:
     text = path.read_text("utf-8", "replace")
     if path.suffix in (".yaml", ".yml"):  # releases lay it out differently
         return _flattened(load("yaml").load(text, load("yaml").BaseLoader))
-    return Contents(text)
+    return FileContents(text)
 
 
-def _image(path: Path, head: bytes) -> Contents:
+def _image(path: Path, head: bytes) -> FileContents:
     import numpy
     from PIL import Image, ImageSequence
 
@@ -86,10 +86,10 @@ def _image(path: Path, head: bytes) -> Contents:
             size = max(image.width // _BLOCK, 1), max(image.height // _BLOCK, 1)
             frames = [frame.convert("RGB").resize(size, Image.BOX) for frame in ImageSequence.Iterator(image)]
             values = {"size": f"{image.width} by {image.height}"}
-            return Contents("", {"": numpy.stack(list(map(numpy.asarray, frames)))}, values, 8, _LOSSY_LEVELS)
+            return FileContents("", {"": numpy.stack(list(map(numpy.asarray, frames)))}, values, 8, _LOSSY_LEVELS)
         pixels = numpy.asarray(image.convert("RGBA") if image.mode == "P" else image)
         bits = max(head[24], 8) if image.format == "PNG" else 8 * pixels.itemsize  # Pillow cuts colour down to 8
-        return Contents(
+        return FileContents(
             "", {"": pixels.astype("uint16") if bits == 16 and image.format == "PNG" else pixels}, bits=bits
         )
 
@@ -145,11 +145,11 @@ class _Unpickler(pickle.Unpickler):
         )
 
 
-def _flattened(value: Any) -> Contents:
+def _flattened(value: Any) -> FileContents:
     leaves: Dict[str, Any] = {}
     _add(value, "", leaves, True, set())
     values = {name: leaf for name, leaf in leaves.items() if isinstance(leaf, str)}
-    return Contents("", {name: leaf for name, leaf in leaves.items() if name not in values}, values)
+    return FileContents("", {name: leaf for name, leaf in leaves.items() if name not in values}, values)
 
 
 def _add(value: Any, name: str, leaves: Dict[str, Any], is_plain: bool, around: Set[int]) -> None:
