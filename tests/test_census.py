@@ -2,12 +2,17 @@
 
 import os
 import signal
+from types import SimpleNamespace
 
 import pytest
 
-from matrix.census import acceptance
+from matrix.census import acceptance, inputs, outcomes
+from matrix.census.acceptance import Difference
 from matrix.census.comparison import compare
 from matrix.census.isolation import Guard
+from torchcompat.versions import at_least
+
+RELEASES = ("1.0", "1.1", "1.2", "1.7")
 
 
 def outcome(dtype="torch.float32", shape=(2,), values=(1.0, 2.0), **others):
@@ -15,46 +20,98 @@ def outcome(dtype="torch.float32", shape=(2,), values=(1.0, 2.0), **others):
 
 
 @pytest.mark.parametrize(
-    ("new", "aspect"),
+    ("new", "result"),
     [
-        (outcome(values=(1.0, 2.000001)), None),
-        (outcome(values=(1.0, 2.1)), "values"),
-        (outcome(values=(1.0, float("nan"))), "values"),
-        (outcome(dtype="torch.float64"), "type"),
-        (outcome(shape=(1, 2)), "shape"),
-        (outcome(generators=[0.25]), "generators"),
-        ({"error": "RuntimeError: no"}, "error"),
+        (outcome(values=(1.0, 2.000001)), ""),
+        (outcome(values=(0.0, 0.0)), "result: 1 is now 0 (checksum 0.000)"),
+        (outcome(values=(float("nan"), 0.0)), "result: 1 is now nan (checksum 101.000)"),
+        (outcome(dtype="torch.float64"), "result: torch.float32 is now torch.float64"),
+        (
+            outcome(shape=(1, 2), generators=[0.0]),
+            "result: (2,) is now (1, 2); generators: 0.5 is now 0 (checksum 0.000)",
+        ),
+        ({"error": "RuntimeError: no"}, "RuntimeError: no"),
     ],
 )
-def test_comparison_names_what_differs(new, aspect):
-    assert (compare(outcome(), new, "1.0") or [None])[0] == aspect
+def test_comparison_names_all_that_differs(new, result):
+    assert compare("f(x)", outcome(), new, "1.0") == result
 
 
 def test_bool_stands_for_uint8_only_where_comparisons_gave_bytes():
     old, new = outcome("torch.uint8", values=(0, 1)), outcome("torch.bool", values=(False, True))
-    assert compare(old, new, "1.1") is None
-    assert compare(old, new, "1.2")[0] == "type"
+    assert [bool(compare("x > 0", old, new, release)) for release in ("1.1", "1.2")] == [False, True]
 
 
-def test_a_line_accepts_only_its_names_aspects_and_pattern():
-    lines = acceptance.parse("# Why.\nsin : values : ^1.0: edges\ncos : values : edges\n")
-    accepted = acceptance.Difference("1.0", "torch.Tensor.sin_", "edges(4).sin_()", "values", "0 is now nan")
-    changes = [{"release": "1.1"}, {"name": "torch.asin"}, {"aspect": "type"}, {"call": "floats(4).sin_()"}]
-    others = [accepted._replace(**change) for change in changes]
-    assert acceptance.sort_out([accepted, *others], lines) == (others, lines[1:])
+def test_only_a_decomposition_may_change_signs():
+    assert compare("x.svd()", outcome(), outcome(values=(-1.0, -2.0)), "1.0") == ""
+    assert compare("x.svd()", outcome(), outcome(values=(-1.0, -3.0)), "1.0")
+    assert compare("x.abs()", outcome(), outcome(values=(-1.0, -2.0)), "1.0")
 
 
-@pytest.mark.parametrize("text", ["sin : values : edges", "# Why.\n\nsin : values : edges", "# Why.\nsin : values"])
-def test_a_line_needs_a_reason_and_a_pattern(text):
-    with pytest.raises(ValueError, match=r"accepted\.txt:\d"):
-        acceptance.parse(text)
+def judged(new, release="1.0", call="f(x)", old=None):
+    """Against a list that accepts one wrong value of `f(x)`."""
+    known = [
+        Difference(each, "f(x)", compare("f(x)", outcome(), outcome(values=(1.0, 3.0)), each)) for each in RELEASES
+    ]
+    accepted = list(acceptance.parse("\n".join(["# Why.", *acceptance.lines_for(known)]), "file.txt"))
+    return acceptance.sort_out([Difference(release, call, compare(call, old or outcome(), new, release))], accepted)
 
 
-def test_no_accepted_line_is_a_blanket():
-    lines = acceptance.parse(acceptance.FILE.read_text("utf-8"))
-    unrelated = acceptance.Difference("0.0", "", "f(x)", "", "one is now another")
-    assert lines
-    assert [line for line in lines if line._replace(names=["*"], aspects=[""]).accepts(unrelated)] == []
+def test_an_entry_accepts_only_its_call_releases_and_result():
+    assert not judged(outcome(values=(1.0, 3.0)), "1.7")[0]
+    assert not judged(outcome(values=(1.0, 3.00001)), old=outcome(values=(1.0, 2.5)))[0]  # as on another processor
+    assert judged(outcome(values=(1.0, 3.0)), "1.4")[0]
+    assert judged(outcome(values=(1.0, 3.0)), call="f(y)")[0]
+    for other in [
+        outcome(values=(1.0, 3.1)),
+        outcome(values=(3.0, 1.0)),
+        outcome(values=(1.0, 3.0), dtype="torch.float64"),
+        outcome(values=(1.0, 3.0), generators=[0.25]),
+        {"error": "RuntimeError: no"},
+    ]:
+        assert judged(other)[0]
+
+
+def test_an_entry_that_is_not_met_is_named():
+    assert judged(outcome(values=(1.0, 3.0)))[1] == [("file.txt:3", release) for release in RELEASES[1:]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "E\n    1.0 f(x)",
+        "# Why.\n\nE\n    1.0 f(x)",
+        "# Why.\n    1.0 f(x)",
+        "# Why.\nE\n    f(x)",
+        "# Why.\nE\n    1.9 f(x)",
+    ],
+)
+def test_an_entry_needs_a_reason_a_result_and_releases(text):
+    with pytest.raises(ValueError, match=r"file\.txt:\d"):
+        list(acceptance.parse(text, "file.txt"))
+
+
+def observed(call, **changes):
+    namespace = {**vars(inputs), **changes}
+    exec(outcomes.as_function(call, "call"), namespace)
+    return outcomes.observe(namespace["call"])
+
+
+@pytest.mark.skipif(not at_least("torchvision", "0.8"), reason="its transforms take no tensors")
+def test_an_all_black_resize_fails_even_where_a_difference_is_accepted():
+    class BlackResize(inputs.T.Resize):
+        def forward(self, image):
+            return super().forward(image) * 0
+
+    accepted = acceptance.read()
+    entries = [entry for entry, _ in accepted if entry.call.startswith("t = T.Resize(") and "octets" in entry.call]
+    black = SimpleNamespace(Resize=BlackResize)
+    faults = [
+        Difference(release, call, compare(call, observed(call), observed(call, T=black), release))
+        for release, call, _ in entries
+    ]
+    assert faults
+    assert acceptance.sort_out(faults, accepted)[0] == faults
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="the census runs on Linux")

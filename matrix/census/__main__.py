@@ -1,10 +1,9 @@
 """Compare real old releases with the newest under `torchcompat run`, call by call.
 
-Fails on a difference that is neither explained by the catalog nor in accepted.txt. docs/census.md tells more.
+Fails on a difference that the folder `accepted` does not list. docs/census.md tells more.
 """
 
 import argparse
-import collections
 import os
 import pickle
 import subprocess
@@ -12,12 +11,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from matrix.census import acceptance
+from matrix.census import acceptance, comparison
+from matrix.census.acceptance import RELEASES, Difference
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 CACHE = Path.home() / ".cache" / "torchcompat" / "census"
 ENVIRONMENTS = Path(os.environ.get("TORCHCOMPAT_TOX_DIR", CACHE.with_name("tox")))
-RELEASES = ("1.0", "1.1", "1.2", "1.4", "1.7")
 QUICK_SHARE = 0.1
 _SCRIPT = "import sys\nfrom matrix.census.new_side import main\nmain(*sys.argv[1:])\n"
 _PINS = """
@@ -43,15 +42,18 @@ def python(environment, *arguments, cwd):
 
 
 def take(release, options):
-    """The number of valid calls of each name, and the differences."""
+    """The number of valid calls of each name, and each difference with its name."""
     last = CACHE / f"last-{release}.pickle"
     if not options.again:
         taken = compare(release, options)
         last.write_bytes(pickle.dumps(taken))
     elif not last.exists():
         sys.exit(f"census: no run on torch {release} has been made yet")
-    counts, differences = pickle.loads(last.read_bytes())
-    return counts, [acceptance.Difference(*one) for one in differences]
+    counts, differing = pickle.loads(last.read_bytes())
+    return counts, [
+        (name, Difference(release, acceptance.one_line(call), comparison.compare(call, old, new, release)))
+        for name, call, old, new in differing
+    ]
 
 
 def compare(release, options):
@@ -67,16 +69,6 @@ def compare(release, options):
         return counts, pickle.loads(new.read_bytes())
 
 
-def show(differences, most):
-    groups = collections.defaultdict(lambda: collections.defaultdict(list))
-    for difference in differences:
-        groups[difference.name, difference.aspect][difference.call].append(difference)
-    for (name, aspect), calls in sorted(groups.items()):
-        print(f"{name}: {aspect}, in {len(calls)} calls")
-        for call, found in list(calls.items())[:most]:
-            print(f"    {'; '.join(call.splitlines())}  [{' '.join(one.release for one in found)}]  {found[0].detail}")
-
-
 def parse_options():
     parser = argparse.ArgumentParser("python -m matrix.census", description=__doc__)
     parser.add_argument(
@@ -89,15 +81,13 @@ def parse_options():
         "--on", default="newest", metavar="ENV", help="the tox environment to compare (default: newest)"
     )
     parser.add_argument("--again", action="store_true", help="judge the last run's differences, without new calls")
-    parser.add_argument("--show", type=int, default=3, metavar="N", help="calls to print for each difference")
-    parser.add_argument("--accepted", action="store_true", help="also print the differences that are accepted")
     parser.add_argument("--unreached", action="store_true", help="print the names for which no valid call was found")
     return parser.parse_args()
 
 
 def main():
     options = parse_options()
-    lines = acceptance.parse(acceptance.FILE.read_text("utf-8"))
+    accepted = acceptance.read()
     differences, total = [], 0
     for release in options.release or RELEASES:
         calls, found = take(release, options)
@@ -105,22 +95,24 @@ def main():
         count = sum(calls.values())
         print(
             f"torch {release}: {count} calls of {len(calls) - len(unreached)} names ({len(unreached)} not reached); "
-            f"{len(found)} calls of {len({one.name for one in found})} names differ",
+            f"{len(found)} calls of {len({name for name, _ in found})} names differ",
             flush=True,
         )
         if options.unreached:
             print("   ", *unreached)
-        differences += found
+        differences += [difference for _, difference in found]
         total += count
     if not total:
         sys.exit("census: no call matches those names")
-    left, unused = acceptance.sort_out(differences, lines)
-    show(differences if options.accepted else left, options.show)
-    is_whole = not (options.patterns or options.release or options.quick or options.again) and options.on == "newest"
-    for line in unused if is_whole else ():
-        print(f"{acceptance.FILE.name}:{line.number}: this line accepts nothing any more")
+    left, unused = acceptance.sort_out(differences, accepted)
+    for line in acceptance.lines_for(left):
+        print(line)
+    is_whole = not (options.patterns or options.quick or options.again) and options.on == "newest"
+    unused = [(place, release) for place, release in unused if is_whole and release in (options.release or RELEASES)]
+    for place, release in unused:
+        print(f"{place}: this call no longer differs from torch {release}")
     print(f"{len(left)} differences are not accepted")
-    return 1 if left or (is_whole and unused) else 0
+    return 1 if left or unused else 0
 
 
 if __name__ == "__main__":

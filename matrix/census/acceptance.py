@@ -1,73 +1,92 @@
-"""The differences that do not fail the census: the catalog's explained records, and the lines of accepted.txt."""
+"""The differences that do not fail the census: exact calls with their results, each under its reason."""
 
-import fnmatch
+import itertools
+import math
 import re
 from pathlib import Path
 from typing import NamedTuple
 
-from matrix.census.comparison import ASPECTS
-from torchcompat.catalog import BREAKS
-from torchcompat.catalog.record import Kind
+FOLDER = Path(__file__).with_name("accepted")
+_VARYING = "processor.txt"  # differences that only some processors show, or that have a result for each
+RELEASES = ("1.0", "1.1", "1.2", "1.4", "1.7")
 
-FILE = Path(__file__).with_name("accepted.txt")
+_ENTRY = re.compile(r"    (\d\.\d(?:-\d\.\d)?(?:,\d\.\d(?:-\d\.\d)?)*) +(\S.*)")
+# The first value that differs is there for the reader. The old one may depend on the processor.
+_EXAMPLE = re.compile(r"\S+ is now \S+ (?=\(checksum)")
+_CHECKSUM = re.compile(r"(?<=\(checksum )(\S+?)(?=\))")
+_ROUNDING = 0.003
 
 
 class Difference(NamedTuple):
     release: str
-    name: str
     call: str
-    aspect: str
-    detail: str
+    result: str  # as `comparison.compare` words it
 
 
-class Line(NamedTuple):
-    number: int
-    names: list
-    aspects: list
-    pattern: str
-
-    def accepts(self, difference):
-        return (
-            difference.aspect in self.aspects
-            and any(_is_named(difference.name, name) for name in self.names)
-            and bool(re.search(self.pattern, f"{difference.release}: {difference.call} -> {difference.detail}", re.S))
-        )
+def one_line(call):
+    return "; ".join(line.strip() for line in call.splitlines())
 
 
-def _is_named(dotted, pattern):
-    """A pattern without a dot is for the last part, so `sin` is also the method, and `sin_`."""
-    if "." in pattern:
-        return fnmatch.fnmatchcase(dotted, pattern)
-    last = dotted.rpartition(".")[2]
-    return fnmatch.fnmatchcase(last, pattern) or fnmatch.fnmatchcase(last, f"{pattern}_")
-
-
-def parse(text):
-    lines, has_reason = [], False
+def parse(text, file):
+    """Each accepted difference, with the place that lists it."""
+    has_reason, result = False, None
     for number, line in enumerate(text.splitlines(), 1):
+        place, entry = f"{file}:{number}", _ENTRY.fullmatch(line)
         if not line.strip() or line.startswith("#"):
-            has_reason = line.startswith("#")
-            continue
-        fields = [field.strip() for field in line.split(" : ", 2)]
-        if not has_reason:
-            raise ValueError(f"{FILE.name}:{number}: no reason stands above this line")
-        if len(fields) < 3 or not set(fields[1].split()) <= set(ASPECTS):
-            raise ValueError(f"{FILE.name}:{number}: expected 'NAMES : ASPECTS : PATTERN', with aspects of {ASPECTS}")
-        lines.append(Line(number, fields[0].split(), fields[1].split(), fields[2]))
-    return lines
+            has_reason, result = line.startswith("#"), None
+        elif not has_reason:
+            raise ValueError(f"{place}: no reason stands above this line")
+        elif not line.startswith(" "):
+            result = line
+        elif entry and result and set(re.split("[-,]", entry[1])) <= set(RELEASES):
+            yield from ((Difference(release, entry[2], result), place) for release in _releases(entry[1]))
+        else:
+            raise ValueError(
+                f"{place}: expected a result, and indented below it releases such as 1.0-1.2,1.7 and a call"
+            )
 
 
-def is_explained(difference):
-    errors = (error for record in BREAKS.values() if record.kind is Kind.EXPLAINED for error in record.errors)
-    return difference.aspect == "error" and any(re.search(error, difference.detail) for error in errors)
+def read():
+    files = sorted(FOLDER.glob("*.txt"))
+    return [entry for file in files for entry in parse(file.read_text("utf-8"), file.name)]
 
 
-def sort_out(differences, lines):
-    """The differences that nothing accepts, and the lines that accept nothing."""
-    left, used = [], set()
-    for difference in differences:
-        accepting = {line.number for line in lines if line.accepts(difference)}
-        used |= accepting
-        if not accepting and not is_explained(difference):
-            left.append(difference)
-    return left, [line for line in lines if line.number not in used]
+def _releases(text):
+    for ends in (span.split("-") for span in text.split(",")):
+        yield from RELEASES[RELEASES.index(ends[0]) : RELEASES.index(ends[-1]) + 1]
+
+
+def _spans(releases):
+    runs = (list(run) for is_in, run in itertools.groupby(RELEASES, releases.__contains__) if is_in)
+    return ",".join("-".join(dict.fromkeys([run[0], run[-1]])) for run in runs)
+
+
+def lines_for(differences):
+    """The differences as the accepted files list them."""
+    results = {}
+    for release, call, result in differences:
+        results.setdefault(result, {}).setdefault(call, set()).add(release)
+    for result, calls in results.items():
+        yield result
+        yield from (f"    {_spans(releases):7} {call}" for call, releases in calls.items())
+
+
+def is_same(result, accepted):
+    ours, theirs = (_CHECKSUM.split(_EXAMPLE.sub("", text)) for text in (result, accepted))
+    sums = zip(ours[1::2], theirs[1::2])
+    return ours[::2] == theirs[::2] and all(math.isclose(float(a), float(b), abs_tol=_ROUNDING) for a, b in sums)
+
+
+def sort_out(differences, accepted):
+    """The differences that are not accepted, and the places and releases of the entries that were not met."""
+    results = {}
+    for entry, _ in accepted:
+        results.setdefault((entry.release, entry.call), []).append(entry.result)
+    left = [
+        one
+        for one in differences
+        if not any(is_same(one.result, text) for text in results.get((one.release, one.call), ()))
+    ]
+    met = {(one.release, one.call) for one in differences}
+    unmet = [(place, entry.release) for entry, place in accepted if (entry.release, entry.call) not in met]
+    return left, [(place, release) for place, release in unmet if not place.startswith(_VARYING)]

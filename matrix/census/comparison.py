@@ -5,9 +5,10 @@ import numbers
 import re
 
 _PARTS = ("result", "inputs", "sharing", "generators", "gradients")
-_LONGEST_ERROR = 100
+_LONGEST_ERROR = 110
 # LAPACK may give a vector or its negative, and MKL's choice depends on the processor.
 _HAS_FREE_SIGNS = re.compile(r"\b(eig|symeig|svd|svd_lowrank|pca_lowrank)\(")
+_IS_UNINITIALISED = re.compile(r"\b(new_empty|empty_like)\(")  # as bools, such memory looks the same each time
 
 
 def compare(call, old, new, release):
@@ -17,13 +18,17 @@ def compare(call, old, new, release):
     # Comparisons gave uint8 then. They stay bool until arithmetic needs more.
     masks_were_bytes = release in ("1.0", "1.1")
     if _HAS_FREE_SIGNS.search(call) and any(_differences(old.get("result"), new["result"], masks_were_bytes)):
-        old, new = ({**side, "result": _unsigned(side.get("result")), "gradients": None} for side in (old, new))
-    found = []
+        old, new = ({**side, "result": _mapped(abs, side.get("result")), "gradients": None} for side in (old, new))
+    if "pca_lowrank(" in call:  # a centred square matrix is singular, and its gradient is mostly rounding
+        old = {**old, "gradients": None}
+    if _IS_UNINITIALISED.search(call):
+        old, new = ({**side, "result": _mapped(lambda _: 0, side.get("result"))} for side in (old, new))
+    found = {}  # each description, and the parts that it is of
     for part in _PARTS:
         if old.get(part) is None:
             continue
         if part == "gradients" and "backward error" in new:
-            found.append(f"backward: {new['backward error'][:_LONGEST_ERROR].strip()}")
+            found[new["backward error"][:_LONGEST_ERROR].strip()] = ["backward"]
             continue
         differences = list(_differences(old[part], new[part], masks_were_bytes))
         of_values = [text for is_of_values, text in differences if is_of_values]
@@ -31,8 +36,8 @@ def compare(call, old, new, release):
         if of_values:
             texts.append(f"{of_values[0]} (checksum {checksum(new[part]):.3f})")
         if texts:
-            found.append(f"{part}: {', '.join(texts)}")
-    return "; ".join(found)
+            found.setdefault(", ".join(texts), []).append(part)
+    return "; ".join(f"{' and '.join(parts)}: {text}" for text, parts in found.items())
 
 
 def _differences(old, new, masks_were_bytes):
@@ -43,7 +48,8 @@ def _differences(old, new, masks_were_bytes):
         if not _is_close(old, new, 1e-4, 1e-7):
             yield True, _change(old, new)
     elif type(old) is not type(new):
-        yield True, _change(_kind(old), _kind(new))
+        yield False, _change(_kind(old), _kind(new))
+        yield True, "other values"
     elif isinstance(old, tuple):
         yield from _array_differences(old, new, masks_were_bytes)
     elif isinstance(old, (dict, list)):
@@ -85,10 +91,10 @@ def _kind(value):
     return value[0] if isinstance(value, tuple) else type(value).__name__
 
 
-def _unsigned(value):
+def _mapped(function, value):
     if isinstance(value, tuple):
-        return (*value[:2], [abs(number) for number in value[2]])
-    return [_unsigned(item) for item in value] if isinstance(value, list) else value
+        return (*value[:2], list(map(function, value[2])))
+    return [_mapped(function, item) for item in value] if isinstance(value, list) else value
 
 
 def checksum(part):
