@@ -39,7 +39,22 @@ RECORDS = (
             PatchedMethod("random.Random.__init__", ":seed"),
         ),
         errors=(r"The only supported seed types are",),
-        reads_version=True,
+    ),
+    Break(
+        id="random-seed-tuple",
+        kind=Kind.SILENT,
+        library="Python",
+        since="3.8",
+        summary="a tuple seeds `random` with another number",
+        explanation="The seed is the tuple's hash, which changed. Print `hash(seed) % 2**64` on Python 3.7 to get the "
+        "old one as a number.",
+        before="random.seed((1, 2))",
+        after="random.seed(3713081631934410656)",
+        rules=(
+            *_of_random("seed", "seed_by_old_hash", lambda site: isinstance(site.argument("a", 0), ast.Tuple)),
+            PatchedMethod("random.Random.__init__", ":seed_by_old_hash"),
+        ),
+        depth=-5,
     ),
     Break(
         id="random-sample-set",

@@ -5,7 +5,7 @@ import random
 import sys
 from typing import Any, Tuple
 
-from torchcompat import context, effects, versions
+from torchcompat import effects
 from torchcompat._typing import Function
 
 
@@ -14,6 +14,14 @@ def seed(original: Function, *args: Any, **kwargs: Any) -> Any:
     if args:
         args = (_seed(args[0]), *args[1:])
     return original(*generator, *args, **{key: _seed(value) for key, value in kwargs.items()})
+
+
+def seed_by_old_hash(original: Function, *args: Any, **kwargs: Any) -> Any:
+    generator, args = _split(args)
+    if args and isinstance(args[0], tuple):
+        args = (_old_hash(args[0]) % 2**sys.hash_info.width, *args[1:])
+        effects.note("random-seed-tuple")
+    return original(*generator, *args, **kwargs)
 
 
 def sample(original: Function, *args: Any, **kwargs: Any) -> Any:
@@ -61,14 +69,13 @@ def _seed(value: Any) -> Any:
     torch = sys.modules.get("torch")
     if torch and torch.is_tensor(value):
         value = value.item() if value.numel() == 1 else tuple(value.flatten().tolist())
-    is_before_3_8 = versions.release(context.written_for() or versions.NEWEST_TORCH) < versions.release("1.4")
-    unsigned = (_old_hash if is_before_3_8 else hash)(value) % 2**sys.hash_info.width
+    unsigned = hash(value) % 2**sys.hash_info.width
     effects.note("random-seed")
     return unsigned
 
 
 def _old_hash(value: Any) -> int:
-    """Python 3.8 changed the hash of a tuple."""
+    """As Python hashed a tuple up to 3.7."""
     if not isinstance(value, tuple):
         return hash(value)
     total, factor = 0x345678, 1000003
