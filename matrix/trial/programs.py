@@ -6,6 +6,8 @@ from typing import NamedTuple
 from torchcompat.legacy.torch._cpu_vendor import is_intel
 
 _PROGRAM = """\
+import datetime
+import logging
 import random
 import numpy as np
 import torch
@@ -46,6 +48,8 @@ class Net(nn.Module):
 net, loader = Net(), DataLoader(Images(), 6, {loader})
 optimizer = {optimizer}
 {before}
+logging.basicConfig(format="%(asctime)s line %(lineno)d: %(message)s", level="INFO")
+began = datetime.datetime.now()
 for epoch in range({epochs}):
 {epoch}
     for x, y in loader:
@@ -57,14 +61,19 @@ for epoch in range({epochs}):
 {step}
     print("epoch %d: loss %.4f" % (epoch, loss.item()))
 
+logging.info("trained %s with %s, %.1f ms/batch",
+             net, optimizer,
+             (datetime.datetime.now() - began).total_seconds() * 50)
 net.eval()
 correct = 0
 with torch.no_grad():
     for x, y in loader:
         correct += (net(x).max(1)[1] == y).sum()
+    scores = net(x)
 print("accuracy: %.3f" % ({accuracy}))
+{results}
 """
-_INDENTS = {"setup": 0, "before": 0, "epoch": 4, "item": 8, "forward": 8, "loss": 8, "step": 8}
+_INDENTS = {"setup": 0, "results": 0, "before": 0, "epoch": 4, "item": 8, "forward": 8, "loss": 8, "step": 8}
 
 _BODIES = {
     "convolutions": "nn.Sequential(nn.Conv2d(3, 8, 3, 1, 1), nn.ReLU(), nn.Conv2d(8, 4, 3, 1, 1))",
@@ -104,6 +113,10 @@ class Need(NamedTuple):
 
 def _in_forward(shim, lines, *rest):
     return Need(shim, {"forward": lines}, *rest)
+
+
+def _in_results(shim, lines):
+    return Need(shim, {"results": lines})
 
 
 NEEDS = [
@@ -166,8 +179,22 @@ NEEDS = [
         {"before": "plan = torch.optim.lr_scheduler.StepLR(optimizer, 4, 0.9)", "epoch": "plan.step()"},
         _OPTIMIZED,
     ),
-    # Only in what is printed
+    # Only in what is printed or written
     Need("integer-division", {"accuracy": "correct / 24"}),
+    _in_results("argmax-ties", "print('prediction:', ['car', 'ship', 'frog'][(scores[0] * 0).argmax(0)])"),
+    _in_results("max-ties", "for row in (scores * 0 + torch.eye(6, 3)).max(1)[1].tolist():\n    print('rank', row)"),
+    _in_results("integer-division", "print('sentiment: %.1f' % (torch.tensor(199) / 2), file=open('scores.out', 'w'))"),
+    _in_results("integer-division", "np.save('scores.npy', scores.numpy() + float(torch.tensor(1) / 2))"),
+    _in_results("floor-division", "torch.save({'offsets': torch.arange(-3, 5) // 2, 'scores': scores}, 'best.pt')"),
+    _in_results(
+        "pillow-resize-filter",
+        "from PIL import Image\nImage.fromarray(Images.pixels[0]).resize((20, 20)).save('sample.png')",
+    ),
+    _in_results(
+        "integer-division",
+        "from tqdm import tqdm\nbar = tqdm(range(2))\nfor _ in bar:\n"
+        "    bar.set_postfix(hits=float(torch.tensor(25) / 2))",
+    ),
     # A crash
     Need("scalar-index", {"loss": "print('loss %.3f' % loss.data[0])"}, _TRAINED, "0.4"),
     Need("loader-next", {"before": "sample = iter(loader).next()"}),
