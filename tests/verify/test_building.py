@@ -47,8 +47,9 @@ RELEASES = [
     ("demanding", "1.0", 2018, "", "numpy>=2"),
 ]
 BACKEND = """
-import shutil
+import numpy, shutil
 def build_wheel(folder, config_settings=None, metadata_directory=None):
+    assert numpy.version == 1.0, "compiled for another numpy than the stack's"
     return shutil.copy("source-1.0-py3-none-any.whl", folder).replace("\\\\", "/").rpartition("/")[2]
 """
 
@@ -65,7 +66,7 @@ def archive(name, version, text, requires):
         packed.writestr(f"{info}/RECORD", "".join(f"{each},,\n" for each in [*packed.namelist(), f"{info}/RECORD"]))
     if name != "source":
         return file, wheel.getvalue()
-    project = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]'
+    project = '[build-system]\nrequires = ["numpy"]\nbuild-backend = "backend"\nbackend-path = ["."]'
     members = {file: wheel.getvalue(), "backend.py": BACKEND.encode(), "pyproject.toml": project.encode()}
     source = io.BytesIO()
     with tarfile.open(fileobj=source, mode="w:gz") as packed:
@@ -127,6 +128,27 @@ def test_releases_are_of_their_time_also_from_source_and_the_stack_is_reused(bui
     expected = {"plain-1.0", "helper-1.0", "source-1.0"}, ""
     assert build("plain", "source") == expected
     assert build("plain", "source", index="down") == expected
+
+
+def test_a_library_that_the_catalog_only_bounds_is_built_from_source_too(build):
+    stack = STACK._replace(specifiers={**STACK.specifiers, "source": "<2"})
+    assert build("source", stack=stack) == ({"source-1.0"}, "")
+
+
+def test_a_part_that_was_split_off_later_is_not_missed(build):
+    assert build("plain", Wanted("split-off", "", ("plain",))) == ({"plain-1.0", "helper-1.0"}, "")
+
+
+@pytest.mark.slow
+def test_todays_release_is_tried_where_the_old_one_lacks_a_name(build, monkeypatch):
+    build("plain")
+    monkeypatch.setattr(building.importlib_metadata, "version", lambda _: "2.0")
+    libraries = [Wanted(name, "", (name,)) for name in ("numpy", "plain")]
+    for module in ("numpy", "unknown"):
+        assert building.with_todays_release(module, STACK, libraries, print) is None
+    built = building.with_todays_release("plain", STACK, libraries, print)
+    assert list(Path(built.python).parents[1].glob("**/plain-2.0.dist-info"))
+    assert "today's plain==2.0" in built.remarks[-1]
 
 
 def test_a_later_release_gets_what_it_needs_of_the_earlier_time(build):

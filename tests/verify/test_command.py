@@ -116,6 +116,8 @@ def slow(*values):
         ("train(); sys.exit(3)", "Not shown: the reference exited with code 3"),
         ("torch.cuda.is_available() or sys.exit(1)", "Try --as-gpu"),
         ("print(1)", "nothing to compare"),
+        ("import absent.part", "absent is not installed here either"),
+        ("sys.path[:] = []; import main", "on PYTHONPATH"),
         ("train(); 1 / (not TODAY)", "Different: today's run crashed"),
         ("train(4 - TODAY)", "not equally long"),
         slow("train(); print('accuracy', 0.94 * TODAY)", "prints another result"),

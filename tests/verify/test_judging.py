@@ -5,6 +5,7 @@ from collections import defaultdict
 import pytest
 
 from torchcompat.trace.reader import Event, EventKind, Sketch, Step, Trace, Update
+from torchcompat.verify import suspects
 from torchcompat.verify.judging import Reason, judge
 from torchcompat.verify.runs import Run
 
@@ -108,3 +109,18 @@ def test_a_buffer_may_drift_as_the_outputs_do(output, reason):
         return found
 
     assert judge(with_statistics(1, 1), with_statistics(1, 1.005), [with_statistics(output, 1)]).reason is reason
+
+
+@pytest.mark.parametrize(
+    ("error", "expected"),
+    [
+        ("ModuleNotFoundError: No module named 'sgan'", ("sgan", True)),
+        ("ModuleNotFoundError: No module named 'torchtext.legacy'", ("torchtext", False)),
+        ("AttributeError: module 'torchtext.data.utils' has no attribute 'split'", ("torchtext", False)),
+        ("AttributeError: Can't get attribute 'Field' on <module 'torchtext' from '/x.py'>", ("torchtext", False)),
+        ("ImportError: cannot import name 'Box' from 'gym' (/x.py)", ("gym", False)),
+        ("AttributeError: 'Net' object has no attribute 'module'", ("", False)),
+    ],
+)
+def test_the_package_that_lacked_a_name(error, expected):
+    assert suspects.failed_import(Run({}, 1, f"Traceback\n{error}\n", {})) == expected

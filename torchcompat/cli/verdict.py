@@ -1,8 +1,9 @@
 """The verdict of `verify`, in words."""
 
 import math
-import re
 import textwrap
+from importlib.util import find_spec
+from pathlib import Path
 from typing import FrozenSet, Iterable, Iterator, List, NamedTuple, Optional, Sequence
 
 from torchcompat import explaining
@@ -36,6 +37,7 @@ class Circumstances(NamedTuple):
     split: FrozenSet[str]  # the silent changes within the range of releases that the code may be for
     remarks: Sequence[str]  # on the old stack
     shows_all: bool
+    root: Path  # of the project
 
 
 def describe(outcome: Outcome, circumstances: Circumstances) -> Iterator[str]:
@@ -48,6 +50,8 @@ def describe(outcome: Outcome, circumstances: Circumstances) -> Iterator[str]:
     yield ""
     yield headline(outcome)
     yield from (f"  {line}" for line in _evidence(judgement, reference, today))
+    if judgement.reason is Reason.REFERENCE_FAILED:
+        yield from (f"  {line}" for line in _about_import(reference, circumstances.root))
     refused = {path for run in (reference, today) if run for path in run.refused}
     if refused:
         yield f"Writes that could not be redirected, and were refused: {_some(map(relative, refused), circumstances)}"
@@ -140,9 +144,6 @@ def _evidence(judgement: Judgement, reference: Run, today: Optional[Run]) -> Ite
             yield "Have it call `python` by that name alone, or install its launcher in the old stack with --also."
             return
         yield from _last_words(today or reference)
-        missing = re.search(r"No module named '([\w.]+)'", reference.failure or "")
-        if missing:
-            yield f"The old stack lacks {missing.group(1)}. Name its distribution with --also."
         return
     a, b = (run.traces.get(judgement.file, run.trace) for run in (reference, today))
     if len(reference.traces) > 1 and judgement.file:
@@ -156,6 +157,7 @@ def _evidence(judgement: Judgement, reference: Run, today: Optional[Run]) -> Ite
     elif reason is Reason.UNREPEATABLE and gap:
         yield f"The reference against itself: {gap.detail}"
         yield "The script draws on something that --seed does not fix, such as the clock or a race between workers."
+        yield "If it starts workers of its own, give it just one, and verify again."
     elif reason is not Reason.SAME and gap:
         yield f"Reference against today: {gap.detail}"
         if math.isfinite(gap.size):
@@ -190,6 +192,18 @@ def _last_words(run: Run) -> Iterator[str]:
         yield "Its output ended with:"
         yield from (f"  {line[:_LONGEST_LINE]}" for line in lines)
     yield from sorted({line[:1].upper() + line[1:] for trace in run.traces.values() for line in trace.advice})
+
+
+def _about_import(reference: Run, root: Path) -> Iterator[str]:
+    name, is_absent = suspects.failed_import(reference)
+    if not is_absent:
+        return
+    if (root / name).is_dir() or (root / f"{name}.py").exists():
+        yield f"{name} is the project's own. Put {root} on PYTHONPATH, as plain Python needs it."
+    elif find_spec(name):
+        yield f"The old stack lacks {name}. Name its distribution with --also."
+    else:
+        yield f"{name} is not installed here either. Install it here, and the old stack gets it too."
 
 
 def _compared(judgement: Judgement, trace: reader.Trace, circumstances: Circumstances) -> List[str]:

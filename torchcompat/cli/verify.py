@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 from pathlib import Path
-from typing import Callable, FrozenSet, List, Optional, Tuple
+from typing import FrozenSet, List, Optional, Tuple
 
 from torchcompat import scratch, settings
 from torchcompat.catalog import BREAKS
@@ -18,14 +18,14 @@ from torchcompat.runtime.launching.dispatch import Mode
 from torchcompat.runtime.plan import Plan
 from torchcompat.runtime.planning import Options, _output_path, make_plan
 from torchcompat.trace import plot, writer
-from torchcompat.verify import session
+from torchcompat.verify import session, suspects
 from torchcompat.verify.isolation import processes
 from torchcompat.verify.isolation import workspace as workspaces
 from torchcompat.verify.judging import Reason
 from torchcompat.verify.runs import Runner, Side
 from torchcompat.verify.stack import building, reference
-from torchcompat.verify.stack.contents import libraries_for
-from torchcompat.verify.stack.releases import OLDEST, stack_for
+from torchcompat.verify.stack.contents import Wanted, libraries_for
+from torchcompat.verify.stack.releases import OLDEST, Stack, stack_for
 from torchcompat.versions import release
 
 _SEED = 1
@@ -110,13 +110,28 @@ def _verify(found: target.Program, options: argparse.Namespace) -> int:
         if workspace.risk:
             _require_consent(workspace.risk, options.unprotected)
         tell(workspace.protection.value)
-        built, oldest = _reference(found, plan, options, tell)
+        libraries, stack, oldest = _contents(found, plan, options)
         shims = frozenset(plan.shims)
         turned_off = " ".join(options.without).replace(",", " ").split()
-        old = Side(built.python, reference.shims_for(plan.written_for, shims, turned_off, oldest))
+        old_shims = reference.shims_for(plan.written_for, shims, turned_off, oldest)
         runner = Runner(workspace, plan, [found.mode.value, *found.words], tell)
-        outcome = session.verify(runner, old, Side(sys.executable, shims), options.steps, options.to_end)
-        circumstances = verdict.Circumstances(plan.written_for, oldest, shims, split, built.remarks, options.all)
+
+        def compare_with(built: building.Built) -> session.Outcome:
+            old, new = Side(built.python, old_shims), Side(sys.executable, shims)
+            return session.verify(runner, old, new, options.steps, options.to_end)
+
+        if stack:
+            built = building.build(stack, libraries, tell)
+        else:
+            built = building.Built(reference.checked_interpreter(options.reference))
+        outcome = compare_with(built)
+        if stack and outcome.judgement.reason is Reason.REFERENCE_FAILED:
+            later = building.with_todays_release(suspects.failed_import(outcome.reference)[0], stack, libraries, tell)
+            if later:
+                built, outcome = later, compare_with(later)
+        circumstances = verdict.Circumstances(
+            plan.written_for, oldest, shims, split, built.remarks, options.all, workspace.root
+        )
         for line in verdict.describe(outcome, circumstances):
             say(line)
         _keep(outcome, options)
@@ -153,19 +168,19 @@ def _require_consent(risk: str, is_given: bool) -> None:
         raise UsageError("nothing was run")
 
 
-def _reference(
-    found: target.Program, plan: Plan, options: argparse.Namespace, tell: Callable[[str], None]
-) -> Tuple[building.Built, str]:
-    """With the oldest torch that can be had."""
+def _contents(
+    found: target.Program, plan: Plan, options: argparse.Namespace
+) -> Tuple[List[Wanted], Optional[Stack], str]:
+    """What to build, if anything, and the oldest torch that can be had."""
     if options.reference:
-        return building.Built(reference.checked_interpreter(options.reference)), OLDEST
+        return [], None, OLDEST
     if not plan.written_for:
         raise UsageError("can't tell which torch to compare with; give --written-for VERSION or --reference PYTHON")
     also = [*(_FOR_NOTEBOOKS if found.mode is Mode.NOTEBOOK else ()), *options.also]
     libraries = libraries_for(found.start, also)
     has_torchvision = any(library.name == "torchvision" for library in libraries)
     oldest = "{}.{}".format(*release(stack_for("0.1", has_torchvision).torch))
-    return building.build(stack_for(plan.written_for, has_torchvision), libraries, tell), oldest
+    return libraries, stack_for(plan.written_for, has_torchvision), oldest
 
 
 def _keep(outcome: session.Outcome, options: argparse.Namespace) -> None:

@@ -1,8 +1,9 @@
 """What else may lie behind a difference, or hide one, where no shim does."""
 
 import contextlib
+import re
 from pathlib import Path
-from typing import Dict, Iterator, List
+from typing import Dict, Iterator, List, Tuple
 
 import importlib_metadata
 
@@ -14,6 +15,16 @@ from torchcompat.trace.reader import Trace
 from torchcompat.verify.runs import Run
 
 _SERIALIZED = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05", b"PK\3\4", b"\x93NUMPY", b"\x89HDF")
+_LACKING = re.compile(
+    r"(?m)^(?:ModuleNotFound|Import|Attribute)Error: (No module named|module|.* on <module|.* from) '(\w+)(\.?)"
+)
+
+
+def failed_import(run: Run) -> Tuple[str, bool]:
+    """The package that lacked a name when the run ended, or "", and whether the whole of it was missing."""
+    for words, name, dot in _LACKING.findall(run.output[-2000:])[-1:]:
+        return name, words == "No module named" and not dot
+    return "", False
 
 
 def changed_libraries(reference: Run, today: Run) -> List[str]:
