@@ -20,6 +20,7 @@ WAITED_THEN_TOO = {
     "torch/tensor/numbers.py:rounded": "so was what `round` gave",
     "torch/tensor/factories.py:from_any_numbers.<locals>.call": "a constructor always read the tensors in its list",
     "torchvision/pixels.py:save_image": "the pixels always came to the host to be saved",
+    "torchvision/pixels.py:normalize_grid.<locals>.call": "the range was always read",
 }
 
 pytestmark = [

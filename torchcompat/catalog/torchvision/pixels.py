@@ -208,4 +208,22 @@ RECORDS = (
         rules=(Wrapped("torchvision.utils.save_image", ":save_image", when=_conditions.is_called),),
         depth=1,
     ),
+    Break(
+        id="torchvision-grid-range",
+        kind=Kind.SILENT,
+        library="torchvision",
+        since="0.9",
+        summary="`make_grid` and `save_image` with `normalize` reach 1, where they stayed just below it",
+        explanation="They divided by the range plus 1e-5. That moves about one saved value in a hundred by a level, "
+        "and far more where the range is small.",
+        before="grid = make_grid(images, normalize=True)",
+        after="grid = make_grid((images - images.min()) / (images.max() - images.min() + 1e-5))",
+        rules=tuple(
+            Wrapped(
+                f"torchvision.utils.{name}", ":normalize_grid", given=(first,), when=_conditions.passing("normalize")
+            )
+            for name, first in (("make_grid", 0), ("save_image", 1))
+        ),
+        depth=-2,
+    ),
 )

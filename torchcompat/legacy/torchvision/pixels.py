@@ -143,3 +143,23 @@ def save_image(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> An
     grid = utils.make_grid(tensor, *layout, **kwargs).detach()
     levels = grid.mul(255).clamp(0, 255).permute(1, 2, 0).to("cpu", torch.uint8)
     Image.fromarray(levels.numpy()).save(*args, *named)
+
+
+def normalize_grid(first: int) -> Function:
+    """A wrapper that normalises the images itself. Among the arguments after them, the layout starts at `first`."""
+
+    def call(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
+        given = dict(zip(("nrow", "padding", "normalize", "range", "scale_each"), args[first:]), **kwargs)
+        images = torch.stack(tensor) if isinstance(tensor, list) and given.get("normalize") is True else tensor
+        if given.get("normalize") is not True or not isinstance(images, torch.Tensor) or not images.is_floating_point():
+            return original(tensor, *args, **kwargs)
+        effects.note("torchvision-grid-range")
+        images, bounds = images.detach().clone(), given.get("range") or given.get("value_range")
+        for part in images if given.get("scale_each") is True and images.dim() == 4 else [images]:
+            low, high = bounds or (float(part.min()), float(part.max()))
+            part.clamp_(low, high).sub_(low).div_(high - low + 1e-5)
+        if "normalize" in kwargs:
+            return original(images, *args, **{**kwargs, "normalize": False})
+        return original(images, *args[: first + 2], False, *args[first + 3 :], **kwargs)
+
+    return call
