@@ -23,5 +23,10 @@ def _read(path: str) -> Iterator[Break]:
         yield record
 
 
-RECORDS = tuple(record for library in LIBRARIES.values() if library.catalog for record in _read(library.catalog))
+RECORDS = tuple(
+    record._replace(library=record.library or library.name)
+    for library in LIBRARIES.values()
+    if library.catalog
+    for record in _read(library.catalog)
+)
 BREAKS: Dict[str, Break] = {record.id: record for record in RECORDS}

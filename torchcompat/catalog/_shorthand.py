@@ -14,7 +14,7 @@ def wrapped(module: str, names: str, use: str, *, when: Optional[When] = None) -
     return tuple(Wrapped(f"{module}.{name}", use, when=when) for name in names.split())
 
 
-def moved(break_id: str, library: str, since: str, *moves: Tuple[str, str], link: str = "") -> Break:
+def moved(break_id: str, since: str, *moves: Tuple[str, str], link: str = "") -> Break:
     """A whole record for plain moves and renames, each an (old, new) pair. The first is the example.
 
     A name is "module:name", as in ``("scipy.misc:comb", "scipy.special:comb")``; without a colon, a whole module moved.
@@ -24,7 +24,6 @@ def moved(break_id: str, library: str, since: str, *moves: Tuple[str, str], link
     return Break(
         id=break_id,
         kind=Kind.LOUD,
-        library=library,
         since=since,
         summary=f"`{_dotted(old)}` is now `{_dotted(new)}`{others}",
         explanation="Only the names changed: {}.".format("; ".join(f"{_dotted(a)} is {_dotted(b)}" for a, b in moves)),

@@ -57,7 +57,6 @@ RECORDS = (
     Break(
         id="gym-api",
         kind=Kind.EXPLAINED,
-        library="gym",
         since="0.26",
         summary="an environment has no `seed`, its `reset` returns a pair, and its `step` five values",
         explanation=(
@@ -77,7 +76,6 @@ RECORDS = (
     Break(
         id="gym-environments",
         kind=Kind.EXPLAINED,
-        library="gym",
         since="0.22",
         summary="a seed gives other episodes, and environments such as Pendulum-v0 are gone",
         explanation=(

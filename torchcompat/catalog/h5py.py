@@ -8,7 +8,6 @@ RECORDS = (
     Break(
         id="h5py-value",
         kind=Kind.LOUD,
-        library="h5py",
         since="3.0",
         summary="an HDF5 data set has no `value`",
         explanation="It read the whole data set, as an empty index does.",
@@ -20,7 +19,6 @@ RECORDS = (
     Break(
         id="h5py-file-mode",
         kind=Kind.SILENT,
-        library="h5py",
         since="3.0",
         summary="`h5py.File` with no mode only reads",
         explanation="It opened the file for writing where it could, and made one that did not exist.",
@@ -32,7 +30,6 @@ RECORDS = (
     Break(
         id="h5py-text",
         kind=Kind.SILENT,
-        library="h5py",
         since="3.0",
         summary="a data set of text gives bytes",
         explanation="Text of variable length came back as `str`. Bytes equal no string, so a lookup by name finds "

@@ -22,7 +22,6 @@ RECORDS = (
     Break(
         id="imageio-conversion",
         kind=Kind.LOUD,
-        library="imageio",
         since="2.28",
         summary="`imwrite` no longer turns floats and wide integers into bytes",
         explanation="For PNG, JPEG, BMP and GIF it scaled floats from 0..1 to 0..255, and stretched any other range to "
@@ -45,7 +44,6 @@ RECORDS = (
     Break(
         id="imageio-keywords",
         kind=Kind.LOUD,
-        library="imageio",
         since="2.28",
         summary="`imread` has no `as_gray` or `ignoregamma`",
         explanation="`as_gray` gave grey as floats from 0 to 255. Gamma is now ignored unless `apply_gamma` is set.",
@@ -58,7 +56,6 @@ RECORDS = (
     Break(
         id="imageio-defaults",
         kind=Kind.SILENT,
-        library="imageio",
         since="2.28",
         summary="`imread` no longer turns photographs upright, and a GIF's `duration` is in ms",
         explanation="`imread` turned a JPEG as its EXIF data said, gave one channel for a palette of greys, and 0 and "

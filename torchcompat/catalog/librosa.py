@@ -74,7 +74,6 @@ RECORDS = (
     Break(
         id="librosa-signatures",
         kind=Kind.LOUD,
-        library="librosa",
         since="0.10",
         summary="librosa's parameters need their keywords",
         explanation="Most functions now take only their first argument by position, and those of `librosa.feature` "
@@ -89,7 +88,6 @@ RECORDS = (
     Break(
         id="librosa-padding",
         kind=Kind.SILENT,
-        library="librosa",
         since="0.9",
         summary="`stft` and the features built on it pad with zeros, and used to reflect",
         explanation="The first and last frames of every spectrogram differ.",
@@ -107,7 +105,6 @@ RECORDS = (
     Break(
         id="librosa-resampling",
         kind=Kind.SILENT,
-        library="librosa",
         since="0.10",
         summary="`load` and `resample` use another filter",
         explanation='The default was resampy\'s "kaiser_best", and is "soxr_hq". librosa no longer installs resampy, '
@@ -123,7 +120,6 @@ RECORDS = (
     Break(
         id="librosa-mel-norm",
         kind=Kind.SILENT,
-        library="librosa",
         since="0.8",
         summary="`filters.mel(norm=1)` makes each filter sum to 1",
         explanation='`norm=1` meant what "slaney" does: to divide each filter by its width in hertz.',
@@ -134,7 +130,6 @@ RECORDS = (
     Break(
         id="librosa-names",
         kind=Kind.LOUD,
-        library="librosa",
         since="0.7",
         until="0.10",
         summary="`librosa.output.write_wav`, `feature.rmse` and `display.waveplot` are gone",

@@ -43,7 +43,6 @@ RECORDS = (
     Break(
         id="matplotlib-tostring-rgb",
         kind=Kind.LOUD,
-        library="matplotlib",
         since="3.10",
         summary="a canvas has no `tostring_rgb`",
         explanation="`buffer_rgba` has the same pixels, with a fourth channel. `tostring_argb` has that channel first.",
@@ -58,7 +57,6 @@ RECORDS = (
     Break(
         id="matplotlib-get-cmap",
         kind=Kind.LOUD,
-        library="matplotlib",
         since="3.9",
         until="3.11",
         summary="`cm.get_cmap` and `register_cmap` are gone",
@@ -74,7 +72,6 @@ RECORDS = (
     Break(
         id="matplotlib-colour-cycle",
         kind=Kind.SILENT,
-        library="matplotlib",
         since="3.11",
         summary="the default cycle of colours holds tuples, and held strings",
         explanation='They were strings such as "#1f77b4", which code takes apart to get colours for OpenCV.',
@@ -90,7 +87,6 @@ RECORDS = (
     Break(
         id="matplotlib-signatures",
         kind=Kind.LOUD,
-        library="matplotlib",
         since="3.2",
         until="3.11",
         summary="matplotlib's `normed`, `basey`, `b` and other parameters are gone",
@@ -122,7 +118,6 @@ RECORDS = (
     Break(
         id="matplotlib-attributes",
         kind=Kind.LOUD,
-        library="matplotlib",
         since="3.6",
         until="3.9",
         summary="`gca(projection=...)`, `w_xaxis`, `legendHandles` and other attributes are gone",
@@ -153,7 +148,6 @@ RECORDS = (
     Break(
         id="matplotlib-axes-3d",
         kind=Kind.SILENT,
-        library="matplotlib",
         since="3.6",
         summary="`Axes3D(figure)` no longer adds itself to the figure",
         explanation="Whatever is drawn on such axes is missing from the saved picture.",
@@ -167,7 +161,6 @@ RECORDS = (
     Break(
         id="matplotlib-seaborn-styles",
         kind=Kind.LOUD,
-        library="matplotlib",
         since="3.8",
         summary='the styles "seaborn" and "seaborn-..." are gone',
         explanation='Their names now start with "seaborn-v0_8".',

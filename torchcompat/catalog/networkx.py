@@ -20,7 +20,6 @@ RECORDS = (
     Break(
         id="networkx-2-methods",
         kind=Kind.LOUD,
-        library="networkx",
         since="2.4",
         summary="a graph has no `node`, `add_path` or `selfloop_edges`",
         explanation="`node` is `nodes`, and the others are functions. `connected_component_subgraphs` and the like "
@@ -43,7 +42,6 @@ RECORDS = (
     Break(
         id="networkx-3-functions",
         kind=Kind.LOUD,
-        library="networkx",
         since="3.0",
         summary="`from_numpy_matrix`, `to_scipy_sparse_matrix`, `read_gpickle` and the like are gone",
         explanation="Their successors end in `_array`. Those that give arrays are no drop-in, since `*` multiplies "
@@ -62,7 +60,6 @@ RECORDS = (
     Break(
         id="networkx-sparse-matrices",
         kind=Kind.SILENT,
-        library="networkx",
         since="3.0",
         summary="`adjacency_matrix` gives a sparse array, for which `*` is by the element",
         explanation="It and the Laplacians gave sparse matrices, for which `*` and `**` are matrix products and a sum "
@@ -74,7 +71,6 @@ RECORDS = (
     Break(
         id="networkx-node-link",
         kind=Kind.LOUD,
-        library="networkx",
         since="3.6",
         summary='`node_link_graph` looks for "edges", and files have "links"',
         explanation="The graphs that were published as JSON, such as GraphSAGE's, have the old key.",

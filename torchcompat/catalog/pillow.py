@@ -24,7 +24,6 @@ RECORDS = (
     Break(
         id="pillow-resize-filter",
         kind=Kind.SILENT,
-        library="Pillow",
         since="7.0",
         summary="`Image.resize` with no filter is bicubic, and was nearest",
         explanation="Every resized image has other pixels, and a resized map of labels gains classes that were never "
@@ -41,7 +40,6 @@ RECORDS = (
     Break(
         id="pillow-grey-rounding",
         kind=Kind.SILENT,
-        library="Pillow",
         since="7.0",
         summary='`convert("L")` rounds, and used to cut off',
         explanation="Half of all grey pixels are one level brighter. `ImageEnhance`, and torchvision's `Grayscale` and "
@@ -56,7 +54,6 @@ RECORDS = (
     Break(
         id="pillow-resize-order",
         kind=Kind.SILENT,
-        library="Pillow",
         since="13.0",
         summary="`Image.resize` may scale the height first",
         explanation="It always scaled the width first. Each pass rounds to bytes, so the order changes some pixels by "
@@ -68,7 +65,6 @@ RECORDS = (
     Break(
         id="pillow-png-depth",
         kind=Kind.SILENT,
-        library="Pillow",
         since="10.3",
         summary="a 16-bit grey PNG opens with 16 bits, and had 32",
         explanation="Maps of depth and disparity are stored so. Their arrays were int32 and are now uint16, in which "
@@ -80,7 +76,6 @@ RECORDS = (
     Break(
         id="pillow-png-integers",
         kind=Kind.LOUD,
-        library="Pillow",
         since="13.0",
         summary="an image of 32-bit integers cannot be saved as PNG",
         explanation="It was saved with 16 bits, and values beyond those were clipped.",
@@ -92,7 +87,6 @@ RECORDS = (
     Break(
         id="pillow-rectangle-corners",
         kind=Kind.LOUD,
-        library="Pillow",
         since="9.5",
         summary="`draw.rectangle` needs the top left corner first",
         explanation="It took any two opposite corners.",
@@ -108,7 +102,6 @@ RECORDS = (
     Break(
         id="pillow-names",
         kind=Kind.LOUD,
-        library="Pillow",
         since="10.0",
         summary="`Image.ANTIALIAS`, `LINEAR` and `CUBIC` are gone",
         explanation="They were second names for `LANCZOS`, `BILINEAR` and `BICUBIC`. `isImageType` followed in 12.0.",
@@ -128,7 +121,6 @@ RECORDS = (
     Break(
         id="pillow-version",
         kind=Kind.LOUD,
-        library="Pillow",
         since="9.0",
         summary="`PILLOW_VERSION` is gone",
         explanation="It is `__version__`. Pillow 7.0 lacked it too. torchvision imported it up to 0.4, as do the "
@@ -144,7 +136,6 @@ RECORDS = (
     Break(
         id="pillow-text-size",
         kind=Kind.LOUD,
-        library="Pillow",
         since="10.0",
         summary="`draw.textsize` and `font.getsize` are gone",
         explanation="Bounding boxes replace them. The old height ran from the top of the line, not of the ink, so it "

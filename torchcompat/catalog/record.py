@@ -18,12 +18,12 @@ class Kind(enum.Enum):
 class Break(NamedTuple):
     id: str
     kind: Kind
-    library: str  # the name of a row in `libraries`
     since: str  # the first release with the new behaviour; "0" if every release has it
     summary: str  # one line for `check` and the docs' table
     explanation: str  # for `explain`: what changed, and why it matters
     before: str  # old code
     after: str  # plain code that does the same today
+    library: str = ""  # the name of a row in `libraries`; by default the one whose part of the catalog has the record
     rules: Tuple[Rule, ...] = ()
     errors: Tuple[str, ...] = ()  # regular expressions, for every release's wording of the error
     measured: bool = True  # False if no release with the old behaviour could be run

@@ -7,7 +7,6 @@ RECORDS = (
     Break(
         id="pkg-resources",
         kind=Kind.EXPLAINED,
-        library="setuptools",
         since="82.0",
         summary="`pkg_resources` is gone",
         explanation=(

@@ -24,7 +24,6 @@ RECORDS = (
     Break(
         id="torchtext-field",
         kind=Kind.EXPLAINED,
-        library="torchtext",
         since="0.9",
         summary="`Field`, `BucketIterator` and the classes around them are gone",
         explanation=(

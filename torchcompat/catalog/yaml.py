@@ -8,7 +8,6 @@ RECORDS = (
     Break(
         id="yaml-load",
         kind=Kind.LOUD,
-        library="PyYAML",
         since="5.2",
         summary="`yaml.load` refuses Python objects, and from 6.0 needs a `Loader`",
         explanation="The default loader built any Python object that a file described, and was withdrawn. The shim "

@@ -83,7 +83,6 @@ RECORDS = (
     Break(
         id="numpy-aliases",
         kind=Kind.LOUD,
-        library="numpy",
         since="1.24",
         summary="`np.int`, `np.float`, `np.object` and the like are gone",
         explanation="They were other names for Python's own types, so `np.float` is `float`, which as a dtype means "
@@ -103,7 +102,6 @@ RECORDS = (
     Break(
         id="numpy-2-names",
         kind=Kind.LOUD,
-        library="numpy",
         since="2.0",
         summary="`np.Inf`, `np.NaN`, `np.float_`, `np.product` and other second names are gone",
         explanation="numpy 2 kept one name for each constant, type and function, moved its exceptions to "
@@ -136,7 +134,6 @@ RECORDS = (
     Break(
         id="numpy-functions",
         kind=Kind.LOUD,
-        library="numpy",
         since="1.18",
         summary="`np.asscalar`, `np.trapz`, `np.in1d` and other functions are gone",
         explanation="They went one by one: `rank` in 1.18, `loads` in 1.22, `asscalar` and `alen` in 1.23, `trapz` and "
@@ -157,7 +154,6 @@ RECORDS = (
     Break(
         id="numpy-methods",
         kind=Kind.LOUD,
-        library="numpy",
         since="2.0",
         summary="arrays have no `ptp`, `itemset` or `newbyteorder`",
         explanation="numpy 2 left these to `np.ptp`, to indexing, and to the dtype's own `newbyteorder`.",
@@ -180,7 +176,6 @@ RECORDS = (
     Break(
         id="numpy-bytes",
         kind=Kind.LOUD,
-        library="numpy",
         since="2.3",
         summary="`tostring` and the binary mode of `np.fromstring` are gone",
         explanation="`tobytes` is the same as `tostring`. `np.frombuffer` differs from `fromstring` in sharing the "
@@ -202,7 +197,6 @@ RECORDS = (
     Break(
         id="numpy-float-count",
         kind=Kind.LOUD,
-        library="numpy",
         since="1.18",
         summary="`np.linspace` refuses a float as the number of points",
         explanation="`linspace`, `logspace` and `geomspace` truncated `num`, so the result of a division or of "
@@ -220,7 +214,6 @@ RECORDS = (
     Break(
         id="numpy-copy-false",
         kind=Kind.LOUD,
-        library="numpy",
         since="2.0",
         summary="`np.array(x, copy=False)` raises where it needs a copy",
         explanation="`copy=False` meant to copy only if needed. It now means never.",
@@ -238,7 +231,6 @@ RECORDS = (
     Break(
         id="numpy-stack-iterable",
         kind=Kind.LOUD,
-        library="numpy",
         since="1.25",
         summary="`np.stack` and the like refuse generators",
         explanation="They took any iterable, such as a generator, a `map` or a dictionary's values.",
@@ -250,7 +242,6 @@ RECORDS = (
     Break(
         id="numpy-keywords",
         kind=Kind.LOUD,
-        library="numpy",
         since="1.24",
         summary="numpy's keywords `normed`, `newshape` and `interpolation` are gone",
         explanation="The histograms' `normed` is `density` from 1.24. From 2.4 `reshape`'s `newshape` is `shape`, and "

@@ -37,7 +37,6 @@ RECORDS = (
     Break(
         id="numpy-list-index",
         kind=Kind.SILENT,
-        library="numpy",
         since="1.23",
         summary="`array[[rows, columns]]` takes whole rows, and took cells",
         explanation="A list of fewer than 32 items that held a sequence or an array was read as a tuple, with an item "
@@ -50,7 +49,6 @@ RECORDS = (
     Break(
         id="numpy-slice-list",
         kind=Kind.LOUD,
-        library="numpy",
         since="1.23",
         summary="a list of slices is no longer an index",
         explanation="A list that held a slice, `None` or `...` was read as a tuple.",

@@ -23,7 +23,6 @@ RECORDS = (
     Break(
         id="numpy-unequal-shapes",
         kind=Kind.LOUD,
-        library="numpy",
         since="1.25",
         summary="`array == []` raises where the shapes do not fit",
         explanation="Arrays that could not be broadcast together were simply unequal. Detectors' scripts ask in this "
@@ -36,7 +35,6 @@ RECORDS = (
     Break(
         id="numpy-print-threshold",
         kind=Kind.LOUD,
-        library="numpy",
         since="1.16",
         summary="`np.set_printoptions(threshold=np.nan)` is refused",
         explanation="No size is greater than NaN, so this printed every array in full.",
@@ -54,7 +52,6 @@ RECORDS = (
     Break(
         id="numpy-loose-indices",
         kind=Kind.LOUD,
-        library="numpy",
         since="1.18",
         until="1.19",
         summary="`expand_dims` and `delete` refuse places that do not exist",
@@ -71,7 +68,6 @@ RECORDS = (
     Break(
         id="numpy-text-delimiter",
         kind=Kind.LOUD,
-        library="numpy",
         since="1.23",
         summary="`np.loadtxt` refuses a newline, or several characters, as its delimiter",
         explanation="A newline never occurred within a line, so it read each line as one field.",
@@ -83,7 +79,6 @@ RECORDS = (
     Break(
         id="numpy-cross-2d",
         kind=Kind.LOUD,
-        library="numpy",
         since="2.5",
         summary="`np.cross` refuses vectors in the plane",
         explanation="Their third component was taken to be 0. For two such vectors the result was one number.",
@@ -95,7 +90,6 @@ RECORDS = (
     Break(
         id="numpy-empty-truth",
         kind=Kind.EXPLAINED,
-        library="numpy",
         since="2.2",
         summary="an empty array is neither true nor false",
         explanation="It was false. An array of one item was as true as that item, and a longer one was always refused.",

@@ -25,7 +25,6 @@ RECORDS = (
     Break(
         id="numpy-load",
         kind=Kind.LOUD,
-        library="numpy",
         since="1.16.3",
         summary="`numpy.load` refuses object arrays and pickles",
         explanation="`allow_pickle` became False by default, which stops saved dictionaries, ragged arrays and pickled "

@@ -27,7 +27,6 @@ RECORDS = (
     Break(
         id="numpy-array-as-number",
         kind=Kind.LOUD,
-        library="numpy",
         since="2.4",
         summary="an array of one item is no longer a number",
         explanation="`int`, `float`, `%d`, the functions of `math` and an assignment to one cell took any array of one "
@@ -48,7 +47,6 @@ RECORDS = (
     Break(
         id="numpy-list-of-items",
         kind=Kind.LOUD,
-        library="numpy",
         since="1.24",
         summary="a list that holds one-item arrays can no longer fill a row",
         explanation="In an assignment to a row or a slice, each array of one item in the list counted as a number.",
@@ -60,7 +58,6 @@ RECORDS = (
     Break(
         id="numpy-sum-generator",
         kind=Kind.LOUD,
-        library="numpy",
         since="2.4",
         summary="`np.sum` refuses a generator",
         explanation="It handed a generator to Python's own `sum`, and ignored every other argument but `out`.",

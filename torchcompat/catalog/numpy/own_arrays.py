@@ -27,7 +27,6 @@ RECORDS = (
     Break(
         id="own-arrays",
         kind=Kind.LOUD,
-        library="numpy",
         since="1.16.3",
         summary="`numpy.load` refuses the objects that the run has just saved",
         explanation="Instances of classes are more than plain data. The shim trusts the bytes that the same run wrote "

@@ -39,7 +39,6 @@ RECORDS = (
     Break(
         id="numpy-promotion",
         kind=Kind.SILENT,
-        library="numpy",
         since="2.0",
         summary="a numpy scalar now widens an array, and a Python number no longer widens a scalar",
         explanation="`float32_array * np.sqrt(2)` stayed float32, and is now float64, which a model then refuses. The "
@@ -58,7 +57,6 @@ RECORDS = (
     Break(
         id="numpy-clip-type",
         kind=Kind.SILENT,
-        library="numpy",
         since="1.17",
         summary="`clip` can widen its input, where it kept the type",
         explanation="A float32 scalar stayed float32, and bytes stayed bytes under a bound of -1. Since 1.17 the "
@@ -74,7 +72,6 @@ RECORDS = (
     Break(
         id="numpy-scalar-overflow",
         kind=Kind.LOUD,
-        library="numpy",
         since="2.0",
         summary="a Python integer that does not fit an array's type is an error",
         explanation="In arithmetic numpy widened the result to fit the number. In an assignment or a conversion the "

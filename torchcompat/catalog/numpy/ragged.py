@@ -13,7 +13,6 @@ RECORDS = (
     Break(
         id="numpy-ragged",
         kind=Kind.LOUD,
-        library="numpy",
         since="1.24",
         summary="lists of uneven lengths no longer become arrays of objects",
         explanation="`np.array`, `np.save` and others fell back to `dtype=object` for a list of images of several "

@@ -22,7 +22,6 @@ RECORDS = (
     Break(
         id="numpy-assume-unique",
         kind=Kind.SILENT,
-        library="numpy",
         since="1.24",
         summary="`isin` with `assume_unique` gives another answer for repeated values",
         explanation="It sorted both arrays together and looked for equal neighbours, so a value that repeated in the "
@@ -38,7 +37,6 @@ RECORDS = (
     Break(
         id="numpy-2-results",
         kind=Kind.SILENT,
-        library="numpy",
         since="2.0",
         summary="`np.fft`, `unique`, `meshgrid` and `linalg.solve` give other types and shapes",
         explanation="The Fourier transforms and `linspace` always worked in double precision. The inverse of `unique` "
@@ -60,7 +58,6 @@ RECORDS = (
     Break(
         id="numpy-real-eigenvalues",
         kind=Kind.SILENT,
-        library="numpy",
         since="2.5",
         summary="`np.linalg.eig` always gives complex numbers",
         explanation="For a real matrix, `eig` and `eigvals` gave real arrays if every eigenvalue was real.",
@@ -71,7 +68,6 @@ RECORDS = (
     Break(
         id="numpy-subdtype",
         kind=Kind.SILENT,
-        library="numpy",
         since="1.19",
         summary="`np.issubdtype(np.float32, float)` is false",
         explanation="As the second argument, `float` stood for every float type and `int` for every signed integer.",

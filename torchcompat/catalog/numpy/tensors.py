@@ -10,7 +10,6 @@ RECORDS = (
     Break(
         id="numpy-of-losses",
         kind=Kind.LOUD,
-        library="numpy",
         since="1.20",
         summary="numpy refuses a list of losses that still need gradients",
         explanation=(
@@ -26,7 +25,6 @@ RECORDS = (
     Break(
         id="numpy-of-vectors",
         kind=Kind.SILENT,
-        library="numpy",
         since="1.20",
         summary="np.array of one-element tensors keeps their dimensions, where it gave a flat array",
         explanation=(

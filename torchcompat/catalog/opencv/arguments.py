@@ -35,7 +35,6 @@ RECORDS = (
     Break(
         id="opencv-float-points",
         kind=Kind.LOUD,
-        library="opencv-python",
         since="4.1.2",  # the first for Python 3.8, which refuses the tensors
         until="4.5.2",
         summary="OpenCV refuses tensors and float32 as the coordinates of a point",

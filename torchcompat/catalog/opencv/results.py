@@ -28,7 +28,6 @@ RECORDS = (
     Break(
         id="opencv-contours",
         kind=Kind.LOUD,
-        library="opencv-python",
         since="4.0",
         summary="`findContours` gives two values, where OpenCV 3 gave three",
         explanation="The first was the image. The shim gives it where three are unpacked. In `findContours(...)[1]` "
@@ -44,7 +43,6 @@ RECORDS = (
     Break(
         id="opencv-indices",
         kind=Kind.SILENT,
-        library="opencv-python",
         since="4.5.4",
         summary="`NMSBoxes` gives a flat array, and `findContours` a tuple",
         explanation="Indices came as a column, which code reads with `i[0]`. Contours and channels came as a list.",
@@ -63,7 +61,6 @@ RECORDS = (
     Break(
         id="opencv-5-shapes",
         kind=Kind.SILENT,
-        library="opencv-python",
         since="5.0",
         summary="`calcHist`, `findNonZero` and `HoughLinesP` give one axis fewer",
         explanation="OpenCV had no arrays of one dimension, so each list came as a column.",

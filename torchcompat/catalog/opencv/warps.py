@@ -7,7 +7,6 @@ RECORDS = (
     Break(
         id="opencv-warps",
         kind=Kind.EXPLAINED,
-        library="opencv-python",
         since="5.0",
         summary="`warpAffine`, `warpPerspective` and `remap` give other pixels",
         explanation=(

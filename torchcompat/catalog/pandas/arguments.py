@@ -41,7 +41,6 @@ RECORDS = (
     Break(
         id="pandas-signatures",
         kind=Kind.LOUD,
-        library="pandas",
         since="1.4",
         until="3.0",
         summary="pandas wants keywords where it took positions, and has dropped others",
@@ -75,7 +74,6 @@ RECORDS = (
     Break(
         id="pandas-text-columns",
         kind=Kind.LOUD,
-        library="pandas",
         since="2.0",
         summary="`mean` and `corr` refuse a table that has a column of text",
         explanation="Statistics of a table or of its groups left out the columns for which they failed.",
@@ -97,7 +95,6 @@ RECORDS = (
     Break(
         id="pandas-series-index",
         kind=Kind.LOUD,
-        library="pandas",
         since="2.0",
         until="3.0",
         summary="`row[0]` is no longer a position, and `series[:, None]` is refused",

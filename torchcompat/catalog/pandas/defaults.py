@@ -48,7 +48,6 @@ RECORDS = (
     Break(
         id="pandas-2-defaults",
         kind=Kind.SILENT,
-        library="pandas",
         since="2.0",
         summary="`str.replace` takes its pattern literally, and `get_dummies` gives bools",
         explanation="A pattern of more than one character was a regular expression; now such a call replaces nothing. "
@@ -65,7 +64,6 @@ RECORDS = (
     Break(
         id="pandas-strings",
         kind=Kind.SILENT,
-        library="pandas",
         since="3.0",
         summary="a column of text has a type of its own, and was of objects",
         explanation="Its `values` and `unique()` are no longer numpy's arrays, `dtype == object` is false, and it "
@@ -78,7 +76,6 @@ RECORDS = (
     Break(
         id="pandas-copy-on-write",
         kind=Kind.EXPLAINED,
-        library="pandas",
         since="3.0",
         summary="an assignment through a column no longer reaches the table",
         explanation='Every selection now acts as a copy. `table["x"][i] = 0` and `table["x"].fillna(0, inplace=True)` '

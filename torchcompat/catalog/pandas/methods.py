@@ -33,7 +33,6 @@ RECORDS = (
     Break(
         id="pandas-1-methods",
         kind=Kind.LOUD,
-        library="pandas",
         since="1.0",
         summary="`as_matrix`, `ix`, `get_value` and `set_value` are gone",
         explanation="`ix` took labels, as `loc` does, but on an axis whose labels were not integers it took an integer "
@@ -49,7 +48,6 @@ RECORDS = (
     Break(
         id="pandas-2-methods",
         kind=Kind.LOUD,
-        library="pandas",
         since="2.0",
         summary="`append`, `iteritems` and other methods of pandas are gone",
         explanation="`append` is `concat`, `iteritems` is `items`, a writer's `save` is `close`, and the week of a "
@@ -77,7 +75,6 @@ RECORDS = (
     Break(
         id="pandas-3-methods",
         kind=Kind.LOUD,
-        library="pandas",
         since="3.0",
         summary="`applymap`, `Series.ravel` and `pd.value_counts` are gone",
         explanation="They are `map`, `to_numpy` and the method `value_counts`.",

@@ -7,7 +7,6 @@ RECORDS = (
     Break(
         id="imp-module",
         kind=Kind.LOUD,
-        library="Python",
         since="3.12",
         summary="the `imp` module is gone",
         explanation="`importlib` replaces it. The shim has `load_source`, `load_dynamic`, `find_module`, "

@@ -80,7 +80,6 @@ RECORDS = (
     Break(
         id="exec-locals",
         kind=Kind.EXPLAINED,
-        library="Python",
         since="3.13",
         summary="what `exec` assigns in a function no longer shows in `locals()`",
         explanation="In a function, `exec`, `eval` and `locals()` shared one dictionary. Each now gets a copy of its "
@@ -97,7 +96,6 @@ RECORDS = (
     Break(
         id="python2-division",
         kind=Kind.EXPLAINED,
-        library="Python",
         since="3.0",
         summary="`/` between integers rounded down in Python 2",
         explanation="It now gives a float, which is refused as a size or an index, and elsewhere changes the result "
@@ -118,7 +116,6 @@ RECORDS = (
     Break(
         id="python2-names",
         kind=Kind.EXPLAINED,
-        library="Python",
         since="3.0",
         summary="`cPickle`, `xrange`, `iteritems` and other names are Python 2's",
         explanation=f"Commit your work, and then convert it with {_CONVERTER}. That is Python's own 2to3, which left "
@@ -143,7 +140,6 @@ RECORDS = (
     Break(
         id="set-order",
         kind=Kind.EXPLAINED,
-        library="Python",
         since="0",
         summary="labels are numbered in the order of a set, which for strings changes with each run",
         explanation="Two runs then give a class or a word different numbers, so they cannot be compared, and saved "

@@ -25,7 +25,6 @@ RECORDS = (
     Break(
         id="random-seed",
         kind=Kind.LOUD,
-        library="Python",
         since="3.11",
         summary="`random.seed` refuses tensors, numpy integers and tuples",
         explanation="It seeded with the hash of anything that it did not know. A tensor's hash is its address, so that "
@@ -43,7 +42,6 @@ RECORDS = (
     Break(
         id="random-seed-tuple",
         kind=Kind.SILENT,
-        library="Python",
         since="3.8",
         summary="a tuple seeds `random` with another number",
         explanation="The seed is the tuple's hash, which changed. Print `hash(seed) % 2**64` on Python 3.7 to get the "
@@ -59,7 +57,6 @@ RECORDS = (
     Break(
         id="random-sample-set",
         kind=Kind.LOUD,
-        library="Python",
         since="3.11",
         summary="`random.sample` refuses sets and a dictionary's keys",
         explanation="It made a tuple of them. Sorting them, as the error suggests, gives another sample.",
@@ -71,7 +68,6 @@ RECORDS = (
     Break(
         id="random-shuffle-function",
         kind=Kind.LOUD,
-        library="Python",
         since="3.11",
         summary="`random.shuffle` no longer takes a function to draw from",
         explanation="It was a way to shuffle two lists alike. A seeded `Random` does that too, in another order.",
@@ -85,7 +81,6 @@ RECORDS = (
     Break(
         id="random-float-bounds",
         kind=Kind.LOUD,
-        library="Python",
         since="3.12",
         summary="`random.randint` and `randrange` refuse floats",
         explanation="They took any number that was whole, such as `1e6` or half of an even width.",

@@ -47,7 +47,6 @@ RECORDS = (
     Break(
         id="fork-default",
         kind=Kind.SILENT,  # today's code may count on a fork server, to use CUDA in its children for one
-        library="Python",
         since="3.14",
         summary="on Linux, child processes start from a fork server, not as forks",
         explanation=(
@@ -65,7 +64,6 @@ RECORDS = (
     Break(
         id="main-guard",
         kind=Kind.EXPLAINED,
-        library="Python",
         since="0",
         summary="on Windows and macOS, a script that starts workers needs `if __name__ == '__main__':`",
         explanation=(
@@ -92,7 +90,6 @@ RECORDS = (
     Break(
         id="worker-pickling",
         kind=Kind.EXPLAINED,
-        library="Python",
         since="0",
         summary="on Windows and macOS, a data set goes to its workers as a pickle, which can't hold a lambda",
         explanation=(

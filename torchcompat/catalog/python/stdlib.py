@@ -30,7 +30,6 @@ RECORDS = (
     Break(
         id="collections-abc",
         kind=Kind.LOUD,
-        library="Python",
         since="3.10",
         summary="`collections.Iterable` and the like are gone",
         explanation="The abstract classes are only in `collections.abc` now.",
@@ -45,7 +44,6 @@ RECORDS = (
     Break(
         id="time-clock",
         kind=Kind.LOUD,
-        library="Python",
         since="3.8",
         summary="`time.clock` is gone",
         explanation="On Unix it gave processor time, as `process_time` does. On Windows it was `perf_counter`.",
@@ -57,7 +55,6 @@ RECORDS = (
     Break(
         id="inspect-getargspec",
         kind=Kind.LOUD,
-        library="Python",
         since="3.11",
         summary="`inspect.getargspec` is gone",
         explanation="`getfullargspec` returns seven fields in place of four, and calls `keywords` `varkw`.",
@@ -69,7 +66,6 @@ RECORDS = (
     Break(
         id="fractions-gcd",
         kind=Kind.LOUD,
-        library="Python",
         since="3.9",
         summary="`fractions.gcd` is gone",
         explanation="`math.gcd` agrees with it on positive integers. The old one also took floats and fractions, and "
@@ -82,7 +78,6 @@ RECORDS = (
     Break(
         id="factorial-float",
         kind=Kind.LOUD,
-        library="Python",
         since="3.10",
         summary="`math.factorial` refuses floats",
         explanation="It took any float that was whole.",
@@ -94,7 +89,6 @@ RECORDS = (
     Break(
         id="stdlib-methods",
         kind=Kind.LOUD,
-        library="Python",
         since="3.9",
         summary="`getchildren`, `isAlive`, `encodestring` and other old spellings are gone",
         explanation="An XML element's `getchildren` and `getiterator` are `list` and `iter`, a thread's `isAlive` is "
@@ -135,7 +129,6 @@ RECORDS = (
     Break(
         id="json-encoding",
         kind=Kind.LOUD,
-        library="Python",
         since="3.9",
         summary="`json.load` and `loads` refuse `encoding`",
         explanation="Python 3 had always ignored it.",
@@ -150,7 +143,6 @@ RECORDS = (
     Break(
         id="configparser-names",
         kind=Kind.LOUD,
-        library="Python",
         since="3.12",
         summary="`SafeConfigParser` and `readfp` are gone",
         explanation="They were the old names of `ConfigParser` and `read_file`.",

@@ -7,7 +7,6 @@ RECORDS = (
     Break(
         id="async-keyword",
         kind=Kind.LOUD,
-        library="Python",
         since="3.7",
         summary="async= is a syntax error",
         explanation="async became a keyword of the language, and torch renamed its argument to non_blocking.",
@@ -20,7 +19,6 @@ RECORDS = (
     Break(
         id="python2-syntax",
         kind=Kind.EXPLAINED,
-        library="Python",
         since="3.0",
         summary="Python 2 source does not parse",
         explanation=(

@@ -21,7 +21,6 @@ RECORDS = (
     Break(
         id="unittest-aliases",
         kind=Kind.LOUD,
-        library="Python",
         since="3.12",
         summary="`assertEquals`, `assertRaisesRegexp` and the like are gone",
         explanation="They were second names. `assertDictContainsSubset` went with them, and has no successor.",

@@ -13,7 +13,6 @@ RECORDS = (
     Break(
         id="scipy-misc",
         kind=Kind.LOUD,
-        library="scipy",
         since="1.3",
         summary="`scipy.misc` has no `imread`, `imsave`, `imresize` or `toimage`",
         explanation="These stretched anything but bytes to 0..255 and returned bytes, and `imresize` took (height, "

@@ -114,7 +114,6 @@ RECORDS = (
     Break(
         id="scipy-numpy-names",
         kind=Kind.LOUD,
-        library="scipy",
         since="1.12",
         summary="`scipy.interp`, `scipy.mean` and numpy's other names are gone from scipy",
         explanation="scipy passed on all of numpy. Its `sqrt`, `log` and `power` were those of `numpy.emath`, which "
@@ -131,7 +130,6 @@ RECORDS = (
     ),
     moved(
         "scipy-windows",
-        "scipy",
         "1.13",
         *((f"scipy.signal:{name}", f"scipy.signal.windows:{name}") for name in _WINDOWS.split()),
         ("scipy.signal:hanning", "scipy.signal.windows:hann"),
@@ -140,7 +138,6 @@ RECORDS = (
     Break(
         id="scipy-eigen-modules",
         kind=Kind.LOUD,
-        library="scipy",
         since="1.8",
         summary="`scipy.sparse.linalg.eigen.arpack` is gone",
         explanation="Its functions are in `scipy.sparse.linalg`. Code for graph convolutions often imports it.",
@@ -156,7 +153,6 @@ RECORDS = (
     Break(
         id="scipy-sparse-attributes",
         kind=Kind.LOUD,
-        library="scipy",
         since="1.13",
         until="1.14",
         summary="sparse matrices have no `A` or `H`",
@@ -174,7 +170,6 @@ RECORDS = (
     Break(
         id="scipy-rotation-dcm",
         kind=Kind.LOUD,
-        library="scipy",
         since="1.6",
         summary="a `Rotation` has no `as_dcm` or `from_dcm`",
         explanation="They are `as_matrix` and `from_matrix`.",

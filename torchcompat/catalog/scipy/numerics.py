@@ -17,7 +17,6 @@ RECORDS = (
     Break(
         id="scipy-sqrtm-disp",
         kind=Kind.LOUD,
-        library="scipy",
         since="1.18",
         summary="`sqrtm` and `logm` have no `disp`",
         explanation="With `disp=False` they also gave an estimate of the error. Every script for the Fréchet inception "
@@ -34,7 +33,6 @@ RECORDS = (
     Break(
         id="scipy-signatures",
         kind=Kind.LOUD,
-        library="scipy",
         since="1.14",
         until="1.18",
         summary="`eigh` has no `eigvals`, and the iterative solvers no `tol`",
@@ -47,7 +45,6 @@ RECORDS = (
     Break(
         id="scipy-integrate",
         kind=Kind.LOUD,
-        library="scipy",
         since="1.14",
         summary="`simps`, `trapz` and `cumtrapz` are gone",
         explanation="They are `simpson`, `trapezoid` and `cumulative_trapezoid`. For an even number of samples "
@@ -67,7 +64,6 @@ RECORDS = (
     Break(
         id="scipy-interp2d",
         kind=Kind.LOUD,
-        library="scipy",
         since="1.14",
         summary="`interp2d` is gone",
         explanation="It fitted a spline. Its values have a row for each y, the other way round from those of "
@@ -80,7 +76,6 @@ RECORDS = (
     Break(
         id="scipy-mode",
         kind=Kind.SILENT,
-        library="scipy",
         since="1.11",
         summary="`scipy.stats.mode` drops the axis that it reduces",
         explanation="It kept that axis, with a length of 1, so `mode(votes)[0][0]` is now an error or one column's "
@@ -93,7 +88,6 @@ RECORDS = (
     Break(
         id="scipy-distance-rows",
         kind=Kind.LOUD,
-        library="scipy",
         since="1.9",
         summary="`distance.cosine` and the like refuse a vector of shape (1, n)",
         explanation="They dropped every axis of length 1, so a batch of one embedding served as a vector.",
@@ -105,7 +99,6 @@ RECORDS = (
     Break(
         id="scipy-kstest-args",
         kind=Kind.LOUD,
-        library="scipy",
         since="1.18",
         summary='`kstest(x, "norm", args)` refuses a mean and a deviation',
         explanation="The name now stands for the standard normal distribution alone.",
@@ -117,7 +110,6 @@ RECORDS = (
     Break(
         id="scipy-chisquare-sums",
         kind=Kind.LOUD,
-        library="scipy",
         since="1.7",
         summary="`chisquare` refuses counts whose sums differ",
         explanation="It took the expected counts as they came, also where rare outcomes had been left out.",

@@ -29,7 +29,6 @@ _UNSEEN = _conditions.only_in_a_run
 
 _MOVED = moved(
     "skimage-moved",
-    "scikit-image",
     "0.19",
     ("skimage.morphology:watershed", "skimage.segmentation:watershed"),
     ("skimage.color:rgb2grey", "skimage.color:rgb2gray"),
@@ -46,7 +45,6 @@ RECORDS = (
     Break(
         id="skimage-marching-cubes",
         kind=Kind.LOUD,
-        library="scikit-image",
         since="0.19",
         summary="`marching_cubes_lewiner` is gone",
         explanation="It is `marching_cubes`, whose options need their keywords.",
@@ -58,7 +56,6 @@ RECORDS = (
     Break(
         id="skimage-signatures",
         kind=Kind.LOUD,
-        library="scikit-image",
         since="0.18",
         until="0.26",
         summary="scikit-image's `selem`, `neighbors`, `indices` and other parameters are gone",
@@ -89,7 +86,6 @@ RECORDS = (
     Break(
         id="skimage-label-neighbors",
         kind=Kind.SILENT,
-        library="scikit-image",
         since="0.18",
         summary="`label(image, 4)` takes the 4 for the background",
         explanation="Its second parameter was `neighbors`, which was 4 or 8.",
@@ -102,7 +98,6 @@ RECORDS = (
     Break(
         id="skimage-defaults",
         kind=Kind.SILENT,
-        library="scikit-image",
         since="0.19",
         summary="`slic` counts from 1, and `random_noise` ignores numpy's seed",
         explanation="`slic` numbered its segments from 0, and `label2rgb` gave label 0 a colour. `gray2rgb` left a "
@@ -120,7 +115,6 @@ RECORDS = (
     Break(
         id="skimage-small-objects",
         kind=Kind.SILENT,
-        library="scikit-image",
         since="0.26",
         summary="`remove_small_objects` also removes those of exactly the given size",
         explanation="It and `remove_small_holes` removed what was smaller than the size. That argument is now taken "
@@ -137,7 +131,6 @@ RECORDS = (
     Break(
         id="skimage-gaussian-volume",
         kind=Kind.SILENT,
-        library="scikit-image",
         since="0.19",
         mended="0.20",
         summary="`filters.gaussian` ignores `multichannel=False` in scikit-image 0.19",
@@ -150,7 +143,6 @@ RECORDS = (
     Break(
         id="skimage-gaussian-channels",
         kind=Kind.SILENT,
-        library="scikit-image",
         since="0.22",
         summary="`filters.gaussian` blurs the colours into each other",
         explanation="It took an image of shape (height, width, 3) for one with channels, and now takes it for a "

@@ -21,7 +21,6 @@ RECORDS = (
     Break(
         id="skimage-compare",
         kind=Kind.LOUD,
-        library="scikit-image",
         since="0.18",
         summary="`skimage.measure` has no `compare_psnr`, `compare_ssim` or `compare_mse`",
         explanation="They moved to `skimage.metrics` under longer names, with options by keyword only. For floats "
@@ -45,7 +44,6 @@ RECORDS = (
     Break(
         id="skimage-ssim-window",
         kind=Kind.SILENT,
-        library="scikit-image",
         since="0.15",
         summary="`compare_ssim` with `gaussian_weights` has a window of 11 pixels, where it had 13",
         explanation="The Gaussian is now cut at 3.5 deviations, as in the paper, and not at 4. With the default "
@@ -63,7 +61,6 @@ RECORDS = (
     Break(
         id="skimage-circle",
         kind=Kind.LOUD,
-        library="scikit-image",
         since="0.19",
         summary="`skimage.draw.circle` is gone",
         explanation="It became `disk`, which takes the centre as a pair.",
@@ -79,7 +76,6 @@ RECORDS = (
     Break(
         id="skimage-multichannel",
         kind=Kind.LOUD,
-        library="scikit-image",
         since="0.20",
         summary="scikit-image's `multichannel` became `channel_axis`",
         explanation="Most functions reject the old keyword. `structural_similarity` ignores it and takes the image for "
@@ -96,7 +92,6 @@ RECORDS = (
     Break(
         id="skimage-data-range",
         kind=Kind.LOUD,
-        library="scikit-image",
         since="0.20",
         summary="`structural_similarity` needs `data_range` for floats",
         explanation="It assumed that floats span -1..1, a range of 2, whatever they held. That flatters images in "

@@ -26,7 +26,6 @@ RECORDS = (
     Break(
         id="skimage-resize-defaults",
         kind=Kind.SILENT,
-        library="scikit-image",
         since="0.15",
         summary="`resize` blurs before it shrinks, and mirrors the border",
         explanation="`resize` and `rescale` did not blur, and took the image to be surrounded by zeros. `rescale` and "
@@ -43,7 +42,6 @@ RECORDS = (
     Break(
         id="skimage-resize-method",
         kind=Kind.SILENT,
-        library="scikit-image",
         since="0.19",
         summary="`resize` keeps bytes for `order=0`, and has another cubic filter",
         explanation="With `order=0`, `resize`, `rescale`, `rotate` and `warp` turned bytes into floats from 0 to 1, as "

@@ -53,7 +53,6 @@ RECORDS = (
     Break(
         id="sklearn-signatures",
         kind=Kind.LOUD,
-        library="scikit-learn",
         since="0.24",
         until="1.7",
         summary="scikit-learn wants keywords where it took positions, and has dropped others",
@@ -82,7 +81,6 @@ RECORDS = (
     Break(
         id="sklearn-logistic",
         kind=Kind.LOUD,
-        library="scikit-learn",
         since="1.8",
         until="1.10",
         summary="`LogisticRegression` no longer fits each class against the rest",

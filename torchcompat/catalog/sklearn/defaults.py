@@ -18,7 +18,6 @@ RECORDS = (
     Break(
         id="sklearn-0-22-defaults",
         kind=Kind.SILENT,
-        library="scikit-learn",
         since="0.22",
         summary="`LogisticRegression`, `SVC`, NMI and cross-validation have other defaults",
         explanation='`LogisticRegression` fitted each class against the rest, with "liblinear". An SVM\'s `gamma` was '
@@ -39,7 +38,6 @@ RECORDS = (
     Break(
         id="sklearn-stratified-folds",
         kind=Kind.SILENT,
-        library="scikit-learn",
         since="0.22",
         summary="`StratifiedKFold` deals the samples into other folds",
         explanation="It split each class on its own, as `KFold` would. Results that are reported for each fold of a "
@@ -51,7 +49,6 @@ RECORDS = (
     Break(
         id="sklearn-tsne-defaults",
         kind=Kind.SILENT,
-        library="scikit-learn",
         since="1.2",
         summary="`TSNE` starts from PCA, and chooses its learning rate",
         explanation="It started from random points, with a rate of 200.",
@@ -66,7 +63,6 @@ RECORDS = (
     Break(
         id="sklearn-kmeans-starts",
         kind=Kind.SILENT,
-        library="scikit-learn",
         since="1.4",
         summary="`KMeans` runs once, and kept the best of ten runs",
         explanation="`n_init` was 10, and 3 for `MiniBatchKMeans`. The clusters are now worse on average.",
@@ -80,7 +76,6 @@ RECORDS = (
     Break(
         id="sklearn-auc-one-class",
         kind=Kind.SILENT,
-        library="scikit-learn",
         since="1.6",
         summary="`roc_auc_score` gives NaN where only one class is present",
         explanation="It raised a `ValueError`, which code catches to leave that batch or class out of a mean.",

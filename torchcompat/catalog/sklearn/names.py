@@ -33,7 +33,6 @@ _NAMES = "|".join(name.rpartition(".")[2] for name in _FUNCTIONS)
 RECORDS = (
     moved(
         "sklearn-modules",
-        "scikit-learn",
         "0.23",
         ("sklearn.externals.joblib", "joblib"),
         *(
@@ -49,7 +48,6 @@ RECORDS = (
     Break(
         id="sklearn-functions",
         kind=Kind.LOUD,
-        library="scikit-learn",
         since="0.21",
         until="1.3",
         summary="`linear_assignment`, `jaccard_similarity_score`, `get_feature_names` and others are gone",
@@ -75,7 +73,6 @@ RECORDS = (
     Break(
         id="sklearn-matrix",
         kind=Kind.EXPLAINED,
-        library="scikit-learn",
         since="1.2",
         summary="scikit-learn refuses `np.matrix`",
         explanation="It converted a matrix to an array. A sparse matrix's `todense` and `sum` give matrices.",

@@ -22,7 +22,6 @@ RECORDS = (
     Break(
         id="as-gpu",
         kind=Kind.OPTIONAL,
-        library="torch",
         since="0",
         summary="the code stops unless it sees a GPU; `--as-gpu` shows it one, and runs on the CPU",
         explanation=(

@@ -31,7 +31,6 @@ RECORDS = (
     Break(
         id="cpu",
         kind=Kind.OPTIONAL,
-        library="torch",
         since="0",
         summary="the code asks for a GPU by name; `--cpu` runs it on the CPU",
         explanation=(

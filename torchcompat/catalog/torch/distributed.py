@@ -36,7 +36,6 @@ RECORDS = (
     Break(
         id="local-rank",
         kind=Kind.LOUD,
-        library="torch",
         since="2.0",
         summary="`torch.distributed.launch` passes `--local-rank`, not `--local_rank`",
         explanation=(
@@ -54,7 +53,6 @@ RECORDS = (
     Break(
         id="ddp-ready-twice",
         kind=Kind.EXPLAINED,
-        library="torch",
         since="1.2",
         summary="DistributedDataParallel refuses a parameter that gets its gradient twice in one step",
         explanation=(
@@ -72,7 +70,6 @@ RECORDS = (
     Break(
         id="ddp-private-methods",
         kind=Kind.EXPLAINED,
-        library="torch",
         since="1.9",
         summary="private parts of DistributedDataParallel that a subclass uses are gone",
         explanation=(

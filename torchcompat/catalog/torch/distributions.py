@@ -30,7 +30,6 @@ RECORDS = (
     Break(
         id="distribution-validation",
         kind=Kind.SILENT,  # today's code must keep the error, which is how it learns of a NaN
-        library="torch",
         since="1.8",
         summary="distributions refuse parameters and values outside their range",
         explanation=(
@@ -58,7 +57,6 @@ RECORDS = (
     Break(
         id="normal-negative-std",
         kind=Kind.SILENT,  # as above
-        library="torch",
         since="1.9",
         summary="a normal sample refuses a standard deviation that is negative",
         explanation="It multiplied unit noise by whatever it was given, so a policy could use a layer's raw output. "
@@ -74,7 +72,6 @@ RECORDS = (
     Break(
         id="single-draw-stream",
         kind=Kind.SILENT,
-        library="torch",
         since="2.0",
         written_from="1.6",
         summary="`Categorical.sample()` picks other actions for the same seed",
@@ -94,7 +91,6 @@ RECORDS = (
     Break(
         id="categorical-order",
         kind=Kind.SILENT,
-        library="torch",
         since="1.5",
         summary="several samples of a batch of categories come in another order for the same seed",
         explanation=(
@@ -110,7 +106,6 @@ RECORDS = (
     Break(
         id="multinomial-count",
         kind=Kind.LOUD,
-        library="torch",
         since="0.4",
         summary="`multinomial()` needs the number of samples",
         explanation="A Variable's method drew one sample unless told otherwise.",
@@ -137,7 +132,6 @@ RECORDS = (
     Break(
         id="gumbel-stream",
         kind=Kind.SILENT,
-        library="torch",
         since="1.1",
         summary="`gumbel_softmax` draws other noise for the same seed",
         explanation="The noise was made from uniform numbers, and is now made from exponential ones.",

@@ -7,7 +7,6 @@ RECORDS = (
     Break(
         id="at-check",
         kind=Kind.EXPLAINED,
-        library="torch",
         since="1.5",
         summary="extensions that use `AT_CHECK` do not compile",
         explanation="The macro was renamed. Its arguments are the same.",
@@ -22,7 +21,6 @@ RECORDS = (
     Break(
         id="at-dispatch-type",
         kind=Kind.EXPLAINED,
-        library="torch",
         since="2.6",
         summary="extensions that pass `x.type()` to an `AT_DISPATCH` macro do not compile",
         explanation="The macros take only the scalar type, which `scalar_type()` gives on every release from 1.0 on.",
@@ -34,7 +32,6 @@ RECORDS = (
     Break(
         id="cuda-architecture",
         kind=Kind.EXPLAINED,
-        library="torch",
         since="0",
         summary="torch, or an extension, was not built for this GPU",
         explanation=(
@@ -59,7 +56,6 @@ RECORDS = (
     Break(
         id="apex",
         kind=Kind.EXPLAINED,
-        library="torch",
         since="0",
         summary="the code needs NVIDIA's apex, most of which is now part of torch",
         explanation=(

@@ -9,7 +9,6 @@ RECORDS = (
     Break(
         id="fft-functions",
         kind=Kind.LOUD,
-        library="torch",
         since="1.8",
         summary="`rfft`, `irfft` and `ifft` are gone, and `torch.fft` is a module",
         explanation=(
@@ -34,7 +33,6 @@ RECORDS = (
     Break(
         id="stft-pairs",
         kind=Kind.LOUD,
-        library="torch",
         since="2.0",
         summary="`stft` needs `return_complex`, and `istft` a complex tensor",
         explanation="Both held a spectrogram as real numbers, with a last dimension for the real and imaginary parts.",

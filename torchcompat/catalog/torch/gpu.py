@@ -35,7 +35,6 @@ RECORDS = (
     Break(
         id="tf32",
         kind=Kind.SILENT,
-        library="torch",
         since="1.7",
         summary="on Ampere and later GPUs, convolutions and RNNs keep 10 bits of mantissa, not 23",
         explanation=(
@@ -58,7 +57,6 @@ RECORDS = (
     Break(
         id="replica-parameters",
         kind=Kind.LOUD,
-        library="torch",
         since="1.5",
         summary="inside `DataParallel`, a module has no `parameters()`",
         explanation="The copies on each GPU hold their weights as plain attributes. `next(self.parameters())` raises "
@@ -75,7 +73,6 @@ RECORDS = (
     Break(
         id="index-device",
         kind=Kind.LOUD,
-        library="torch",
         since="1.13",
         summary="a CPU tensor can't be indexed by one on the GPU",
         explanation="The index was copied to the CPU unasked, and the result was on the CPU.",
@@ -108,7 +105,6 @@ RECORDS = (
     Break(
         id="cuda-default-shuffle",
         kind=Kind.EXPLAINED,
-        library="torch",
         since="1.9",
         summary="a shuffling loader fails once the default tensor type is a CUDA one",
         explanation=(

@@ -12,7 +12,6 @@ RECORDS = (
     Break(
         id="lapack-names",
         kind=Kind.LOUD,
-        library="torch",
         since="1.1",
         summary="`gesv`, `trtrs`, `potrf`, `potri`, `potrs`, `pstrf` and the `btri` functions are gone from 1.2",
         explanation=(
@@ -41,7 +40,6 @@ RECORDS = (
     Break(
         id="gels",
         kind=Kind.LOUD,
-        library="torch",
         since="1.3",
         summary="`gels` is gone",
         explanation=(

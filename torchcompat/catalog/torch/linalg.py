@@ -12,7 +12,6 @@ RECORDS = (
     Break(
         id="solve",
         kind=Kind.LOUD,
-        library="torch",
         since="1.12",
         summary="`solve` only raises",
         explanation="`torch.linalg.solve` takes the matrix first, and returns the solution without the LU factors.",
@@ -24,7 +23,6 @@ RECORDS = (
     Break(
         id="linalg-solvers",
         kind=Kind.LOUD,
-        library="torch",
         since="1.13",
         summary="`lstsq`, `eig` and `matrix_rank` only raise",
         explanation=(
@@ -46,7 +44,6 @@ RECORDS = (
     Break(
         id="symeig-gradient",
         kind=Kind.SILENT,
-        library="torch",
         since="1.3",
         summary="the gradient of `symeig` is spread over both triangles",
         explanation=(
@@ -60,7 +57,6 @@ RECORDS = (
     Break(
         id="symeig",
         kind=Kind.LOUD,
-        library="torch",
         since="2.0",
         summary="`symeig` only raises",
         explanation="It read the upper triangle by default. Its successor `torch.linalg.eigh` reads the lower one.",
@@ -73,7 +69,6 @@ RECORDS = (
     Break(
         id="cholesky-gradient",
         kind=Kind.SILENT,
-        library="torch",
         since="1.1",
         summary="the gradient of `cholesky` is spread over both triangles",
         explanation=(
@@ -88,7 +83,6 @@ RECORDS = (
     Break(
         id="cholesky-qr",
         kind=Kind.LOUD,
-        library="torch",
         since="2.14",
         summary="`cholesky` and `qr` only raise",
         explanation='They moved to `torch.linalg`, where `some=False` is spelled `mode="complete"`.',

@@ -25,7 +25,6 @@ RECORDS = (
     Break(
         id="own-checkpoints",
         kind=Kind.LOUD,
-        library="torch",
         since="2.6",
         summary="`torch.load` refuses the whole model that the run has just saved",
         explanation="Training often ends by loading its best model. The shim trusts the bytes that the same run "

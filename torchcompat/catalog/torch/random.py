@@ -48,7 +48,6 @@ RECORDS = (
     Break(
         id="multinomial-stream",
         kind=Kind.SILENT,
-        library="torch",
         since="1.6",
         summary="multinomial picks other samples for the same seed",
         explanation=(
@@ -67,7 +66,6 @@ RECORDS = (
     Break(
         id="multinomial-keys",
         kind=Kind.SILENT,
-        library="torch",
         since="1.8",
         written_from="1.6",
         summary="multinomial without replacement picks other samples than torch 1.6 and 1.7 did",
@@ -88,7 +86,6 @@ RECORDS = (
     Break(
         id="truncated-normal-stream",
         kind=Kind.SILENT,
-        library="torch",
         since="2.12",
         summary="`trunc_normal_` gives other weights for the same seed",
         explanation=(
@@ -106,7 +103,6 @@ RECORDS = (
     Break(
         id="random-range",
         kind=Kind.SILENT,
-        library="torch",
         since="2.7",
         summary="random_(0, 2**31 - 1) and randint over a wide range give other numbers for the same seed",
         explanation=(
@@ -124,7 +120,6 @@ RECORDS = (
     Break(
         id="draw-order",
         kind=Kind.SILENT,
-        library="torch",
         since="1.5",
         summary="randn_like, normal_ and random_ put a seed's numbers in other places of a transposed tensor",
         explanation="They filled the elements in the order of their indices, and now fill them in the order of memory.",
@@ -141,7 +136,6 @@ RECORDS = (
     Break(
         id="uniform-order",
         kind=Kind.SILENT,
-        library="torch",
         since="1.6",
         summary="rand_like, uniform_ and bernoulli_ put a seed's numbers in other places of a transposed tensor",
         explanation="The change of draw-order reached these a release later.",

@@ -28,7 +28,6 @@ RECORDS = (
     Break(
         id="torch-accumulate",
         kind=Kind.LOUD,
-        library="torch",
         since="2.3",
         summary="`torch._utils._accumulate` is gone",
         explanation="It gave running totals on Python 2, and came into other code with copies of `random_split`.",
@@ -40,7 +39,6 @@ RECORDS = (
     Break(
         id="zero-gradients",
         kind=Kind.LOUD,
-        library="torch",
         since="1.9",
         summary="`torch.autograd.gradcheck.zero_gradients` is gone",
         explanation="It zeroed the gradient of a tensor, or of each in a collection. Adversarial attacks often use it.",
@@ -52,7 +50,6 @@ RECORDS = (
     Break(
         id="linear-with-bias",
         kind=Kind.LOUD,
-        library="torch",
         since="1.9",
         summary="`torch.nn.modules.linear._LinearWithBias` is gone",
         explanation="It was a `Linear` that always has a bias, and came along with copies of `MultiheadAttention`.",
@@ -64,7 +61,6 @@ RECORDS = (
     Break(
         id="download-helpers",
         kind=Kind.LOUD,
-        library="torch",
         since="1.1",
         summary="`_download_url_to_file`, `HASH_REGEX` and `urlparse` left `torch.utils.model_zoo`",
         explanation="They moved to `torch.hub`, where the function later lost its underscore.",
@@ -81,7 +77,6 @@ RECORDS = (
     Break(
         id="set-deterministic",
         kind=Kind.LOUD,
-        library="torch",
         since="1.10",
         summary="`torch.set_deterministic` and `is_deterministic` were renamed",
         explanation="The new names say that they choose algorithms, which alone does not make a run repeat.",
@@ -96,7 +91,6 @@ RECORDS = (
     Break(
         id="onnx-set-training",
         kind=Kind.LOUD,
-        library="torch",
         since="1.6",
         summary="`torch.onnx.set_training` is gone",
         explanation="It switched a model's mode for the length of a `with` block. Profilers and graph viewers use it.",
@@ -108,7 +102,6 @@ RECORDS = (
     Break(
         id="profiler-use-cuda",
         kind=Kind.LOUD,
-        library="torch",
         since="2.14",
         summary="the autograd profiler has no `use_cuda`",
         explanation="It takes the kind of device by name.",
@@ -125,7 +118,6 @@ RECORDS = (
     Break(
         id="save-state-warning",
         kind=Kind.LOUD,
-        library="torch",
         since="1.8",
         summary="`lr_scheduler.SAVE_STATE_WARNING` is gone",
         explanation="It was the text of a warning that torch no longer gives. Trainers import it to hide that warning.",
@@ -137,7 +129,6 @@ RECORDS = (
     Break(
         id="allclose-shapes",
         kind=Kind.LOUD,
-        library="torch",
         since="1.8",
         summary="`torch.testing.assert_allclose` no longer expands the expected value",
         explanation="A number or a single row could stand for a whole batch. Now the shapes must be equal.",
@@ -152,7 +143,6 @@ RECORDS = (
     Break(
         id="torchscript-names",
         kind=Kind.LOUD,
-        library="torch",
         since="2.16",
         summary="`torch.jit.script`, `trace`, `load`, `save` and the like are gone",
         explanation=(
@@ -175,7 +165,6 @@ RECORDS = (
     Break(
         id="ffi-extensions",
         kind=Kind.EXPLAINED,
-        library="torch",
         since="1.0",
         summary="C extensions built with `torch.utils.ffi` need a port",
         explanation=(
@@ -191,7 +180,6 @@ RECORDS = (
     Break(
         id="thc-headers",
         kind=Kind.EXPLAINED,
-        library="torch",
         since="1.11",
         summary="extensions that include `THC/THC.h` need a port",
         explanation=(
@@ -206,7 +194,6 @@ RECORDS = (
     Break(
         id="thnn",
         kind=Kind.EXPLAINED,
-        library="torch",
         since="1.3",
         summary="`torch._thnn` and `torch.nn.backends` are gone",
         explanation=(
@@ -221,7 +208,6 @@ RECORDS = (
     Break(
         id="lua-torch",
         kind=Kind.EXPLAINED,
-        library="torch",
         since="1.0",
         summary="`torch.legacy` and `load_lua` are gone",
         explanation=(
@@ -240,7 +226,6 @@ RECORDS = (
     Break(
         id="named-tensors",
         kind=Kind.EXPLAINED,
-        library="torch",
         since="2.13",
         summary="named tensors are gone",
         explanation="Every operator carried the names along, so no stand-in can. Use the dimensions' numbers.",

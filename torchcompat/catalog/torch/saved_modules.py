@@ -9,7 +9,6 @@ RECORDS = (
     Break(
         id="pickled-modules",
         kind=Kind.LOUD,
-        library="torch",
         since="1.1",
         summary="a whole model saved by an older torch lacks its layers' newer attributes",
         explanation="Unpickling runs no constructor, so a layer has only the attributes that it was saved with, while "

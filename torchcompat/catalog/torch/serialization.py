@@ -119,7 +119,6 @@ RECORDS = (
     Break(
         id="torch-load",
         kind=Kind.LOUD,
-        library="torch",
         since="2.6",
         summary="`torch.load` refuses numpy values, namespaces and old file formats",
         explanation="`weights_only` became the default, and allows little but tensors and dictionaries. The newest "

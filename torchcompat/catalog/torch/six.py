@@ -15,7 +15,6 @@ RECORDS = (
     Break(
         id="torch-six",
         kind=Kind.LOUD,
-        library="torch",
         since="1.6",
         summary="`torch._six` lost its names, and is gone from 2.0",
         explanation=(

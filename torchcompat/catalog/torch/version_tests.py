@@ -36,7 +36,6 @@ RECORDS = (
     _OfEveryRelease(
         id="version-tests",
         kind=Kind.SILENT,
-        library="torch",
         since="1.1",
         summary="`torch.__version__` and `torchvision.__version__` send the code down other branches",
         explanation=(

@@ -47,7 +47,6 @@ RECORDS = (
     Break(
         id="torchvision-train-data",
         kind=Kind.LOUD,
-        library="torchvision",
         since="0.2.2",
         summary="CIFAR has no `train_data` or `train_labels`, and MNIST's cannot be set",
         explanation="They became `data` and `targets`, as did `test_data` and `test_labels`. Once the project has "
@@ -76,7 +75,6 @@ RECORDS = (
     Break(
         id="torchvision-assigned-labels",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.2.2",
         summary="CIFAR ignores what is assigned to `train_data` or `train_labels`",
         explanation="It serves `data` and `targets`. Code that puts noisy labels or a subset in their place now trains "
@@ -92,7 +90,6 @@ RECORDS = (
     Break(
         id="torchvision-empty-class",
         kind=Kind.LOUD,
-        library="torchvision",
         since="0.10",
         summary="`ImageFolder` refuses a folder that has no images",
         explanation="Such a folder, `.ipynb_checkpoints` for one, was a class with no samples. It still takes a "
@@ -105,7 +102,6 @@ RECORDS = (
     Break(
         id="torchvision-find-classes",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.10",
         summary="`ImageFolder` no longer calls a subclass's `_find_classes`",
         explanation="It lost its underscore, so a subclass that chose or renumbered the classes now gets them all.",

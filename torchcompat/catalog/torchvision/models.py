@@ -11,7 +11,6 @@ RECORDS = (
     Break(
         id="torchvision-models-utils",
         kind=Kind.LOUD,
-        library="torchvision",
         since="0.11",
         summary="`torchvision.models.utils` is gone",
         explanation="It held only `load_state_dict_from_url`, which is torch's.",
@@ -32,7 +31,6 @@ RECORDS = (
     Break(
         id="torchvision-model-urls",
         kind=Kind.LOUD,
-        library="torchvision",
         since="0.15",
         summary="the `model_urls` of torchvision's models are gone",
         explanation="Models now have several sets of weights. `IMAGENET1K_V1` is the old one; `DEFAULT` may not be.",
@@ -47,7 +45,6 @@ RECORDS = (
     Break(
         id="torchvision-frozen-epsilon",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.9",
         summary="`FrozenBatchNorm2d` adds 1e-5 to the variance",
         explanation="It added nothing. Channels of a pretrained backbone whose variance is tiny get other values.",

@@ -46,7 +46,6 @@ RECORDS = (
     Break(
         id="torchvision-antialias",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.17",
         summary="a tensor is now smoothed when it is resized",
         explanation="`antialias` became true by default, so that tensors shrink as Pillow's images do. A model that "
@@ -64,7 +63,6 @@ RECORDS = (
     Break(
         id="torchvision-float-image",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.17",
         summary="`ToPILImage` turns a numpy array of floats into bytes",
         explanation="One channel of float32, such as a depth map, became an image of mode F with the same values. It "
@@ -79,7 +77,6 @@ RECORDS = (
     Break(
         id="torchvision-center-crop",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.9",
         written_from="1.7",
         summary="`CenterCrop` is one pixel from where torchvision 0.8 put it",
@@ -95,7 +92,6 @@ RECORDS = (
     Break(
         id="torchvision-crop-overhang",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.8",
         summary="a `CenterCrop` that is larger than the image may place it one pixel further up or left",
         explanation="Where the black margins cannot be equal, the first was an even number of pixels. Now it is the "
@@ -108,7 +104,6 @@ RECORDS = (
     Break(
         id="torchvision-affine-center",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.8",
         summary="`affine` and `RandomAffine` turn about another point",
         explanation="The centre was half a pixel to the right of the image's, and half a pixel below it.",
@@ -122,7 +117,6 @@ RECORDS = (
     Break(
         id="torchvision-shear",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.5",
         summary="a shear in `affine` and `RandomAffine` no longer squeezes the image",
         explanation="It turned one axis by the angle and kept its length, so the image lost height. Now it keeps its "
@@ -140,7 +134,6 @@ RECORDS = (
     Break(
         id="torchvision-pad-fill",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.7",
         summary="one number as the `fill` of `Pad` and `RandomCrop` is grey, and was red",
         explanation="Pillow was given the number as it was, and took its lowest byte for the first channel.",
@@ -151,7 +144,6 @@ RECORDS = (
     Break(
         id="torchvision-affine-fill",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.8",
         summary="one number as the `fillcolor` of `RandomAffine` is grey, and was red",
         explanation="The change of torchvision-pad-fill reached `affine` a release later.",
@@ -165,7 +157,6 @@ RECORDS = (
     Break(
         id="torchvision-perspective-filter",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.8",
         summary="`RandomPerspective` and `perspective` are bilinear, and were bicubic",
         explanation="The default changed when they learned to warp tensors.",
@@ -187,7 +178,6 @@ RECORDS = (
     Break(
         id="torchvision-gamma",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.8",
         summary="`adjust_gamma` makes many pixels one level brighter",
         explanation="It scales by just under 256, where it scaled by 255.",
@@ -198,7 +188,6 @@ RECORDS = (
     Break(
         id="torchvision-save-rounding",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.2.2",
         summary="`save_image` rounds to the nearest level, where it rounded down",
         explanation="Half of the saved values are one level brighter, which shows in scores that are computed from "
@@ -211,7 +200,6 @@ RECORDS = (
     Break(
         id="torchvision-grid-range",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.9",
         summary="`make_grid` and `save_image` with `normalize` reach 1, where they stayed just below it",
         explanation="They divided by the range plus 1e-5. That moves about one saved value in a hundred by a level, "

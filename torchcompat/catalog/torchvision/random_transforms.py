@@ -59,7 +59,6 @@ RECORDS = (
     Break(
         id="torchvision-random-flips",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.7",
         summary="random flips no longer follow `random.seed`",
         explanation=_EXPLANATION,
@@ -73,7 +72,6 @@ RECORDS = (
     Break(
         id="torchvision-random-transforms",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.8",
         summary="random crops, warps, erasing, `RandomGrayscale` and `RandomApply` no longer follow `random.seed`",
         explanation=_EXPLANATION,
@@ -96,7 +94,6 @@ RECORDS = (
     Break(
         id="torchvision-color-jitter",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.7",
         summary="`ColorJitter` no longer follows `random.seed`",
         explanation=_EXPLANATION,
@@ -107,7 +104,6 @@ RECORDS = (
     Break(
         id="torchvision-jitter-params",
         kind=Kind.LOUD,
-        library="torchvision",
         since="0.2.2",
         summary="`ColorJitter.get_params` takes ranges, and returns numbers where it returned a transform",
         explanation="Code called it once to give several frames the same jitter. It has taken ranges since 0.2.2, and "
@@ -127,7 +123,6 @@ RECORDS = (
     Break(
         id="torchvision-jitter-draws",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.9",
         summary="`ColorJitter` and its `get_params` draw other factors for a seed",
         explanation="`get_params` draws from torch's generator, where it used Python's `random`. The transform itself "
@@ -143,7 +138,6 @@ RECORDS = (
     Break(
         id="torchvision-jitter-probe",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.2.2",
         summary="trying whether `ColorJitter.get_params` takes ranges now draws random numbers",
         explanation="Code that allowed for both kinds of argument called it once with ranges, and dropped the result. "
@@ -156,7 +150,6 @@ RECORDS = (
     Break(
         id="torchvision-random-choice",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.11",
         summary="`RandomChoice` picks other transforms for a seed",
         explanation="It calls `random.choices`, where it called `random.choice`. The odds are the same.",
@@ -167,7 +160,6 @@ RECORDS = (
     Break(
         id="torchvision-crop-turn",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.2.2",
         summary="`RandomResizedCrop` keeps a crop's shape within `ratio`",
         explanation="It turned half of the crops on their side, also where that left the range `ratio`.",
@@ -179,7 +171,6 @@ RECORDS = (
     Break(
         id="torchvision-crop-aspect",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.3",
         summary="`RandomResizedCrop` draws its shape on a logarithmic scale",
         explanation="It drew the aspect ratio uniformly and turned half of the crops on their side, where that kept "
@@ -192,7 +183,6 @@ RECORDS = (
     Break(
         id="torchvision-erasing-aspect",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.9",
         summary="`RandomErasing` draws its shape on a logarithmic scale",
         explanation="It drew the aspect ratio uniformly, so with the default range three patches in four were tall. "
@@ -205,7 +195,6 @@ RECORDS = (
     Break(
         id="torchvision-shear-draws",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.4",
         summary="`RandomAffine` draws one more number for a shear",
         explanation="torchvision 0.4 to 0.7 also drew a vertical shear, from the range 0 to 0, which moves on all that "

@@ -41,7 +41,6 @@ RECORDS = (
     Break(
         id="torchvision-helpers",
         kind=Kind.LOUD,
-        library="torchvision",
         since="0.3",
         summary="helpers of torchvision's inner modules are gone, such as `makedir_exist_ok` and `vgg.cfg`",
         explanation="Projects that copied a data set, a model or a transform from torchvision still import them.",
@@ -57,7 +56,6 @@ RECORDS = (
     Break(
         id="version-as-float",
         kind=Kind.LOUD,
-        library="torchvision",
         since="0.10",
         summary="a version cut to three characters reads 0.29 as 0.2",
         explanation=(

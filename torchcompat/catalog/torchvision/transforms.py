@@ -38,7 +38,6 @@ RECORDS = (
     Break(
         id="torchvision-scale",
         kind=Kind.LOUD,
-        library="torchvision",
         since="0.12",
         summary="`transforms.Scale` and `RandomSizedCrop` are gone",
         explanation="They were the first names of `Resize` and `RandomResizedCrop`.",
@@ -64,7 +63,6 @@ RECORDS = (
     Break(
         id="torchvision-functional-modules",
         kind=Kind.LOUD,
-        library="torchvision",
         since="0.17",
         summary="`transforms.functional_tensor` and `functional_pil` are gone",
         explanation="They became private. The import that fails is often in an installed package, not in the project.",
@@ -82,7 +80,6 @@ RECORDS = (
     Break(
         id="torchvision-keywords",
         kind=Kind.LOUD,
-        library="torchvision",
         since="0.14",
         summary="torchvision's keywords `range`, `fillcolor` and `resample` are gone",
         explanation="They became `value_range`, `fill` and `interpolation`.",
@@ -102,7 +99,6 @@ RECORDS = (
     Break(
         id="torchvision-arguments",
         kind=Kind.LOUD,
-        library="torchvision",
         since="0.5",
         summary="`save_image` and `crop` take other arguments",
         explanation="`filename` became `fp`, and the crops' `i`, `j`, `h` and `w` became `top`, `left`, `height` and "
@@ -125,7 +121,6 @@ RECORDS = (
     Break(
         id="torchvision-normalize",
         kind=Kind.LOUD,
-        library="torchvision",
         since="0.2.2",
         summary="`Normalize` refuses three means for one channel",
         explanation="It paired channels with means and stopped at the shorter, so code for colour images also ran on "
@@ -146,7 +141,6 @@ RECORDS = (
     Break(
         id="torchvision-normalize-in-place",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.2.2",
         summary="`Normalize` no longer changes its input",
         explanation="A call whose result is dropped now does nothing. The shim acts only on such calls: torch 1.0 was "
@@ -164,7 +158,6 @@ RECORDS = (
     Break(
         id="torchvision-normalize-one-mean",
         kind=Kind.SILENT,
-        library="torchvision",
         since="0.2.2",
         summary="`Normalize` with one mean changes every channel, where it changed the first",
         explanation="It paired channels with means and stopped at the shorter. The shim does that for code older than "
@@ -183,7 +176,6 @@ RECORDS = (
     Break(
         id="torchvision-whitening-mean",
         kind=Kind.LOUD,
-        library="torchvision",
         since="0.3",
         summary="`LinearTransformation` needs a `mean_vector`",
         explanation="It subtracted nothing before it applied the matrix.",

@@ -46,7 +46,6 @@ RECORDS = (
     Break(
         id="step-before-backward",
         kind=Kind.SILENT,  # today's code must keep the error, since the gradient is wrong
-        library="torch",
         since="1.5",
         summary="an optimizer changed weights that a later `backward` still needs; the old gradient mixed both",
         explanation=(
@@ -72,7 +71,6 @@ RECORDS = (
     Break(
         id="gradient-shape",
         kind=Kind.LOUD,
-        library="torch",
         since="1.3",
         summary="`backward` refuses a gradient with more dimensions than the loss, such as `FloatTensor([1])`",
         explanation=(
@@ -92,7 +90,6 @@ RECORDS = (
     Break(
         id="retain-variables",
         kind=Kind.LOUD,
-        library="torch",
         since="0.4",
         summary="`backward` no longer takes `retain_variables`",
         explanation="It was only renamed.",
@@ -108,7 +105,6 @@ RECORDS = (
     Break(
         id="sparse-grad-data",
         kind=Kind.LOUD,
-        library="torch",
         since="1.1",
         summary="clearing or scaling a sparse gradient through `.data` leaves it as it was",
         explanation=(

@@ -23,7 +23,6 @@ RECORDS = (
     Break(
         id="legacy-function",
         kind=Kind.LOUD,
-        library="torch",
         since="1.5",
         summary="an `autograd.Function` can no longer be made and called like a layer",
         explanation=(
@@ -44,7 +43,6 @@ RECORDS = (
     Break(
         id="reinforce",
         kind=Kind.EXPLAINED,
-        library="torch",
         since="0.3",
         summary="`action.reinforce(reward)` is gone",
         explanation=(
@@ -62,7 +60,6 @@ RECORDS = (
     Break(
         id="volatile",
         kind=Kind.EXPLAINED,
-        library="torch",
         since="0.4",
         summary="`volatile=True` does nothing, so evaluation builds a graph and may run out of memory",
         explanation=(

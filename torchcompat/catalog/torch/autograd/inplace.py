@@ -6,7 +6,6 @@ RECORDS = (
     Break(
         id="inplace-edit",
         kind=Kind.EXPLAINED,
-        library="torch",
         since="0",
         summary="a tensor that `backward` needs was edited in place",
         explanation=(

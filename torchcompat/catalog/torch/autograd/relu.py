@@ -28,7 +28,6 @@ RECORDS = (
     Break(
         id="relu-edit",
         kind=Kind.SILENT,  # today's code may edit the input instead, and must not pay the memory
-        library="torch",
         since="1.10",
         summary="what a ReLU returns can't be edited in place before `backward`",
         explanation=(

@@ -30,7 +30,6 @@ RECORDS = (
     Break(
         id="clamp-gradient",
         kind=Kind.SILENT,
-        library="torch",
         since="2.14",
         summary="`clamp` passes no gradient to an element that equals a bound",
         explanation=(
@@ -75,7 +74,6 @@ RECORDS = (
     Break(
         id="hinge-gradient",
         kind=Kind.SILENT,
-        library="torch",
         since="2.14",
         summary="`margin_ranking_loss` and the other hinge losses pass no gradient exactly at the margin",
         explanation=(
@@ -98,7 +96,6 @@ RECORDS = (
     Break(
         id="maximum-gradient",
         kind=Kind.SILENT,
-        library="torch",
         since="1.10",
         summary="`max(a, b)` and `min(a, b)` share the gradient where the two are equal",
         explanation="It all went to the second tensor. Ties are common where one side is a tensor of zeros.",
@@ -114,7 +111,6 @@ RECORDS = (
     Break(
         id="extreme-gradient",
         kind=Kind.SILENT,
-        library="torch",
         since="1.6",
         summary="max(), min() and median() share their gradient among equal elements",
         explanation=(

@@ -11,7 +11,6 @@ RECORDS = (
     Break(
         id="collate-types",
         kind=Kind.SILENT,
-        library="torch",
         since="1.1",
         summary="`default_collate` gives other types for bools, named tuples and mixed numbers",
         explanation=(
@@ -34,7 +33,6 @@ RECORDS = (
     Break(
         id="collate-ragged",
         kind=Kind.SILENT,  # today's code must keep the error, since cutting loses data
-        library="torch",
         since="1.6",
         written_from="1.1",
         summary="`default_collate` refuses sequences of unequal length",
@@ -53,7 +51,6 @@ RECORDS = (
     Break(
         id="pinned-tuples",
         kind=Kind.SILENT,
-        library="torch",
         since="2.10",
         summary="a loader with `pin_memory` keeps a batch's tuples, where it made lists of them",
         explanation="Code that has its own `collate_fn` and assigns to the batch's items counted on that.",

@@ -37,7 +37,6 @@ RECORDS = (
     Break(
         id="loader-dataset",
         kind=Kind.LOUD,
-        library="torch",
         since="1.3",
         summary="a loader's `dataset` and `batch_sampler` can't be set once it is built",
         explanation="They were plain attributes. As then, the sampler goes on by the length of the first data set.",
@@ -52,7 +51,6 @@ RECORDS = (
     Break(
         id="subset-items",
         kind=Kind.SILENT,
-        library="torch",
         since="2.1",
         summary="a loader skips the `__getitem__` of a subclass or wrapper of `Subset`",
         explanation=(
@@ -71,7 +69,6 @@ RECORDS = (
     Break(
         id="tensor-dataset",
         kind=Kind.LOUD,
-        library="torch",
         since="0.4",
         summary="`TensorDataset` has no `data_tensor` and `target_tensor`",
         explanation="It held exactly these two, as arguments and as attributes. Now it holds any number, as `tensors`.",

@@ -63,7 +63,6 @@ RECORDS = (
     Break(
         id="loader-internals",
         kind=Kind.LOUD,
-        library="torch",
         since="1.0",
         summary="the data loader's internals were renamed, moved or removed",
         explanation=(
@@ -133,7 +132,6 @@ RECORDS = (
     Break(
         id="loader-next",
         kind=Kind.LOUD,
-        library="torch",
         since="1.13",
         summary="a loader's iterator has no `next` method",
         explanation="`next` was Python 2's name for `__next__`, and torch kept it as an alias until 1.13.",
@@ -152,7 +150,6 @@ RECORDS = (
     Break(
         id="sampler-init",
         kind=Kind.LOUD,
-        library="torch",
         since="2.10",
         summary="`Sampler.__init__` takes no `data_source`",
         explanation="The base class required the argument and ignored it. Now it has no `__init__` of its own.",

@@ -26,7 +26,6 @@ RECORDS = (
     Break(
         id="shuffle-order",
         kind=Kind.SILENT,
-        library="torch",
         since="1.7",
         summary="a seed shuffles the data in another order",
         explanation=(
@@ -60,7 +59,6 @@ RECORDS = (
     Break(
         id="shuffle-order-seeded",
         kind=Kind.SILENT,
-        library="torch",
         since="1.9",
         written_from="1.7",
         summary="a seed shuffles the data in another order than on torch 1.7 and 1.8",
@@ -81,7 +79,6 @@ RECORDS = (
     Break(
         id="shuffle-order-generator",
         kind=Kind.SILENT,
-        library="torch",
         since="1.11",
         written_from="1.6",
         summary="with `generator=`, every epoch after the first is shuffled in another order",
@@ -106,7 +103,6 @@ RECORDS = (
     Break(
         id="shuffle-order-weighted",
         kind=Kind.SILENT,
-        library="torch",
         since="1.6",
         summary="WeightedRandomSampler without replacement draws other indices for a seed",
         explanation="It drew one random number for each index that it gave. Now it draws one for each weight.",
@@ -135,7 +131,6 @@ RECORDS = (
     Break(
         id="worker-numpy-seed",
         kind=Kind.SILENT,
-        library="torch",
         since="1.9",
         summary="a loader's workers now seed numpy",
         explanation=(

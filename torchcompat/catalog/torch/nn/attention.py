@@ -34,7 +34,6 @@ RECORDS = (
     Break(
         id="transformer-own-layer",
         kind=Kind.LOUD,
-        library="torch",
         since="2.0",
         until="2.1",
         summary="torch's transformers pass `is_causal` to a project's own layer, and read its `self_attn`",
@@ -62,7 +61,6 @@ RECORDS = (
     Break(
         id="attention-byte-mask",
         kind=Kind.LOUD,
-        library="torch",
         since="1.13",
         summary="attention refuses uint8 masks",
         explanation="A uint8 mask meant what a bool one means: a position that is set is not attended to.",
@@ -88,7 +86,6 @@ RECORDS = (
     Break(
         id="transformer-padded-zeros",
         kind=Kind.SILENT,
-        library="torch",
         since="1.13",
         written_from="1.9",
         summary="in evaluation, `TransformerEncoder` gives zeros at padded positions",
@@ -104,7 +101,6 @@ RECORDS = (
     Break(
         id="attention-init",
         kind=Kind.SILENT,
-        library="torch",
         since="1.2",
         summary="`MultiheadAttention` starts from smaller weights than in torch 1.1",
         explanation=(
@@ -121,7 +117,6 @@ RECORDS = (
     Break(
         id="attention-stray-bias",
         kind=Kind.SILENT,
-        library="torch",
         since="1.6",
         mended="1.9",
         summary="`MultiheadAttention(bias=False)` has an output bias on torch 1.6 to 1.8",
@@ -134,7 +129,6 @@ RECORDS = (
     Break(
         id="attention-output-bias",
         kind=Kind.SILENT,
-        library="torch",
         since="1.9",
         written_from="1.6",
         summary="`MultiheadAttention(bias=False)` no longer has the output bias of torch 1.6 to 1.8",

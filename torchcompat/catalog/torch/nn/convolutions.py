@@ -48,7 +48,6 @@ RECORDS = (
     Break(
         id="convnd-padding-mode",
         kind=Kind.LOUD,
-        library="torch",
         since="1.1",
         summary="`_ConvNd.__init__` needs `padding_mode`",
         explanation="Custom convolutions, such as those with spectral norm, often extend this private base class.",
@@ -63,7 +62,6 @@ RECORDS = (
     Break(
         id="conv-padding",
         kind=Kind.SILENT,
-        library="torch",
         since="1.5",
         written_from="1.1",
         summary='a convolution\'s circular padding is twice as wide, and "reflect" no longer means zeros',
@@ -81,7 +79,6 @@ RECORDS = (
     Break(
         id="conv-bool-size",
         kind=Kind.LOUD,
-        library="torch",
         since="1.9",
         summary="a convolution refuses True or False as its padding, stride or dilation",
         explanation="They counted as 1 and 0. It happens where a value meant for `bias` was passed in the wrong place.",
@@ -94,7 +91,6 @@ RECORDS = (
     Break(
         id="conv1d-kernel",
         kind=Kind.LOUD,
-        library="torch",
         since="1.11",
         summary="`Conv1d` with a pair as its kernel size no longer works as a 2-D convolution",
         explanation="The weight's shape alone decided how many dimensions were convolved.",
@@ -111,7 +107,6 @@ RECORDS = (
     Break(
         id="conv-init",
         kind=Kind.SILENT,
-        library="torch",
         since="1.0",
         summary="transposed and grouped convolutions start from weights of another scale",
         explanation=(
@@ -132,7 +127,6 @@ RECORDS = (
     Break(
         id="conv-forward",
         kind=Kind.LOUD,
-        library="torch",
         since="1.5",
         summary="`Conv2d.conv2d_forward` is now `_conv_forward`",
         explanation="Subclasses that mask, quantise or standardise their weight call it to do the convolution.",
@@ -144,7 +138,6 @@ RECORDS = (
     Break(
         id="conv-forward-bias",
         kind=Kind.LOUD,
-        library="torch",
         since="1.8",
         summary="`Conv2d._conv_forward` needs the bias",
         explanation="It took the layer's own.",
@@ -158,7 +151,6 @@ RECORDS = (
     Break(
         id="conv-output-padding",
         kind=Kind.LOUD,
-        library="torch",
         since="1.0",
         summary="a transposed convolution's `_output_padding` needs its stride, padding and kernel size",
         explanation="Subclasses with a `forward` of their own call it. It took the layer's own.",
@@ -171,7 +163,6 @@ RECORDS = (
     Break(
         id="conv-output-rank",
         kind=Kind.LOUD,
-        library="torch",
         since="1.12",
         summary="a transposed convolution's `_output_padding` needs the number of dimensions",
         explanation="Subclasses with a `forward` of their own call it. The new argument comes before `dilation`.",

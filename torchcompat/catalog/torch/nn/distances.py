@@ -21,7 +21,6 @@ RECORDS = (
     Break(
         id="distance-axis",
         kind=Kind.SILENT,
-        library="torch",
         since="1.10",
         summary="`pairwise_distance` and the triplet loss reduce the last dimension, not the channels",
         explanation=(
@@ -54,7 +53,6 @@ RECORDS = (
     Break(
         id="distance-column",
         kind=Kind.SILENT,
-        library="torch",
         since="0.4",
         summary="`pairwise_distance` gives (N,), where it gave (N, 1)",
         explanation=(
@@ -75,7 +73,6 @@ RECORDS = (
     Break(
         id="cosine-epsilon",
         kind=Kind.SILENT,
-        library="torch",
         since="1.12",
         summary="`cosine_similarity` holds each norm above eps, where it held their product",
         explanation=(
@@ -93,7 +90,6 @@ RECORDS = (
     Break(
         id="cosine-loss-shapes",
         kind=Kind.LOUD,
-        library="torch",
         since="1.9",
         summary="the cosine embedding loss needs inputs of (N, D) and a target of (N,)",
         explanation=(

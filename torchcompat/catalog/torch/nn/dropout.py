@@ -45,7 +45,6 @@ RECORDS = (
     Break(
         id="dropout-training",
         kind=Kind.SILENT,
-        library="torch",
         since="1.0",
         summary="`F.dropout` with no `training` drops elements; it used to do nothing",
         explanation=(
@@ -68,7 +67,6 @@ RECORDS = (
     Break(
         id="dropout-parameter",
         kind=Kind.SILENT,
-        library="torch",
         since="1.0",
         summary="`F.dropout` of a parameter returns the parameter itself when it drops nothing",
         explanation=(
@@ -85,7 +83,6 @@ RECORDS = (
     Break(
         id="dropout-stream-amd",
         kind=Kind.SILENT,
-        library="torch",
         since="2.0",
         summary="on processors that are not Intel's, dropout gives other masks for the same seed",
         explanation=(
@@ -100,7 +97,6 @@ RECORDS = (
     Break(
         id="dropout-stream",
         kind=Kind.SILENT,
-        library="torch",
         since="2.7",
         summary="dropout and `bernoulli_` on the CPU give other masks for the same seed",
         explanation=(
@@ -115,7 +111,6 @@ RECORDS = (
     Break(
         id="dropout3d-batch",
         kind=Kind.SILENT,
-        library="torch",
         since="1.11",
         summary="`Dropout3d` drops whole samples of an input with four dimensions, where it dropped channels",
         explanation="Any input was a batch of channels. One with fewer than five dimensions is now a single sample.",

@@ -33,7 +33,6 @@ RECORDS = (
     Break(
         id="moduledict-order",
         kind=Kind.SILENT,
-        library="torch",
         since="1.7",
         summary="`ModuleDict` keeps the order of a plain dict, where it sorted the keys",
         explanation=(
@@ -48,7 +47,6 @@ RECORDS = (
     Break(
         id="dotted-module-name",
         kind=Kind.LOUD,
-        library="torch",
         since="0.4",
         summary="a module's name can't contain a dot",
         explanation=(
@@ -68,7 +66,6 @@ RECORDS = (
     Break(
         id="train-mode",
         kind=Kind.LOUD,
-        library="torch",
         since="1.9",
         summary="`model.train(mode)` refuses a mode that is no bool, such as 0 or 1",
         explanation="Any value was taken by its truth. Flags from the command line are often ints.",

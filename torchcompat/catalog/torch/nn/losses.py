@@ -31,7 +31,6 @@ RECORDS = (
     Break(
         id="class-targets",
         kind=Kind.LOUD,
-        library="torch",
         since="0",
         summary="cross_entropy and nll_loss refuse int32 and other narrow class targets",
         explanation=(
@@ -71,7 +70,6 @@ RECORDS = (
     Break(
         id="bce-shapes",
         kind=Kind.LOUD,
-        library="torch",
         since="1.5",
         summary="binary cross entropy needs input and target of the same shape",
         explanation=(
@@ -92,7 +90,6 @@ RECORDS = (
     Break(
         id="bce-saturation",
         kind=Kind.SILENT,
-        library="torch",
         since="1.5",
         summary="binary cross entropy of a certain and wrong prediction is 100, not 27.6",
         explanation=(
@@ -111,7 +108,6 @@ RECORDS = (
     Break(
         id="bce-target-range",
         kind=Kind.LOUD,
-        library="torch",
         since="2.1",
         summary="binary cross entropy refuses targets below 0 or above 1",
         explanation="Any target was put into the formula. GANs with noisy labels often draw them from 0.7 to 1.2.",
@@ -127,7 +123,6 @@ RECORDS = (
     Break(
         id="all-targets-ignored",
         kind=Kind.SILENT,
-        library="torch",
         since="1.11",
         summary="the mean cross entropy of a batch whose targets are all ignored is NaN, not 0",
         explanation=(
@@ -153,7 +148,6 @@ RECORDS = (
     Break(
         id="ranking-loss-shapes",
         kind=Kind.LOUD,
-        library="torch",
         since="1.11",
         summary="the margin ranking loss needs as many dimensions in its target as in its inputs",
         explanation=(
@@ -173,7 +167,6 @@ RECORDS = (
     Break(
         id="nll-layout",
         kind=Kind.LOUD,
-        library="torch",
         since="1.5",
         summary="on the CPU, `nll_loss` of permuted scores fails in `backward`",
         explanation="Scores with four dimensions must be contiguous, which permuted ones are not.",
@@ -191,7 +184,6 @@ RECORDS = (
     Break(
         id="class-weight-shape",
         kind=Kind.LOUD,
-        library="torch",
         since="1.10",
         summary="cross entropy refuses class weights of (1, C) or (C, 1)",
         explanation="Any shape with one element for each class was taken.",
@@ -213,7 +205,6 @@ RECORDS = (
     Break(
         id="kl-div-zeros",
         kind=Kind.SILENT,
-        library="torch",
         since="1.13",
         summary="`kl_div` gives NaN for a negative target, or a target of zero where the input is -inf",
         explanation=(

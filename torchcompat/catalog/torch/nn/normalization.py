@@ -12,7 +12,6 @@ RECORDS = (
     Break(
         id="batchnorm-init",
         kind=Kind.SILENT,
-        library="torch",
         since="1.2",
         summary="the weight of BatchNorm and InstanceNorm starts at one, not at random",
         explanation=(
@@ -38,7 +37,6 @@ RECORDS = (
     Break(
         id="instancenorm-checkpoint",
         kind=Kind.LOUD,
-        library="torch",
         since="0.4",
         summary="InstanceNorm no longer keeps the running statistics that old checkpoints hold",
         explanation=(
@@ -58,7 +56,6 @@ RECORDS = (
     Break(
         id="instancenorm-one-pixel",
         kind=Kind.SILENT,  # today's code must keep the error, since the layer loses its input
-        library="torch",
         since="1.5",
         summary="InstanceNorm refuses an input of one pixel, for which it gave its bias",
         explanation=(
@@ -78,7 +75,6 @@ RECORDS = (
     Break(
         id="instancenorm-one-pixel-batch",
         kind=Kind.SILENT,
-        library="torch",
         since="1.9",
         written_from="1.5",
         summary="InstanceNorm refuses a batch of inputs of one pixel, for which it gave its bias",

@@ -8,7 +8,6 @@ RECORDS = (
     Break(
         id="pool-small-input",
         kind=Kind.SILENT,  # today's code must keep the error, which is how it learns of a wrong size
-        library="torch",
         since="1.2",
         summary="pooling refuses an input that is smaller than its window",
         explanation=(

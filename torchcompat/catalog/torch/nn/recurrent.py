@@ -23,7 +23,6 @@ RECORDS = (
     Break(
         id="packed-lengths",
         kind=Kind.LOUD,
-        library="torch",
         since="1.7",
         summary="`pack_padded_sequence` refuses lengths that are on the GPU",
         explanation="It copied them to the CPU by itself, and now leaves that to the caller.",
@@ -38,7 +37,6 @@ RECORDS = (
     Break(
         id="rnn-sizes",
         kind=Kind.LOUD,
-        library="torch",
         since="2.1",
         summary="RNN, LSTM and GRU refuse sizes that are numpy integers",
         explanation="Sizes often come from `np.prod` of a shape, or from the largest label. Only the type is checked.",

@@ -42,7 +42,6 @@ RECORDS = (
     Break(
         id="loss-pairing",
         kind=Kind.SILENT,
-        library="torch",
         since="1.0",
         summary="MSE and L1 losses broadcast (N, 1) against (N,), where they paired the elements in order",
         explanation=(
@@ -66,7 +65,6 @@ RECORDS = (
     Break(
         id="loss-size-average",
         kind=Kind.SILENT,
-        library="torch",
         since="0.4.1",
         summary="setting a loss's `size_average` or `reduce` after it is built does nothing",
         explanation=(
@@ -82,7 +80,6 @@ RECORDS = (
     Break(
         id="loss-attributes",
         kind=Kind.LOUD,
-        library="torch",
         since="0.4.1",
         summary="a loss no longer has `size_average` and `reduce`",
         explanation="Subclasses read them in their own `forward`. The constructor now turns them into `reduction`.",
@@ -98,7 +95,6 @@ RECORDS = (
     Break(
         id="multilabel-reduction",
         kind=Kind.SILENT,
-        library="torch",
         since="1.0",
         summary="the multi-label soft margin loss averages over the classes even when told to sum",
         explanation="It was binary cross entropy, with a loss for each class. The mean is the same as it was.",

@@ -57,7 +57,6 @@ RECORDS = (
     Break(
         id="grid-of-one",
         kind=Kind.SILENT,
-        library="torch",
         since="1.3",
         summary="`affine_grid` puts the only point of an axis of length one at 0, not at -1",
         explanation="It concerns outputs of a single row or column, as when a signal is warped as an image.",
@@ -69,7 +68,6 @@ RECORDS = (
     Break(
         id="grid-corners",
         kind=Kind.SILENT,
-        library="torch",
         since="1.4",
         summary="`grid_sample` and `affine_grid` no longer align corners by default",
         explanation=(
@@ -96,7 +94,6 @@ RECORDS = (
     Break(
         id="upsample-corners",
         kind=Kind.SILENT,
-        library="torch",
         since="0.4",
         summary="linear, bilinear and trilinear upsampling no longer aligns corners by default",
         explanation=(
@@ -125,7 +122,6 @@ RECORDS = (
     Break(
         id="interpolate-scale",
         kind=Kind.SILENT,
-        library="torch",
         since="1.6",
         summary="`interpolate` samples by `scale_factor` itself, not by the ratio of the rounded sizes",
         explanation=(
@@ -158,7 +154,6 @@ RECORDS = (
     Break(
         id="interpolate-to-one",
         kind=Kind.SILENT,
-        library="torch",
         since="1.10",
         summary="interpolating down to a single pixel samples the middle, not the first pixel",
         explanation="It concerns the linear and cubic modes, along each axis whose output has a length of one.",

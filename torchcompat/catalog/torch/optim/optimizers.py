@@ -32,7 +32,6 @@ RECORDS = (
     Break(
         id="zero-grad",
         kind=Kind.SILENT,
-        library="torch",
         since="2.0",
         summary="zero_grad() sets gradients to None, so idle parameters stop moving",
         explanation=(
@@ -55,7 +54,6 @@ RECORDS = (
     Break(
         id="adam-epsilon",
         kind=Kind.SILENT,
-        library="torch",
         since="1.3",
         summary="Adam adds eps after its bias correction, so early steps are larger",
         explanation=(
@@ -80,7 +78,6 @@ RECORDS = (
     Break(
         id="adam-betas",
         kind=Kind.LOUD,
-        library="torch",
         since="2.6",
         summary="Adam refuses betas that are not floats, such as (0, 0.9)",
         explanation="Adam and AdamW check the type of their betas, and refuse an int or a numpy float32.",
@@ -99,7 +96,6 @@ RECORDS = (
     Break(
         id="adagrad-state",
         kind=Kind.LOUD,
-        library="torch",
         since="1.3",
         summary="an Adagrad state saved up to 1.2 lacks eps, so the next step fails",
         explanation="Adagrad's eps was the constant 1e-10. It became a setting, which older checkpoints don't have.",
@@ -114,7 +110,6 @@ RECORDS = (
     Break(
         id="optimizer-without-init",
         kind=Kind.LOUD,
-        library="torch",
         since="1.11",
         until="2.1",
         summary="an Optimizer subclass that skips super().__init__ lacks attributes that torch now reads",
@@ -138,7 +133,6 @@ RECORDS = (
     Break(
         id="weight-decay-grad",
         kind=Kind.SILENT,
-        library="torch",
         since="1.5",
         summary="SGD and Adam no longer leave the weight decay in `.grad`",
         explanation=(
@@ -159,7 +153,6 @@ RECORDS = (
     Break(
         id="nesterov-grad",
         kind=Kind.SILENT,
-        library="torch",
         since="2.0",
         summary="on a GPU, SGD with Nesterov's momentum adds that momentum to `.grad`",
         explanation=(

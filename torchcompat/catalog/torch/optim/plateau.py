@@ -10,7 +10,6 @@ RECORDS = (
     Break(
         id="plateau-numbering",
         kind=Kind.SILENT,
-        library="torch",
         since="1.4",
         summary="ReduceLROnPlateau.last_epoch counts from 0, not -1",
         explanation=(
@@ -31,7 +30,6 @@ RECORDS = (
     Break(
         id="plateau-verbose-position",
         kind=Kind.SILENT,
-        library="torch",
         since="1.7",
         summary="ReduceLROnPlateau's fifth argument is threshold, not verbose",
         explanation=(
@@ -55,7 +53,6 @@ RECORDS = (
     Break(
         id="plateau-is-better",
         kind=Kind.LOUD,
-        library="torch",
         since="2.9",
         summary="ReduceLROnPlateau.is_better became private",
         explanation="Trainers and subclasses call it to tell a new best score. It was only renamed.",

@@ -45,7 +45,6 @@ RECORDS = (
     Break(
         id="scheduler-numbering",
         kind=Kind.SILENT,
-        library="torch",
         since="1.1",
         summary="schedulers count from 0, not -1, so stepping first runs an epoch early",
         explanation=(
@@ -71,7 +70,6 @@ RECORDS = (
     Break(
         id="scheduler-base",
         kind=Kind.SILENT,
-        library="torch",
         since="2.0",
         summary="torch's schedulers are no longer instances of `_LRScheduler`",
         explanation=(
@@ -89,7 +87,6 @@ RECORDS = (
     Break(
         id="scheduler-chained",
         kind=Kind.SILENT,
-        library="torch",
         since="1.2",
         written_from="1.1",
         summary="scheduler.step(epoch) sets the rate from the epoch, where 1.1 went on from the present rate",
@@ -110,7 +107,6 @@ RECORDS = (
     Break(
         id="scheduler-closed-form",
         kind=Kind.SILENT,
-        library="torch",
         since="1.4",
         written_from="1.2",
         summary="get_lr() and step() go on from the present rate, where 1.2 and 1.3 went by the epoch",
@@ -142,7 +138,6 @@ RECORDS = (
     Break(
         id="multistep-epoch",
         kind=Kind.SILENT,
-        library="torch",
         since="1.5",
         written_from="1.4",
         summary="MultiStepLR.step(epoch) decays at the milestones, where 1.4 applied every decay from the start",
@@ -164,7 +159,6 @@ RECORDS = (
     Break(
         id="scheduler-resume-epoch",
         kind=Kind.SILENT,
-        library="torch",
         since="1.4",
         written_from="1.1",
         summary="a scheduler built with last_epoch=n starts at n + 1, where 1.1 to 1.3 stayed at n",
@@ -188,7 +182,6 @@ RECORDS = (
     Break(
         id="warm-restarts-numbering",
         kind=Kind.SILENT,
-        library="torch",
         since="1.2",
         written_from="1.1",
         summary="CosineAnnealingWarmRestarts is one step further into its cycle than in 1.1",
@@ -209,7 +202,6 @@ RECORDS = (
     Break(
         id="one-cycle-arguments",
         kind=Kind.SILENT,
-        library="torch",
         since="1.8",
         summary="the 13th argument of `OneCycleLR` is `three_phase`, and was `last_epoch`",
         explanation="A subclass that hands on its arguments in order now turns on a third phase, and cannot resume.",
@@ -230,7 +222,6 @@ RECORDS = (
     Break(
         id="scheduler-verbose",
         kind=Kind.LOUD,
-        library="torch",
         since="2.7",
         summary="schedulers no longer take verbose",
         explanation=(

@@ -32,7 +32,6 @@ RECORDS = (
     Break(
         id="optimizer-state-copy",
         kind=Kind.SILENT,
-        library="torch",
         since="2.1",
         summary="an optimizer trains on the very tensors of the state that it loads, not on copies",
         explanation=(
@@ -51,7 +50,6 @@ RECORDS = (
     Break(
         id="optimizer-int-step",
         kind=Kind.LOUD,
-        library="torch",
         since="1.12",
         summary="Adam and the like refuse a state whose `step` is a Python number",
         explanation=(
@@ -70,7 +68,6 @@ RECORDS = (
     Break(
         id="pickled-optimizer",
         kind=Kind.LOUD,
-        library="torch",
         since="1.11",
         summary="a whole optimizer saved by torch 1.0 or earlier lacks `defaults`",
         explanation=(

@@ -27,7 +27,6 @@ RECORDS = (
     Break(
         id="integer-division",
         kind=Kind.SILENT,
-        library="torch",
         since="1.6",
         summary="/ on integer tensors is true division, where it truncated",
         explanation=(
@@ -53,7 +52,6 @@ RECORDS = (
     Break(
         id="floor-division",
         kind=Kind.SILENT,
-        library="torch",
         since="1.13",
         summary="// on tensors rounds down, where it rounded toward zero",
         explanation="-7 // 2 on tensors was -3, unlike in Python. It is -4 now. Positive integers are not affected.",

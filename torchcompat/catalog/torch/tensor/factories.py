@@ -21,7 +21,6 @@ RECORDS = (
     Break(
         id="full-dtype",
         kind=Kind.SILENT,
-        library="torch",
         since="1.6",
         summary="torch.full(size, 1) is an integer tensor, where it was float",
         explanation=(
@@ -37,7 +36,6 @@ RECORDS = (
     Break(
         id="linspace-steps",
         kind=Kind.LOUD,
-        library="torch",
         since="1.11",
         summary="torch.linspace and logspace need the number of steps",
         explanation="It used to default to 100.",
@@ -60,7 +58,6 @@ RECORDS = (
     Break(
         id="integer-constructor",
         kind=Kind.LOUD,
-        library="torch",
         since="1.5",
         summary="LongTensor and the like refuse a list of float tensors or of numpy's floats",
         explanation=(

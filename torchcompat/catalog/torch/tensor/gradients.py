@@ -9,7 +9,6 @@ RECORDS = (
     Break(
         id="retain-grad",
         kind=Kind.LOUD,
-        library="torch",
         since="1.5",
         summary="retain_grad raises for a tensor that needs no gradient",
         explanation="It did nothing, so a forward method that calls it also ran under no_grad.",
@@ -21,7 +20,6 @@ RECORDS = (
     Break(
         id="deepcopy-gradient",
         kind=Kind.SILENT,
-        library="torch",
         since="1.8",
         summary="deepcopy of a tensor copies its gradient too",
         explanation=(

@@ -72,7 +72,6 @@ RECORDS = (
     Break(
         id="overlapping-write",
         kind=Kind.LOUD,
-        library="torch",
         since="1.3",
         summary="x[:-1] = x[1:] is refused, because the two sides share memory",
         explanation=(
@@ -89,7 +88,6 @@ RECORDS = (
     Break(
         id="expanded-write",
         kind=Kind.LOUD,
-        library="torch",
         since="1.1",
         summary="an expanded tensor can't be written to",
         explanation=(
@@ -107,7 +105,6 @@ RECORDS = (
     Break(
         id="parameter-view-inplace",
         kind=Kind.LOUD,
-        library="torch",
         since="1.8",
         summary="a view of a parameter can't be edited in place outside `no_grad`",
         explanation=(
@@ -123,7 +120,6 @@ RECORDS = (
     Break(
         id="split-inplace",
         kind=Kind.SILENT,
-        library="torch",
         since="1.7",
         summary="the pieces of `split` or `chunk` can't be edited in place while they need gradients",
         explanation=(
@@ -142,7 +138,6 @@ RECORDS = (
     Break(
         id="floor-division-in-place",
         kind=Kind.SILENT,
-        library="torch",
         since="1.5",
         summary="x //= n changes the tensor itself, where it made a new one",
         explanation="Tensors had no such operator, so Python did x = x // n, and other names for x kept their values.",
@@ -154,7 +149,6 @@ RECORDS = (
     Break(
         id="remainder-in-place",
         kind=Kind.SILENT,
-        library="torch",
         since="1.8",
         summary="x %= n changes the tensor itself, where it made a new one",
         explanation="Tensors had no such operator, so Python did x = x % n, and other names for x kept their values.",

@@ -65,7 +65,6 @@ RECORDS = (
     Break(
         id="scalar-index",
         kind=Kind.LOUD,
-        library="torch",
         since="1.0",
         summary="loss.data[0] raises, because a loss has no dimensions",
         explanation="Up to torch 0.3 a loss or a sum had one dimension, and indexing it gave a Python number.",
@@ -86,7 +85,6 @@ RECORDS = (
     Break(
         id="packed-sequence-fields",
         kind=Kind.LOUD,
-        library="torch",
         since="1.1",
         summary="a PackedSequence no longer unpacks into two values",
         explanation="It gained two fields, which record the order of a batch that was not sorted by length.",

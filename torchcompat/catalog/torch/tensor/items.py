@@ -24,7 +24,6 @@ RECORDS = (
     Break(
         id="array-index",
         kind=Kind.SILENT,
-        library="torch",
         since="2.2",
         summary="a 2-D numpy array indexes a tensor's first dimension, where each row indexed one dimension",
         explanation=(
@@ -40,7 +39,6 @@ RECORDS = (
     Break(
         id="sequence-index",
         kind=Kind.SILENT,
-        library="torch",
         since="1.1",
         summary="a uint8 numpy array or a list of bools is a mask as an index, where it held positions",
         explanation=(
@@ -60,7 +58,6 @@ RECORDS = (
     Break(
         id="assigned-dtype",
         kind=Kind.LOUD,
-        library="torch",
         since="1.3",
         summary="a one-element tensor that is assigned through an index must have the target's dtype",
         explanation="It was taken for a number, and cast.",
@@ -73,7 +70,6 @@ RECORDS = (
     Break(
         id="scatter-scalar",
         kind=Kind.LOUD,
-        library="torch",
         since="1.5",
         summary="scatter refuses a tensor without dimensions as its value",
         explanation="It was taken for a number. Label smoothing often passes its confidence this way.",

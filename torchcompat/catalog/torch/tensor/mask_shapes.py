@@ -8,7 +8,6 @@ RECORDS = (
     Break(
         id="mask-shape",
         kind=Kind.LOUD,
-        library="torch",
         since="0.4",
         summary="a mask must have its tensor's shape, and not just as many elements",
         explanation=(

@@ -76,7 +76,6 @@ RECORDS = (
     Break(
         id="mask-arithmetic",
         kind=Kind.SILENT,
-        library="torch",
         since="1.2",
         summary="comparisons give bool, so adding two masks is 'or' and no longer counts",
         explanation=(
@@ -121,7 +120,6 @@ RECORDS = (
     Break(
         id="mask-subtraction",
         kind=Kind.LOUD,
-        library="torch",
         since="1.2",
         summary="1 - mask and mask - mask are refused, now that masks are bool",
         explanation="A comparison gave a uint8 tensor, and 1 - mask was the usual way to invert it.",
@@ -142,7 +140,6 @@ RECORDS = (
     Break(
         id="mask-ranking",
         kind=Kind.LOUD,
-        library="torch",
         since="1.2",
         summary="argmax, argmin and topk refuse a mask",
         explanation="A comparison gave a uint8 tensor, whose argmax finds a position where the comparison holds.",
@@ -158,7 +155,6 @@ RECORDS = (
     Break(
         id="byte-invert",
         kind=Kind.SILENT,
-        library="torch",
         since="1.2",
         summary="~ on a uint8 mask gives 254 and 255, both true, in place of 0 and 1",
         explanation="On a uint8 tensor ~x meant 1 - x. It flips all eight bits now, so the result selects everything.",
@@ -169,7 +165,6 @@ RECORDS = (
     Break(
         id="byte-mask",
         kind=Kind.LOUD,
-        library="torch",
         since="2.1",
         summary="x[mask] = 0, masked_fill, masked_select and masked_scatter refuse uint8 masks",
         explanation="uint8 was the only type of mask. These functions now take bool alone.",

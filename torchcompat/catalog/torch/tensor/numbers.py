@@ -37,7 +37,6 @@ RECORDS = (
     Break(
         id="reduction-number",
         kind=Kind.SILENT,
-        library="torch",
         since="0.4",
         summary="a sum or an element of an integer tensor is a tensor, where it was a Python number",
         explanation=(
@@ -65,7 +64,6 @@ RECORDS = (
     Break(
         id="arange-float",
         kind=Kind.SILENT,
-        library="torch",
         since="0.4.1",
         summary="torch.arange of integers is an integer tensor, where it was float",
         explanation="Up to torch 0.4.0 the result had the default float type, whatever the arguments.",
@@ -79,7 +77,6 @@ RECORDS = (
     Break(
         id="arange-fraction",
         kind=Kind.SILENT,
-        library="torch",
         since="0.4.1",
         summary="a fraction of torch.arange must not be truncated, since the range may have been float",
         explanation=(

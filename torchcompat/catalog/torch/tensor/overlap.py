@@ -31,7 +31,6 @@ RECORDS = (
     Break(
         id="own-row-edit",
         kind=Kind.LOUD,
-        library="torch",
         since="1.3",
         summary="t /= t[0, 0] and t -= t[0] are refused, because the two sides share memory",
         explanation=(
@@ -49,7 +48,6 @@ RECORDS = (
     Break(
         id="own-column-edit",
         kind=Kind.SILENT,
-        library="torch",
         since="2.16",
         summary="t -= t[:, :1] reads the column before it is edited, where most of a row met its new value",
         explanation=(

@@ -35,7 +35,6 @@ RECORDS = (
     Break(
         id="integer-promotion",
         kind=Kind.SILENT,
-        library="torch",
         since="1.3",
         summary="an integer tensor and a float give floats, where they gave integers",
         explanation=(
@@ -56,7 +55,6 @@ RECORDS = (
     Break(
         id="comparison-promotion",
         kind=Kind.SILENT,
-        library="torch",
         since="1.3",
         summary="an integer tensor is compared with a float as it is, where the float lost its fraction",
         explanation="The float was cut to an integer first, so labels >= 0.5 held for zeros too.",
@@ -72,7 +70,6 @@ RECORDS = (
     Break(
         id="power-promotion",
         kind=Kind.SILENT,
-        library="torch",
         since="1.6",
         summary="a power of an integer tensor and a float is float, where it was cut to an integer",
         explanation="torch 1.3 promoted the other operators, but a power kept the tensor's dtype up to 1.5.",
@@ -89,7 +86,6 @@ RECORDS = (
     Break(
         id="numpy-integer-divisor",
         kind=Kind.SILENT,
-        library="torch",
         since="1.5",
         summary="an integer tensor divided by a numpy integer was not truncated in torch 1.3 and 1.4",
         explanation="These two releases took numpy's integers for floats, while they truncated a division by an int.",
@@ -105,7 +101,6 @@ RECORDS = (
     Break(
         id="remainder-promotion",
         kind=Kind.SILENT,
-        library="torch",
         since="1.8",
         summary="the remainder of an integer tensor by a float is float, where it was an integer",
         explanation="The float was cut to an integer first, so the result could serve as an index.",
@@ -123,7 +118,6 @@ RECORDS = (
     Break(
         id="clamp-promotion",
         kind=Kind.SILENT,
-        library="torch",
         since="1.12",
         summary="clamping an integer tensor between floats gives floats, where it gave integers",
         explanation="The bounds were cut to integers first, so the result could serve as an index.",
@@ -135,7 +129,6 @@ RECORDS = (
     Break(
         id="clamp-in-place",
         kind=Kind.LOUD,
-        library="torch",
         since="1.12",
         summary="clamp_ on an integer tensor refuses float bounds",
         explanation="The bounds were cut to integers first. Detectors often clamp cell indices to a float grid size.",
@@ -147,7 +140,6 @@ RECORDS = (
     Break(
         id="array-plus-tensor",
         kind=Kind.LOUD,
-        library="torch",
         since="1.0",
         summary="numpy_array += tensor raises a TypeError",
         explanation=(

@@ -20,7 +20,6 @@ RECORDS = (
     Break(
         id="max-ties",
         kind=Kind.SILENT,
-        library="torch",
         since="1.6",
         summary="max(dim) and min(dim) pick the first of equal values, where the CPU picked the last",
         explanation=(
@@ -35,7 +34,6 @@ RECORDS = (
     Break(
         id="argmax-ties",
         kind=Kind.SILENT,
-        library="torch",
         since="1.7",
         summary="argmax and argmin pick the first of equal values, where the CPU picked the last",
         explanation="The change of max-ties reached these two a release later.",
@@ -48,7 +46,6 @@ RECORDS = (
     Break(
         id="argmax-as-max",
         kind=Kind.SILENT,
-        library="torch",
         since="1.3",
         summary="argmax and argmin pick among equal values otherwise than max(dim) did",
         explanation=(
@@ -63,7 +60,6 @@ RECORDS = (
     Break(
         id="argmax-flat",
         kind=Kind.SILENT,
-        library="torch",
         since="1.1",
         summary="argmax() of a column picks the first of equal values, where it picked the last",
         explanation="Without a dimension, torch 1.0 made the tensor contiguous first.",
@@ -75,7 +71,6 @@ RECORDS = (
     Break(
         id="topk-ties",
         kind=Kind.SILENT,
-        library="torch",
         since="1.2",
         summary="topk on the CPU picks other indices among equal values",
         explanation=(

@@ -91,7 +91,6 @@ RECORDS = (
     Break(
         id="ambiguous-truth",
         kind=Kind.EXPLAINED,
-        library="torch",
         since="0",
         summary="a tensor with several elements is used as a condition",
         explanation=(

@@ -17,7 +17,6 @@ RECORDS = (
     Break(
         id="unique-order",
         kind=Kind.SILENT,
-        library="torch",
         since="1.1",
         summary="unique sorts its values, where the CPU gave them in the order of a hash set",
         explanation=(

@@ -58,7 +58,6 @@ RECORDS = (
     Break(
         id="data-resize",
         kind=Kind.SILENT,
-        library="torch",
         since="1.1",
         summary="v.data.resize_(...) no longer resizes v",
         explanation=(
@@ -74,7 +73,6 @@ RECORDS = (
     Break(
         id="view-strides",
         kind=Kind.LOUD,
-        library="torch",
         since="1.7",
         summary="view() fails on a result that used to be contiguous",
         explanation=(
@@ -98,7 +96,6 @@ RECORDS = (
     Break(
         id="row-edit",
         kind=Kind.LOUD,
-        library="torch",
         since="1.7",
         summary="rows got by iterating or unpacking a tensor may not be edited in place",
         explanation=(
@@ -117,7 +114,6 @@ RECORDS = (
     Break(
         id="copy-layout",
         kind=Kind.SILENT,
-        library="torch",
         since="1.5",
         summary="`clone`, casts and moves between devices keep a transposed layout",
         explanation=(
