@@ -19,7 +19,7 @@ from torchcompat import scratch
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.errors import UsageError
-from torchcompat.verify.stack import building
+from torchcompat.verify.stack import building, mending
 from torchcompat.verify.stack.contents import Wanted
 from torchcompat.verify.stack.reference import shims_for
 from torchcompat.verify.stack.releases import Stack, known_releases, stack_environment, stack_for
@@ -135,20 +135,32 @@ def test_a_library_that_the_catalog_only_bounds_is_built_from_source_too(build):
     assert build("source", stack=stack) == ({"source-1.0"}, "")
 
 
+def test_which_libraries_are_never_compiled():
+    names = ("numpy", "scipy", "pyyaml", "librosa", "gym")
+    assert list(filter(stack_for("1.0").needs_wheel, names)) == ["numpy", "scipy"]
+
+
 def test_a_part_that_was_split_off_later_is_not_missed(build):
     assert build("plain", Wanted("split-off", "", ("plain",))) == ({"plain-1.0", "helper-1.0"}, "")
 
 
-@pytest.mark.slow
-def test_todays_release_is_tried_where_the_old_one_lacks_a_name(build, monkeypatch):
-    build("plain")
-    monkeypatch.setattr(building.importlib_metadata, "version", lambda _: "2.0")
-    libraries = [Wanted(name, "", (name,)) for name in ("numpy", "plain")]
-    for module in ("numpy", "unknown"):
-        assert building.with_todays_release(module, STACK, libraries, print) is None
-    built = building.with_todays_release("plain", STACK, libraries, print)
-    assert list(Path(built.python).parents[1].glob("**/plain-2.0.dist-info"))
-    assert "today's plain==2.0" in built.remarks[-1]
+@pytest.mark.parametrize(
+    ("module", "is_absent", "expected"),
+    [
+        ("yaml", True, Wanted("pyyaml", "", ("yaml",))),
+        ("pytest", False, Wanted("pytest", "", ("pytest",), f"pytest=={pytest.__version__}")),
+        ("pytest", True, None),  # it was asked for, and left out
+        ("numpy", False, None),
+        ("yaml", False, None),
+        ("a_strangers", True, None),
+        ("", False, None),
+    ],
+)
+def test_what_a_failed_import_changes_in_the_stack(module, is_absent, expected):
+    libraries = [Wanted(name, "", (name,)) for name in ("numpy", "pytest")]
+    found = mending.remedy(module, is_absent, STACK, libraries)
+    assert (found and found.library) == expected
+    assert not (found and mending.remedy(module, is_absent, STACK, [found.library]))
 
 
 def test_a_later_release_gets_what_it_needs_of_the_earlier_time(build):

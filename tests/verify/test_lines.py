@@ -91,3 +91,8 @@ def test_what_varies_in_the_reference_is_left_out_and_shown_but_not_the_rest_of_
     same = compare(reference.format(0.5), today.format(0.5), again.format(0.5))
     assert (same.difference, len(same.left_out)) == (None, 1)
     assert compare(reference.format(0.5), today.format(0.7), again.format(0.5)).difference
+
+
+def test_a_line_whose_only_decimal_is_a_duration_is_no_last_result():
+    texts = (f"loss 0.5 in {seconds} s\nepoch 2, total time {seconds}" for seconds in (3.43, 2.19, 3674.8))
+    assert [ours.text for ours, _ in compare(*texts).measured] == ["loss 0.5 in 3.43 s"]

@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 from pathlib import Path
-from typing import FrozenSet, List, Optional, Tuple
+from typing import Callable, FrozenSet, List, Optional, Tuple
 
 from torchcompat import scratch, settings
 from torchcompat.catalog import BREAKS
@@ -23,7 +23,7 @@ from torchcompat.verify.isolation import processes
 from torchcompat.verify.isolation import workspace as workspaces
 from torchcompat.verify.judging import Reason
 from torchcompat.verify.runs import Runner, Side
-from torchcompat.verify.stack import building, reference
+from torchcompat.verify.stack import building, mending, reference
 from torchcompat.verify.stack.contents import Wanted, libraries_for
 from torchcompat.verify.stack.releases import OLDEST, Stack, stack_for
 from torchcompat.versions import release
@@ -116,21 +116,16 @@ def _verify(found: target.Program, options: argparse.Namespace) -> int:
         old_shims = reference.shims_for(plan.written_for, shims, turned_off, oldest)
         runner = Runner(workspace, plan, [found.mode.value, *found.words], tell)
 
-        def compare_with(built: building.Built) -> session.Outcome:
-            old, new = Side(built.python, old_shims), Side(sys.executable, shims)
+        def compare_with(python: str) -> session.Outcome:
+            old, new = Side(python, old_shims), Side(sys.executable, shims)
             return session.verify(runner, old, new, options.steps, options.to_end)
 
         if stack:
-            built = building.build(stack, libraries, tell)
+            outcome, remarks = _on_built_stack(stack, libraries, compare_with, tell)
         else:
-            built = building.Built(reference.checked_interpreter(options.reference))
-        outcome = compare_with(built)
-        if stack and outcome.judgement.reason is Reason.REFERENCE_FAILED:
-            later = building.with_todays_release(suspects.failed_import(outcome.reference)[0], stack, libraries, tell)
-            if later:
-                built, outcome = later, compare_with(later)
+            outcome, remarks = compare_with(reference.checked_interpreter(options.reference)), []
         circumstances = verdict.Circumstances(
-            plan.written_for, oldest, shims, split, built.remarks, options.all, workspace.root
+            plan.written_for, oldest, shims, split, remarks, options.all, workspace.root
         )
         for line in verdict.describe(outcome, circumstances):
             say(line)
@@ -181,6 +176,28 @@ def _contents(
     has_torchvision = any(library.name == "torchvision" for library in libraries)
     oldest = "{}.{}".format(*release(stack_for("0.1", has_torchvision).torch))
     return libraries, stack_for(plan.written_for, has_torchvision), oldest
+
+
+def _on_built_stack(
+    stack: Stack, libraries: List[Wanted], compare_with: Callable[[str], session.Outcome], tell: Callable[[str], None]
+) -> Tuple[session.Outcome, List[str]]:
+    """With the remarks on the stack, which is mended while the reference fails at an import."""
+    built = building.build(stack, libraries, tell)
+    outcome, remarks = compare_with(built.python), []
+    while outcome.judgement.reason is Reason.REFERENCE_FAILED:
+        remedy = mending.remedy(*suspects.failed_import(outcome.reference), stack, libraries)
+        if not remedy:
+            break
+        tell(f"the reference failed at an import; trying it with {remedy.library.given or remedy.library.name}")
+        libraries = [*(each for each in libraries if each.name != remedy.library.name), remedy.library]
+        try:
+            built = building.build(stack, libraries, tell)
+        except UsageError as error:
+            tell(str(error))
+            break
+        outcome = compare_with(built.python)
+        remarks.append(remedy.remark)
+    return outcome, [*built.remarks, *remarks]
 
 
 def _keep(outcome: session.Outcome, options: argparse.Namespace) -> None:

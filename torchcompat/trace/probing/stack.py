@@ -17,6 +17,7 @@ _JPEG = "JPEG files are decoded differently by other releases of Pillow and Open
 _KNOWN_DIFFERENCES = (
     ("PIL.JpegImagePlugin", "JpegImageFile.load_read", _JPEG),
     ("cv2", "cvtColor", "OpenCV's `cvtColor` may differ by a level"),
+    ("cv2", "resize", "OpenCV's `resize` may differ by a level if it is cubic"),
     ("cv2", "warpAffine", "OpenCV's warps round differently"),
     ("cv2", "warpPerspective", "OpenCV's warps round differently"),
     ("scipy.ndimage", "shift", "scipy's `ndimage` treats the border differently"),

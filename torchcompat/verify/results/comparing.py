@@ -13,7 +13,7 @@ from torchcompat.trace.probe import Note
 from torchcompat.trace.probing.output import WORKERS
 from torchcompat.verify.results import lines, output
 from torchcompat.verify.results.reading import FileContents, read
-from torchcompat.verify.results.tolerance import Number, array_difference
+from torchcompat.verify.results.tolerance import array_difference
 from torchcompat.verify.runs import Run
 
 _LAST_LINES = 3
@@ -51,15 +51,14 @@ class ResultComparison:
                 self._compare_lines("", versions)
 
     def _compare_lines(self, file: str, versions: List[List[lines.Line]], may_be_last: bool = True) -> None:
-        pairs, left_out, difference = lines.compare(versions[0], versions[1], versions[2:], self._drift, self._facts)
+        pairs, measured, left_out, difference = lines.compare(
+            versions[0], versions[1], versions[2:], self._drift, self._facts
+        )
         self.line_count += len(pairs) * (not file)
         self.left_out += [f"{file}: {each}" if file else each for each in left_out]
         if difference:
             self.differences.append(Mismatch(file, *difference))
         if may_be_last and not self.last:
-            measured = [
-                pair for pair in pairs if any(isinstance(each, Number) and each.step for each in pair[0].tokens)
-            ]
             measured = [pair for pair in measured if pair[0].is_own] or measured
             own = [pair for pair in pairs if pair[0].is_own and not file]
             self.last = [(ours.text, theirs.text) for ours, theirs in (measured or own)[-_LAST_LINES:]]

@@ -37,6 +37,7 @@ class Line(NamedTuple):
 
 class LineComparison(NamedTuple):
     pairs: List[Tuple[Line, Line]]  # those that were compared
+    measured: List[Tuple[Line, Line]]  # and among them, those in which a decimal number was
     left_out: List[str]  # the lines that were not, or not in whole, each with the reason
     difference: Optional[Tuple[str, str]]  # the first, as the reference and today's run have it
 
@@ -81,7 +82,7 @@ def compare(
 ) -> LineComparison:
     """`again` are the reference's other runs. `facts` are texts, such as versions, as each side has them."""
     variation = _Variation(reference, again)
-    pairs, left_out, differences = [], [], []
+    pairs, measured, left_out, differences = [], [], [], []
     for index, theirs in _aligned(reference, today):
         ours = None if index is None else reference[index]
         if index is None or ours is None or theirs is None:
@@ -105,7 +106,10 @@ def compare(
             left_out.append(f"{shown} in `{ours.text}`, where the reference differs from itself")
         if sum(not word for word in ours.words) > sum(not isinstance(token, str) for token in varying) or not varying:
             pairs.append((ours, theirs))
-    return LineComparison(pairs, left_out, differences[0] if differences else None)
+        steady = (token for at, token in enumerate(ours.tokens) if moves.get(at) != math.inf)
+        if any(isinstance(token, Number) and token.step for token in steady):
+            measured.append((ours, theirs))
+    return LineComparison(pairs, measured, left_out, differences[0] if differences else None)
 
 
 class _Variation:

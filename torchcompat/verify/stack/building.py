@@ -9,7 +9,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Callable, Dict, Iterator, List, NamedTuple, Optional, Sequence, Tuple
 
-import importlib_metadata
 from packaging.utils import canonicalize_name
 
 from torchcompat import distributions, scratch
@@ -56,24 +55,6 @@ def build(stack: Stack, libraries: Sequence[Wanted], tell: Callable[[str], None]
             (draft / "stack" / _REMARKS).write_text("".join(f"{each}\n" for each in remarks), "utf-8")
             _move(draft / "stack", folder, _python_in(folder))
     return Built(str(_python_in(folder)), (folder / _REMARKS).read_text("utf-8").splitlines())
-
-
-def with_todays_release(
-    module: str, stack: Stack, libraries: Sequence[Wanted], tell: Callable[[str], None]
-) -> Optional[Built]:
-    """The same stack with the module's library as it is here, where it may have written a cache that the run reads."""
-    for library in libraries:
-        is_free = not (library.given or stack.exact(library.name))
-        if is_free and module in {each.partition(".")[0] for each in library.modules}:
-            with contextlib.suppress(UsageError, importlib_metadata.PackageNotFoundError):
-                given = f"{library.name}=={importlib_metadata.version(library.name)}"
-                tell(f"the old {library.name} lacks a name that the run needs; trying {given}")
-                built = build(
-                    stack, [each._replace(given=given) if each is library else each for each in libraries], tell
-                )
-                remark = f"It has today's {given}, since the run needs a name that the old release lacks."
-                return built._replace(remarks=[*built.remarks, remark])
-    return None
 
 
 def clear_leftovers() -> None:
@@ -177,7 +158,7 @@ class _Builder:
         # A pinned release seldom bounds what it needs, so that must be of its time too.
         later = [(each, others) for each in map(self._day, _YEARS_LATER) for others in (day, each)]
         days: List[Tuple[Optional[str], Optional[str]]] = [(day, day), *later, (None, None)]
-        may_build = not self._stack.exact(library.name)  # those have wheels, and would take long to compile
+        may_build = not self._stack.needs_wheel(library.name)
         if library.given:
             specifiers, days = [""], [(_ANY_DAY, others) for _, others in days]
         for specifier in dict.fromkeys(specifiers):
@@ -200,7 +181,7 @@ class _Builder:
         # An extension imports only under a numpy that is no older than the one that it was compiled with.
         (self._draft / "build.txt").write_text(self._accepted.get("numpy", "").replace("==", "<="))
         options = ["--python", self._python, "-c", "pins.txt", "--build-constraints", "build.txt"]
-        wheels = sorted(filter(self._stack.exact, {*known} - {name})) if attempt.may_build else [":all:"]
+        wheels = sorted(filter(self._stack.needs_wheel, {*known} - {name})) if attempt.may_build else [":all:"]
         options += [f"--only-binary={each}" for each in wheels]
         if attempt.others_day:  # which must not hold back the known and pinned releases
             days = {each: _ANY_DAY for each in {*held, *self._accepted} if "==" in held.get(each, "==")}

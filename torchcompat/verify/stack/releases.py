@@ -77,6 +77,10 @@ class Stack(NamedTuple):
         specifier = self.specifiers.get(name, "")
         return specifier if specifier.startswith("==") else ""
 
+    def needs_wheel(self, name: str) -> bool:
+        """The known libraries would take long to compile, but for PyYAML, which has no wheels for Linux before 5.4."""
+        return bool(self.exact(name)) and name != "pyyaml"
+
 
 def stack_for(written_for: str, has_torchvision: bool = True, system: str = HERE) -> Stack:
     """That of the release, or of the nearest that has wheels for the system."""
