@@ -186,6 +186,7 @@ _ROWS = (
     ),
     Library("gym", "gym", "gym", {"0.22": "1.11"}),
     Library("torchtext", "torchtext", "torchtext"),
+    Library("IPython", "IPython", "ipython"),
     Library("setuptools", "setuptools", "setuptools"),
     Library(
         "Python",

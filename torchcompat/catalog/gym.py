@@ -24,7 +24,19 @@ _LATER = (
 
 
 def _is_called_on_env(site: "Site") -> bool:
-    return site.call is not None and site.mentions(getattr(site.node, "value", None), "env")
+    """By its name, or because the file gave that name what gym made."""
+    receiver = getattr(site.node, "value", None)
+    assignments = (each for each in site.scopes.nodes(ast.Assign) if _makes_an_environment(site, each.value))
+    names = [_last_name(target) for each in assignments for target in each.targets]
+    return site.call is not None and (site.mentions(receiver, "env") or _last_name(receiver) in filter(None, names))
+
+
+def _makes_an_environment(site: "Site", value: ast.AST) -> bool:
+    return site.mentions(value, "gym", whole=True) and site.mentions(value, "make", whole=True)
+
+
+def _last_name(node: object) -> str:
+    return str(getattr(node, "id", getattr(node, "attr", "")))
 
 
 def _imports_gym(site: "Site") -> object:

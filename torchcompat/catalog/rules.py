@@ -66,6 +66,14 @@ class MissingModule(Rule):
     """A module that is gone. It comes back with its `Missing` names, and with those of the module `use`, if any."""
 
 
+class StandIn(MissingModule):
+    """A package that is not installed, which only the project and its old libraries can import.
+
+    `use` gives its names, from the version that the project pins. Without `use` it has every name, and none can be
+    called; an import whose failure is caught then fails.
+    """
+
+
 class MissingAttribute(Rule):
     """A method or property gone from a class that is written in Python, such as "h5py.Dataset.value".
 

@@ -58,9 +58,15 @@ def in_requirement(lines: Sequence[str], libraries: Sequence[str]) -> Iterator[M
                     yield Mention(library, relation, version, number)
 
 
+def _spelling(library: str) -> str:
+    return (library in LIBRARIES and LIBRARIES[library].spelling) or "[-_.]".join(
+        map(re.escape, library.lower().split("-"))
+    )
+
+
 def _pip_versions(library: str, text: str) -> List[Tuple[str, str]]:
     """The versions in a line that pip would take. Plain lines and other tools' are left to the patterns."""
-    name = LIBRARIES[library].spelling or library.lower().replace("-", "[-_.]")
+    name = _spelling(library)
     is_plain = re.fullmatch(r"[\w-]+[=>]=[\d.]+\s*", text)  # most are, and the import would slow every start
     if is_plain or not re.match(rf"\s*{name}\s*[\[(=<>~!]", text):
         return []
@@ -91,7 +97,7 @@ def normalised(line: str) -> str:
 
 
 def versions_of(library: str, text: str, in_prose: bool) -> List[Tuple[str, str]]:
-    name = LIBRARIES[library].spelling or library.lower().replace("-", "[-_]")
+    name = _spelling(library)
     images = map(in_nvidia_image, re.findall(_NVIDIA_IMAGE, text) if library == "torch" else ())
     found = [("==", version) for version in images if version]
     for mention in re.finditer(rf"(?<![a-z0-9_.])(?<![a-z0-9]-){name}", text):

@@ -12,8 +12,8 @@ from torchcompat.runtime.shims.shim import is_needed
 
 # Loud records that wrap only what is gone, or is there only to raise: no call of it works without the shim.
 NO_VALID_CALL = """
-    cholesky-qr configparser-names fft-functions gels lapack-names linalg-solvers loader-next numpy-methods
-    pillow-text-size plateau-is-better scipy-rotation-dcm solve stdlib-methods symeig
+    argparse-nested-groups cholesky-qr configparser-names fft-functions gels lapack-names linalg-solvers loader-next
+    numpy-methods pillow-text-size plateau-is-better scipy-rotation-dcm solve stdlib-methods symeig
 """
 
 

@@ -60,8 +60,8 @@ RECORDS = (
         explanation="`getfullargspec` returns seven fields in place of four, and calls `keywords` `varkw`.",
         before="args, varargs, keywords, defaults = inspect.getargspec(function)",
         after="args, varargs, keywords, defaults = inspect.getfullargspec(function)[:4]",
-        rules=tuple(Missing(f"inspect.{name}", f":{name}") for name in ("getargspec", "ArgSpec")),
-        errors=_errors_for("inspect", "getargspec ArgSpec"),
+        rules=tuple(Missing(f"inspect.{name}", f":{name}") for name in ("getargspec", "ArgSpec", "formatargspec")),
+        errors=_errors_for("inspect", "getargspec ArgSpec formatargspec"),
     ),
     Break(
         id="fractions-gcd",

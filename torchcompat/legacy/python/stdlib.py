@@ -2,7 +2,7 @@
 
 import inspect
 import math
-from typing import Any, List, NamedTuple, Optional, Tuple
+from typing import Any, List, Mapping, NamedTuple, Optional, Sequence, Tuple
 
 from torchcompat import effects
 from torchcompat._typing import Function
@@ -19,6 +19,30 @@ def getargspec(func: Function) -> ArgSpec:
     """Unlike the old one it accepts annotations, which the library functions that it is asked about have gained."""
     full = inspect.getfullargspec(func)
     return ArgSpec(full.args, full.varargs, full.varkw, full.defaults)
+
+
+def formatargspec(
+    args: Sequence[str],
+    varargs: Optional[str] = None,
+    varkw: Optional[str] = None,
+    defaults: Optional[Sequence[Any]] = None,
+    kwonlyargs: Sequence[str] = (),
+    kwonlydefaults: Optional[Mapping[str, Any]] = None,
+    annotations: Optional[Mapping[str, Any]] = None,
+    *,
+    formatvalue: Function = "={!r}".format,
+) -> str:
+    """Such as "(x, y=1, *rest)". Old decorators write their wrappers' source with it."""
+    values = {**dict(zip(args[::-1], (defaults or ())[::-1])), **(kwonlydefaults or {})}
+    types = {name: inspect.formatannotation(each) for name, each in (annotations or {}).items()}
+
+    def spelled(name: str, stars: str = "") -> str:
+        annotation = f": {types[name]}" if name in types else ""
+        return stars + name + annotation + (formatvalue(values[name]) if name in values else "")
+
+    star = [spelled(varargs, "*")] if varargs else ["*"] * bool(kwonlyargs)
+    parts = [*map(spelled, args), *star, *map(spelled, kwonlyargs), *([spelled(varkw, "**")] if varkw else [])]
+    return f"({', '.join(parts)})" + (f" -> {types['return']}" if "return" in types else "")
 
 
 def gcd(a: Any, b: Any) -> Any:

@@ -14,7 +14,7 @@ from types import FrameType, ModuleType
 from typing import Any, Dict, List, Optional
 
 from torchcompat import context, effects, frames
-from torchcompat.catalog.rules import MissingModule
+from torchcompat.catalog.rules import MissingModule, StandIn
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.shims import catching
 from torchcompat.runtime.shims.shim import Shim
@@ -26,6 +26,7 @@ _IMPORT_SYSTEM = ("importlib", "_frozen_importlib", "_frozen_importlib_external"
 class MissingNames:
     def __init__(self, shims: List[Shim], project: Project) -> None:
         self._project = project
+        shims = [shim for shim in shims if not isinstance(shim.rule, StandIn)]
         self._modules = {shim.rule.target: shim for shim in shims if isinstance(shim.rule, MissingModule)}
         self._names: Dict[str, Dict[str, Shim]] = {}
         for shim in shims:
@@ -52,7 +53,7 @@ class MissingNames:
         own_getattr = vars(module).get("__getattr__")
 
         def __getattr__(name: str) -> Any:
-            if name not in shims or catching.is_probed(shims[name].record, name, _asking_frame()):
+            if name not in shims or catching.is_probed(shims[name].record, name, asking_frame()):
                 if own_getattr:
                     return own_getattr(name)
                 raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
@@ -81,7 +82,7 @@ class MissingNames:
     # The finder and loader of missing modules.
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Optional[ModuleSpec]:
-        if name not in self._modules or catching.is_probed(self._modules[name].record, name, _asking_frame()):
+        if name not in self._modules or catching.is_probed(self._modules[name].record, name, asking_frame()):
             return None
         return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
 
@@ -97,6 +98,6 @@ class MissingNames:
         effects.note(shim.record.id)
 
 
-def _asking_frame() -> Optional[FrameType]:
+def asking_frame() -> Optional[FrameType]:
     """The first frame outside this package and the import system."""
     return frames.caller(lambda frame: frames.package_of(frame) not in _IMPORT_SYSTEM)

@@ -12,6 +12,7 @@ from torchcompat.runtime.shims.methods import ChangedMethods
 from torchcompat.runtime.shims.missing import MissingNames
 from torchcompat.runtime.shims.operators import ChangedSyntax
 from torchcompat.runtime.shims.shim import install_settings, select
+from torchcompat.runtime.shims.stand_ins import StandIns
 from torchcompat.runtime.shims.swapping import ChangedNames
 from torchcompat.source.project import Project
 
@@ -27,6 +28,7 @@ class ProcessShims:
     def install(self) -> None:
         context.current.installed.update(self._ids)
         self.missing.install()
+        StandIns(select(self._ids, rules.StandIn), self._project).install()
         attributes.install(select(self._ids, rules.MissingAttribute), self._project)
         members.install(select(self._ids, rules.PatchedMethod), self._project)
         install_settings(self._ids)
