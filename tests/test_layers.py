@@ -10,13 +10,14 @@ PACKAGE = Path(torchcompat.__file__).parent
 LAYERS = """
     __main__
     cli
-    verify
+    verify installing
     requirements
     __init__ old
     fixing
     runtime
     trace explaining scope bounds
     settings
+    old_libraries
     dating
     findings
     catalog

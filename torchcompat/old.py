@@ -18,7 +18,7 @@ import os
 import sys
 from pathlib import Path
 from types import BuiltinFunctionType, FunctionType, ModuleType
-from typing import Any, Callable, Optional
+from typing import Any, Callable, Optional, Sequence
 
 from torchcompat import context, versions
 from torchcompat.catalog import BREAKS
@@ -51,9 +51,11 @@ class Old:
 
     `written_for` is the torch of the code's time, for the few shims that ask, such as "version-tests". It holds for
     this object, and for the returned names that its file calls.
+
+    `libraries`, such as ``["timm==0.3.2"]``, get all the shims for that torch when they are imported afterwards.
     """
 
-    def __init__(self, *ids: str, written_for: Optional[str] = None) -> None:
+    def __init__(self, *ids: str, written_for: Optional[str] = None, libraries: Sequence[str] = ()) -> None:
         for name in ids:
             if name not in BREAKS:
                 raise ValueError(f"there is no shim {name!r}; a later torchcompat may have it")
@@ -66,7 +68,11 @@ class Old:
         if written_for is not None or not (run.plan or run.versions.knows(file)):
             run.versions.set(file, written_for)
         if not _fixed.contains(file or os.curdir):
-            _fixed.add(find_root(Path(file)))
+            _fixed.add(str(find_root(Path(file))))
+        if libraries and not run.plan:
+            from torchcompat.runtime import library_shims  # slow to import
+
+            library_shims.install(libraries, file, written_for, _fixed)
         new = set(ids) - run.installed
         ProcessShims(new, _fixed).install()
         if not run.plan and any(BREAKS[name].can_refuse for name in new):
@@ -127,9 +133,4 @@ class _View:
         return old._swapped(holder)(*args, **kwargs)  # `torch.fft` was a function, and is a module
 
 
-class _GrowingProject(Project):
-    def add(self, root: Path) -> None:
-        super().__init__([*self.roots, str(root)])
-
-
-_fixed = _GrowingProject([])  # the roots of all files that have an `Old`
+_fixed = Project([])  # the roots of all files that have an `Old`

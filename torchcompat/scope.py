@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import FrozenSet, Iterator, NamedTuple, Optional, Sequence, Tuple
 
-from torchcompat import settings
+from torchcompat import old_libraries, settings
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.dating.declared import claims
@@ -27,6 +27,7 @@ class FileSettings(NamedTuple):
     ids: FrozenSet[str]  # the breaks to look for
     unsure: FrozenSet[str]  # those of them that matter only if the project is old enough, which nothing says
     outgrown: FrozenSet[str]  # the loud breaks whose shims are off, since the project is later than their errors
+    libraries: Sequence[old_libraries.Installed] = ()  # the old ones, which go back in time with the project
 
     def search(self, source: Source) -> Search:
         """What `check` and `fix` have to say of a file."""
@@ -41,7 +42,7 @@ def files_in_scope(paths: Sequence[str], written_for: Optional[str]) -> Iterator
 
     @functools.lru_cache(maxsize=None)
     def scope_of(start: Path) -> FileSettings:
-        return _scope(settings.resolve(start, written_for))
+        return _scope(start, settings.resolve(start, written_for))
 
     @functools.lru_cache(maxsize=None)
     def names_a_version(folder: Path) -> bool:
@@ -64,7 +65,9 @@ def files_in_scope(paths: Sequence[str], written_for: Optional[str]) -> Iterator
             yield file, scope
 
 
-def _scope(found: settings.Settings) -> FileSettings:
+def _scope(start: Path, found: settings.Settings) -> FileSettings:
     explained = {record.id for record in BREAKS.values() if record.kind is Kind.EXPLAINED and not record.pins}
     ids = found.shims | explained | found.bounds | found.undecided
-    return FileSettings(found.root, found.written_for, found.origin, ids, found.undecided, _LOUD - ids - found.unwanted)
+    libraries = old_libraries.find(start, found.root, found.written_for, found.current)
+    origin, outgrown = found.origin + libraries.announcement, _LOUD - ids - found.unwanted
+    return FileSettings(found.root, found.written_for, origin, ids, found.undecided, outgrown, libraries.old)

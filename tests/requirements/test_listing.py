@@ -43,6 +43,7 @@ def test_imports(listed, source, wanted):
         ({"src/main.py": "import datasets", "src/__init__.py": "", "src/datasets.py": ""}, []),
         ({"src/look.py": "import datasets", "src/datasets.py": ""}, []),
         ({"go.py": "sys.path.append('core')\nimport datasets", "core/__init__.py": "", "core/datasets.py": ""}, []),
+        ({"baselines/vae/train.py": "from baselines.vae import model", "baselines/vae/model.py": ""}, []),
         ({NEEDS: "my-net", "my_net/__init__.py": ""}, []),
         ({"main.py": "import lpips", "lpips.py": ""}, []),
         ({"main.py": "import yaml", "utils/yaml.py": "import yaml"}, ["PyYAML"]),
@@ -148,6 +149,8 @@ def test_no_text_of_the_project_reaches_pip(listed):
     ("files", "wanted"),
     [
         ({"main.py": OLD_GYM.format("Pendulum-v0")}, ["gym<0.18"]),
+        ({"main.py": OLD_GYM.format("CartPole-v0").replace("env", "world")}, ["gym<0.18"]),
+        ({"main.py": "import gym\nworld = gym.make(x)\na, b, c, d = solver.step(0)"}, ["gym"]),
         ({"main.py": OLD_GYM.format("Pendulum-v1")}, ["gym<0.24", "pygame"]),
         ({"main.py": OLD_GYM.format("CartPole-v1"), NEEDS: "gym==0.25.2"}, ["gym<0.24", "pygame"]),
         ({"main.py": "import os, gym", "play.py": "a, b, c, d = env.step(0)"}, ["gym<0.24", "pygame"]),
@@ -174,6 +177,24 @@ def test_a_script_takes_its_folder_and_what_it_imports(listed):
         "b/x.py": "import h5py",
     }
     assert listed(files, "a/main.py").wanted == ["six", "tqdm"]
+
+
+@pytest.mark.parametrize(
+    ("files", "line"),
+    [
+        ({"main.py": "import transformers", NEEDS: "torch==1.4\ntransformers==2.5.1"}, "transformers 2.5.1"),
+        ({"main.py": "import nltk", NEEDS: "torch==1.4"}, "nltk of the project's time"),
+        ({"main.py": "import fid", NEEDS: "torch==1.4\npytorch-fid==0.1"}, "pytorch-fid 0.1"),
+        ({"a/__init__.py": "", "a/rouge.py": "import rouge.util", NEEDS: "torch==1.4\nrouge==0.3"}, "rouge 0.3"),
+        ({"main.py": "import tqdm, scipy", NEEDS: "torch==1.4\ntqdm==4.0\nscipy==1.1"}, ""),
+        ({"scripts/train.py": "import net.model", "net/model.py": ""}, "Put ./ on"),
+        ({"main.py": "import light", "light/setup.py": "", "light/light/__init__.py": ""}, "Put light/ on"),
+        ({"main.py": "import net", "net/__init__.py": "", "tests/train_test.py": "import net"}, ""),
+    ],
+)
+def test_what_only_setup_can_do_is_said(listed, files, line):
+    beyond = listed(files).text.partition("`torchcompat setup` does.")[2]
+    assert line in beyond if line else not beyond
 
 
 def test_needs_keep_the_declared_pins(listed, tmp_path):

@@ -10,6 +10,7 @@ from torchcompat.cli.usage import Parser
 from torchcompat.errors import UsageError
 
 _COMMANDS = {
+    "setup": "install what a project needs, its old frameworks included",
     "run": "run old code unedited, with the behaviour that it was written for",
     "requirements": "list what to install for a project on today's Python",
     "check": "list the breaks in a project without running it",

@@ -13,7 +13,10 @@ from torchcompat.cli.output import count, say
 from torchcompat.cli.usage import Parser
 from torchcompat.findings import cpp
 from torchcompat.findings.finding import VISIBLE_FLAGS, Finding
+from torchcompat.findings.search import search_file
+from torchcompat.old_libraries import Installed
 from torchcompat.scope import FileSettings, files_in_scope
+from torchcompat.source.project import python_files
 from torchcompat.source.reading import Place, Source, Unreadable, parts, read
 
 _REPEATS_SHOWN = 4
@@ -45,17 +48,30 @@ class _Results:
         self.unreadable: List[Dict[str, Any]] = []
         self.unseen: List[Dict[str, Any]] = []
         self.origins: Dict[str, None] = {}
+        self.libraries: Dict[Installed, FileSettings] = {}
         self.files = 0
         self.needs_version = False
 
     def add_python(self, path: Path, scope: FileSettings) -> None:
         self.files += 1
         self.origins[scope.origin] = None
+        self.libraries.update(dict.fromkeys(scope.libraries, scope))
         try:
             for source in parts(read(path)):
                 self._add_source(str(path), source, scope)
         except Unreadable as error:
             self._add_fault(str(path), error)
+
+    def add_libraries(self) -> None:
+        """The first place of each silent change. Most of a library is unused, so its crashes would only be noise."""
+        for library, scope in self.libraries.items():
+            left = {name for name in scope.ids - scope.unsure if BREAKS[name].kind is Kind.SILENT}
+            for path in python_files(library.paths):
+                search = search_file(path, left) if b"torch" in path.read_bytes() else None
+                for finding in search.findings() if search else ():
+                    if search and finding.record.id in left and not finding.obstacle:
+                        left.remove(finding.record.id)
+                        self.rows.append(_row(str(path), search.source, finding, scope)._replace(fix=True))
 
     def add_cpp(self, path: Path) -> None:
         self.files += 1
@@ -108,6 +124,7 @@ def main(arguments: List[str]) -> int:
             found.add_python(path, scope)
     for path in cpp.files(options.paths or ["."]):
         found.add_cpp(path)
+    found.add_libraries()
     rows = sorted(found.rows, key=lambda row: not row.silent)
 
     if options.format == "json":

@@ -127,6 +127,7 @@ class _Command:
             raise Unfixable("it has changed since the report was written; make a new one with `run --report`")
         seen = self._evidence.seen if self._evidence else set()
         job = Job(path, scope.ids - scope.unsure - _FLAGS, scope.written_for, self._neighbours(scope.root), seen)
+        job = job._replace(libraries=scope.libraries)
         lines = [(name, source.line_at(place)) for name, place in effects]
         parts = [fix(source, job, [(name, line) for name, line in lines if line])]
         for cell in source.programs:

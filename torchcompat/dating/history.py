@@ -95,7 +95,9 @@ class History:
         )
         for tree, *stamps in (line.split() for line in listed.decode().splitlines()[1::2]):
             # An amended commit keeps its author's date, so the later of its two dates counts.
-            self.commits.append(Commit(tree, _day(max((int(one) for one in stamps if one.isdigit()), default=0))))
+            self.commits.append(
+                Commit(tree, day_of_stamp(max((int(one) for one in stamps if one.isdigit()), default=0)))
+            )
 
     def _is_all_for(self, version: str) -> bool:
         began = timeline.newest_on(self.commits[0].day) or version
@@ -114,6 +116,7 @@ class History:
         if not self.commits:
             return None
         files = code.reachable if code.start.is_dir() else code.in_use
+        files = [path for path in files if path.suffix != ".sh"]  # it only starts the code
         self._compare(files)
         newer = next((f"{self._name(path)} is newer than the last commit" for path in files if self._is_new(path)), "")
         dated = code.reachable if self._first_added else []  # else all commits are of one time
@@ -150,10 +153,10 @@ class History:
         except OSError:
             return None
         for stamp, count in Counter(sorted(times[path] for path in code.files)).most_common(1):
-            day = _day(stamp)
+            day = day_of_stamp(stamp)
             is_shared = count * 2 >= len(code.files) and list(times.values()).count(stamp) > 1
             if is_shared and timeline.newest_on(day) and not (self.commits and self.commits[0].day <= day):
-                newer = [path for path in code.scripts if times[path] > stamp]
+                newer = [path for path in code.scripts if times[path] > stamp and path.suffix != ".sh"]
                 is_edited = any(times[path] > stamp for path in code.reachable)
                 aside = f"{self._name(newer[0])} is newer than the download" if newer else ""
                 if not (newer and self.commits):
@@ -183,7 +186,7 @@ class History:
                 self._uncommitted[path] = None if len(by_hand) * 2 > len(lines) else new
 
 
-def _day(stamp: int) -> str:
+def day_of_stamp(stamp: int) -> str:
     return time.strftime("%Y-%m-%d", time.gmtime(min(max(stamp, 0), 2**32)))
 
 

@@ -13,6 +13,7 @@ from torchcompat.fixing.marking import mark
 from torchcompat.fixing.modern import ModernEdits, star_import
 from torchcompat.fixing.namespace import Namespace
 from torchcompat.fixing.neighbours import Neighbours
+from torchcompat.old_libraries import Installed
 from torchcompat.source.editing import Editor
 from torchcompat.source.reading import Source, Unreadable
 
@@ -27,6 +28,7 @@ class Job(NamedTuple):
     written_for: Optional[str]
     neighbours: Neighbours
     seen: AbstractSet[str] = frozenset()  # the ids that took effect in a run, in any file
+    libraries: Sequence[Installed] = ()  # the old ones
 
 
 class ManualFix(NamedTuple):
@@ -139,6 +141,7 @@ class _Round:
         modern = ModernEdits(self.editor, self.imports, self.namespace, self.job.neighbours, findings)
         for group in by_node.values():
             self._edit_node(group, modern)
+        self.done += ["old libraries"] * self.imports.keep_libraries(self.job.libraries)
         self.imports.write()
 
     def _edit_node(self, group: List[Finding], modern: ModernEdits) -> None:

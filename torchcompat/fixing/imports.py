@@ -2,13 +2,15 @@
 
 import ast
 import itertools
+import json
 import re
-from typing import Dict, Iterable, List, Optional, Set
+from typing import Dict, Iterable, List, Optional, Sequence, Set
 
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.rules import MissingModule
 from torchcompat.findings.search import Search
 from torchcompat.fixing.namespace import Namespace
+from torchcompat.old_libraries import Installed
 from torchcompat.source.editing import Editor
 from torchcompat.source.reading import Notebook
 from torchcompat.source.scopes import literal
@@ -29,6 +31,7 @@ class ImportEdits:
         self._scopes = search.source.scopes
         self._moved: Dict[ast.AST, Dict[ast.alias, str]] = {}
         self._kept: Set[str] = set()
+        self._libraries = ""  # the argument to add
         self._first_use = len(search.source.lines) + 1
         self.old = self._name_for_old()
 
@@ -38,6 +41,23 @@ class ImportEdits:
         gone = [place.line for place in found if isinstance(place.rule, MissingModule) and not place.edit]
         self._kept.add(break_id)
         self._first_use = min(self._first_use, line, *gone)
+
+    def keep_libraries(self, libraries: Sequence[Installed]) -> bool:
+        """Have the file's `Old` shim them all, before the file imports any. Whether that is new."""
+        modules = {path.stem for library in libraries for path in library.paths}
+        lines = [
+            node.lineno
+            for node in (*self._scopes.nodes(ast.Import), *self._scopes.nodes(ast.ImportFrom))
+            for alias in getattr(node, "names", ())
+            if (getattr(node, "module", "") or alias.name).partition(".")[0] in modules
+            and not getattr(node, "level", 0)
+        ]
+        made = self._search.old_call
+        if not lines or (made and any(word.arg == "libraries" for word in made.keywords)):
+            return False
+        self._libraries = "libraries=" + json.dumps([f"{each.name}=={each.version}" for each in libraries])
+        self._first_use = min(self._first_use, *lines)
+        return True
 
     def move(self, alias: ast.alias, dotted: str) -> None:
         """Have an import take its name from another place."""
@@ -61,7 +81,7 @@ class ImportEdits:
         for statement, moved in self._moved.items():
             assert isinstance(statement, _IMPORTS)
             self._rewrite(statement, statement.names, moved)
-        lines = self._old_lines() if self._kept else []
+        lines = self._old_lines() if self._kept or self._libraries else []
         if lines:
             self._insert(lines)
 
@@ -81,18 +101,17 @@ class ImportEdits:
         made = self._search.old_call
         ids = [f'"{name}"' for name in sorted(self._kept | self._search.kept)]
         ids += [f"{word.arg}={self._editor.spelling(word.value)}" for word in made.keywords] if made else []
-        if (
-            self._written_for
-            and any(BREAKS[name].reads_version for name in self._kept)
-            and not (made and made.keywords)
-        ):
+        has_version = made and any(word.arg == "written_for" for word in made.keywords)
+        needs_version = self._libraries or any(BREAKS[name].reads_version for name in self._kept)
+        if self._written_for and needs_version and not has_version:
             ids.append(f'written_for="{self._written_for}"')
+        ids += filter(None, [self._libraries])
         if len(", ".join(ids)) + len(f"{self.old} = Old()") > _WIDTH:
             arguments = ["(", *(f"    {name}," for name in ids), ")"]
         else:
             arguments = [f"({', '.join(ids)})"]
         if made and made.lineno < self._first_use:
-            if not self._kept <= self._search.kept:
+            if self._libraries or not self._kept <= self._search.kept:
                 start, end = self._editor.span(made.func)[1], self._editor.span(made)[1]
                 self._editor.replace(start, end, self._editor.newline.join(arguments))
             return []

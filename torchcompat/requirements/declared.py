@@ -74,7 +74,8 @@ def _read(path: Path, root: Path, seen: Set[Path], unread: List[str]) -> Iterato
     is_frozen = name == "pipfile.lock" or (is_frozen and name not in ("pipfile", "pyproject.toml"))
     yield from (entry._replace(is_frozen=is_frozen) for entry in entries)
     for included in included_by(path, lines, root, ("-r", "--requirement")):
-        yield from _read(included, root, seen, unread)
+        if not re.search(_FOR_DEVELOPERS, included.stem):
+            yield from _read(included, root, seen, unread)
 
 
 def _in_structured(path: Path, root: Path) -> Iterator[Declared]:

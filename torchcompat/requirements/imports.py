@@ -6,7 +6,7 @@ import re
 import sys
 from collections import defaultdict
 from pathlib import Path
-from typing import DefaultDict, FrozenSet, Iterator, List, NamedTuple, Tuple
+from typing import DefaultDict, FrozenSet, Iterator, List, NamedTuple, Optional, Set, Tuple
 
 from torchcompat import distributions
 from torchcompat.catalog import BREAKS
@@ -30,6 +30,7 @@ class Import(NamedTuple):
     module: str  # the part of the dotted name that tells the distribution
     line: int
     is_optional: bool  # whether the code goes on without it
+    sure: str = ""  # "module" or "module:name", if the statement stands at the top level of its file
 
 
 def standard_modules() -> FrozenSet[str]:
@@ -49,7 +50,10 @@ def imports_in(source: Source) -> Iterator[Import]:
             module = distributions.known_part(name)
             is_for_some = found & {Guard.VERSION_TEST, Guard.PLATFORM_TEST} and module not in distributions.BY_MODULE
             is_optional = bool(is_for_some or found & {Guard.CAUGHT, Guard.CATCH_ALL})
-            yield Import(module, getattr(node, "lineno", 1), is_optional)
+            is_sure = source.scopes.parents.get(node) is source.scopes.tree
+            spelled = ":".join(name.rsplit(".", 1)) if isinstance(node, ast.ImportFrom) else name
+            sure = spelled.replace(":*", "") if is_sure else ""
+            yield Import(module, getattr(node, "lineno", 1), is_optional, sure)
 
 
 def imports_in_text(code: str) -> Iterator[Import]:
@@ -86,15 +90,42 @@ class OwnModules:
         # The words of each line such as `sys.path.append("core")`.
         lines = (line for path in files for line in re.findall(r"sys\.path.*", code.text(path)))
         self._added = {word for line in lines for word in re.findall(r"[\w-]+", line)}
+        self._code, self._modules = code, {*folders, *(path.with_suffix("") for path in files)}
+        self._inner: DefaultDict[str, Set[str]] = defaultdict(set)  # {"a": {"b"}} for `from a.b import c`
+        for path in files:
+            for package, name in re.findall(r"(?m)^\s*(?:from|import) +(\w+)(?:\.| +import +)(\w+)", code.text(path)):
+                self._inner[package].add(name)
         for path in (*files, *folders, *built):
             self._places[path.name.partition(".")[0]].append(path)
 
-    def has(self, module: str, importer: Path) -> bool:
+    def has(self, module: str, importer: Path, is_declared: bool) -> bool:
         places = self._places.get(module.partition(".")[0], [])
-        if module not in distributions.BY_MODULE and module not in distributions.UNAVAILABLE:
+        if not (is_declared or module in distributions.BY_MODULE or module in distributions.UNAVAILABLE):
             return bool(places)
+        if self._holds_package(module):
+            return True
         # `utils/yaml.py` does not hide PyYAML, not even from itself.
         return any(self._hides_a_library(place, importer) for place in places if place not in (importer, self._root))
+
+    def _holds_package(self, module: str) -> bool:
+        """Whether a folder of that name has a module that the project imports from it, with or without __init__.py."""
+        inner = self._inner.get(module, ())
+        folders = (place for place in self._places.get(module, ()) if place.parent == self._root)
+        return any(folder / name in self._modules for folder in folders for name in inner)
+
+    def folder_to_add(self, module: str, importer: Path) -> Optional[Path]:
+        """The folder that must be on `sys.path` for this import of a package, if Python would not look there."""
+        places = self._places.get(module, [])
+        if any(place.parent.name in self._added for place in places):
+            return None
+        # What has a setup.py beside it was meant to be installed.
+        for place in places:
+            is_installable = (place.parent / "setup.py").exists() and (place / "__init__.py").exists()
+            if is_installable and place.parent != self._root:
+                return place.parent
+        if self._root / module not in places or any(place.parent == importer.parent for place in places):
+            return None
+        return self._root if self._code.looks_like_a_script(importer) else None
 
     def _hides_a_library(self, place: Path, importer: Path) -> bool:
         folder = place.parent

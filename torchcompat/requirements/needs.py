@@ -17,10 +17,6 @@ from torchcompat.source.reading import Source, Unreadable, parts, read
 from torchcompat.source.scopes import literal
 from torchcompat.source.text import printable
 
-# Parts of Python that were once installed apart, and that would now hide the real ones; and what tools put in lists.
-_NEVER = "argparse asyncio configparser dataclasses enum34 functools32 futures logging pathlib pip pkg-resources python"
-_NEVER += " subprocess32 torchcompat torchcompat-legacy typing uuid"
-
 
 class Need(NamedTuple):
     distribution: str  # "" if only the import's name is known
@@ -28,6 +24,7 @@ class Need(NamedTuple):
     optional: bool  # whether the code goes on without it wherever it imports it
     place: str  # the first import that it can't do without, or else the declaration
     entry: Optional[Declared] = None
+    sure: Tuple[str, ...] = ()  # each "module" or "module:name" that a file imports at its top level
 
     @property
     def declared(self) -> bool:
@@ -58,16 +55,24 @@ class Survey:
         self.unread: List[str] = []  # the files that could not be parsed, each with the cause
         self.entries = declared(start, self.root, self.unread)
         self.extensions: Dict[str, str] = {}  # the compiled modules that the project builds, and the place of each
+        self.own_packages: Dict[str, Path] = {}  # those that Python would not find, and the folder that holds each
 
         self._own, self._standard = OwnModules(self.code), standard_modules()
         imported: Dict[str, Need] = {}
+        names = {distributions.normalised(entry.requirement.name) for entry in self.entries if entry.requirement}
         for path in self.files:
             for found, place in self._imports(path):
-                is_standard = found.module in self._standard
-                if not (is_standard or found.module == "torchcompat" or self._own.has(found.module, path)):
-                    known = imported.get(found.module)
-                    if known is None or known.optional > found.is_optional:
-                        imported[found.module] = Need("", (found.module,), found.is_optional, place)
+                module = found.module
+                if module in self._standard or module == "torchcompat":
+                    continue
+                if self._own.has(module, path, distributions.normalised(module) in names):
+                    folder = self._own.folder_to_add(module, path)
+                    self.own_packages.update({module: folder} if folder and not re.match(r"tests?/", place) else {})
+                    continue
+                need = imported.setdefault(module, Need("", (module,), found.is_optional, place))
+                if need.optional > found.is_optional:
+                    need = need._replace(optional=False, place=place)
+                imported[module] = need._replace(sure=tuple(sorted({*need.sure, found.sure} - {""})))
         self.needs = self._joined(imported)
 
     def _imports(self, path: Path) -> Iterator[Tuple[Import, str]]:
@@ -95,16 +100,20 @@ class Survey:
             if requirement and _is_for_this_machine(requirement):
                 known = distributions.by_declared_name(requirement.name)
                 key = distributions.normalised(known or requirement.name)
-                is_python = key in _NEVER.split() or (not known and requirement.name in self._standard)
+                is_python = key in distributions.NEVER_INSTALLED or (not known and requirement.name in self._standard)
                 is_own = not known and os.path.exists(self.root / key.replace("-", "_") / "__init__.py")
                 if not (is_python or is_own) and (known or not entry.is_for_conda):
                     joined.setdefault(key, Need(known or requirement.name, (), False, entry.place, entry))
         for module, need in imported.items():
             known = distributions.BY_MODULE.get(module, "")
             key = distributions.normalised(known or module)
+            if not known and key not in joined:  # `pytorch-fid` or `pydensecrf` may be imported by its stem
+                stems = {re.sub(r"^(python-|pytorch-|py-?)|-(python|pytorch|py)$", "", name): name for name in joined}
+                key = stems.get(key, key)
             before = joined.get(key, need._replace(distribution=known, modules=()))
             first = before if before.modules and before.optional <= need.optional else need
-            joined[key] = before._replace(modules=(*before.modules, module), optional=first.optional, place=first.place)
+            modules, sure = (*before.modules, module), tuple(sorted({*before.sure, *need.sure}))
+            joined[key] = before._replace(modules=modules, optional=first.optional, place=first.place, sure=sure)
         return [need for _, need in sorted(joined.items())]
 
 

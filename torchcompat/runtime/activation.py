@@ -6,7 +6,9 @@ import functools
 import os
 import sys
 
-from torchcompat import context
+from torchcompat import context, old_libraries
+from torchcompat.catalog import BREAKS
+from torchcompat.catalog.record import Kind
 from torchcompat.runtime import HELPERS, crash, ending, patches, report, stopping
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.helpers import Helpers
@@ -21,12 +23,14 @@ from torchcompat.source.project import Project
 
 
 def activate(plan: Plan) -> Compiler:
-    project = Project(plan.roots)
+    installed = old_libraries.installed() if plan.libraries else {}
+    libraries = (str(path) for name in plan.libraries if name in installed for path in installed[name].paths)
+    project = Project([*plan.roots, *libraries])
     is_first = plan.owner == os.getpid()
     journal = Journal(plan.journal, project, prints_unrecorded=not (is_first or plan.quiet))
     run = context.current
     run.plan, run.project, run.versions.default = plan, project, plan.written_for
-    for root in plan.roots:
+    for root in project.roots:
         run.versions.set(root, plan.root_versions.get(root, plan.written_for))
     run.listeners.append(journal.note)
 
@@ -49,6 +53,8 @@ def activate(plan: Plan) -> Compiler:
         journal.add(STARTED, "", 0)
     crash.install(plan, project, journal)
     unreached.watch(project, compiler, journal)
+    if plan.written_for and any(BREAKS[shim].kind is Kind.SILENT for shim in plan.shims):
+        when_imported("torch", functools.partial(unreached.watch_libraries, project, journal))
     atexit.register(_copy_helpers_to_modules, helpers)
 
     if plan.seed is not None or plan.trace or plan.steps is not None:

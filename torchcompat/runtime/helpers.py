@@ -8,7 +8,7 @@ import builtins
 import functools
 import sys
 from types import FunctionType
-from typing import Any, List
+from typing import Any, List, Optional
 
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.importing import when_imported
@@ -28,11 +28,16 @@ class Helpers:
     # These are read most, and a slot is read fastest.
     __slots__ = ("__dict__", "numbers", "plain", "scalars", "sequences")
 
-    def __init__(self, shims: List[str], project: Project, journal: Journal) -> None:
+    def __init__(self, shims: List[str], project: Project, journal: Optional[Journal] = None) -> None:
         self._process = ProcessShims(shims, project)
         self._local = local = LocalShims(shims, project)
         targets = Targets(local.names.names, local.methods.names, local.syntax.forms)
-        self.compiler = Compiler(targets, lambda file, line: journal.add(local.syntax.ids["async="], file, line))
+
+        def note_async(file: str, line: int) -> None:
+            if journal:
+                journal.add(local.syntax.ids["async="], file, line)
+
+        self.compiler = Compiler(targets, note_async)
         self.swap = local.names.swap
         self.tag = by_value.AnyTag()
         self.unwrapped = wrapped.unwrapped

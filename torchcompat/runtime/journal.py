@@ -20,6 +20,8 @@ from torchcompat.source.project import Project
 STARTED = "(started)"  # a child Python has the shims on
 UNREACHED = "(unreached)"  # code of the project ran without them
 OUTSIDE = "(outside)"  # so did a script that is not the project's
+LIBRARY = "(library)"  # so did a library that built layers or stepped an optimizer
+NO_SHIM = (STARTED, UNREACHED, OUTSIDE, LIBRARY)
 
 _SUFFIX = ".entry"
 
@@ -70,7 +72,7 @@ class Journal:
         if key in self._seen:
             return
         effect = self.locate(break_id, file, line)
-        if os.path.exists(effect.file):
+        if break_id != LIBRARY and os.path.exists(effect.file):
             effect = effect._replace(file=os.path.realpath(effect.file))
         _stop_if_ported(effect)
         self._seen.add(key)
@@ -78,7 +80,7 @@ class Journal:
         try:
             _write(self._path, effect)
         except OSError as error:  # the disk is full, the run is over, or this is another machine
-            if self._printing_process == os.getpid() and break_id not in (STARTED, UNREACHED, OUTSIDE, *self._printed):
+            if self._printing_process == os.getpid() and break_id not in (*NO_SHIM, *self._printed):
                 self._printed.add(break_id)
                 cause = f"which the summary will miss: {error.strerror}"
                 print(f"torchcompat: {break_id} took effect ({effect.place}), {cause}", file=sys.stderr)

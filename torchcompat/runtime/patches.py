@@ -36,7 +36,7 @@ _LEFT_ALONE = ("importlib", "_frozen_importlib", "zipimport", "torchcompat")
 
 
 def install(project: Project, compiler: Compiler, is_first: bool) -> None:
-    _patch_loader(project, compiler)
+    patch_loader(project, compiler)
     _patch_compile(project, compiler)
     when_imported("subprocess", _patch_popen)
     when_imported("multiprocessing.spawn", _patch_spawn)
@@ -45,7 +45,7 @@ def install(project: Project, compiler: Compiler, is_first: bool) -> None:
         _patch_signal()
 
 
-def _patch_loader(project: Project, compiler: Compiler) -> None:
+def patch_loader(project: Project, compiler: Compiler) -> None:
     """The loader and not a finder, which `spec_from_file_location` and `imp.load_source` would bypass."""
     plain_get_code = SourceFileLoader.get_code
 

@@ -10,7 +10,7 @@ BOOT = os.path.join(os.path.dirname(os.path.abspath(__file__)), "boot")
 
 class Plan(NamedTuple):
     id: str  # random, to tell this run from others
-    roots: List[str]  # the project's folder, then those of --root
+    roots: List[str]  # the project's folder, then those of --root and of its settings
     shims: List[str]
     written_for: Optional[str]
     journal: str  # the folder in which every process notes its effects
@@ -22,6 +22,7 @@ class Plan(NamedTuple):
     steps: Optional[int]
     root_versions: Dict[str, str] = {}  # noqa: RUF012 - of the roots that were written for another torch
     late_lines: Dict[str, Dict[str, List[int]]] = {}  # noqa: RUF012 - by file and shim: lines that may be ported
+    libraries: List[str] = []  # noqa: RUF012 - the old ones, by name: verify's reference has its own copies
 
     def export(self) -> None:
         """Make every Python started from now on follow this plan."""

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import FrozenSet, NamedTuple, Optional, Sequence
 
-from torchcompat import bounds, settings
+from torchcompat import bounds, old_libraries, settings
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.errors import UsageError
@@ -42,15 +42,16 @@ def make_plan(start: Path, options: Options) -> Plan:
     optional = [name for name, record in BREAKS.items() if record.kind is Kind.OPTIONAL]
     flagged = [name for name in optional if getattr(options, name.replace("-", "_"), False)]
     found = settings.resolve(start, options.written_for, [*options.with_, *flagged], options.without)
-    roots = [found.root, *(find_named_root(os.fspath(name)) for name in options.roots)]
+    roots = [found.root, *found.roots, *(find_named_root(os.fspath(name)) for name in options.roots)]
+    libraries = old_libraries.find(start, found.root, found.written_for, found.current)
     report, trace = _output_path("--report", options.report), _output_path("--trace", options.trace)
     if not options.quiet:
-        print(f"torchcompat: {found.origin}", file=sys.stderr)
+        print(f"torchcompat: {found.origin}{libraries.announcement}", file=sys.stderr)
         if found.undecided:
             _warn_of_silent_changes(roots, found.undecided)
         if not any(BREAKS[shim].runs_code for shim in found.shims):
             _warn_of_whole_model(start, found.root)
-        for warning in bounds.warnings(start, found.root, found.bounds):
+        for warning in (*libraries.warnings, *bounds.warnings(start, found.root, found.bounds)):
             print(f"torchcompat: {warning}", file=sys.stderr)
     return Plan(
         id=os.urandom(8).hex(),
@@ -65,6 +66,7 @@ def make_plan(start: Path, options: Options) -> Plan:
         trace=trace,
         steps=options.steps,
         late_lines=found.late_lines,
+        libraries=[library.name for library in libraries.old],
     )
 
 

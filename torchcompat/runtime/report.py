@@ -3,13 +3,14 @@
 import contextlib
 import json
 import os
+import re
 import sys
 from typing import Any, Dict, List, NamedTuple
 
 from torchcompat import __version__
 from torchcompat.catalog import BREAKS
 from torchcompat.errors import UsageError
-from torchcompat.runtime.journal import OUTSIDE, STARTED, UNREACHED, Effect, Journal
+from torchcompat.runtime.journal import LIBRARY, NO_SHIM, OUTSIDE, UNREACHED, Effect, Journal
 from torchcompat.runtime.plan import Plan
 
 FORMAT = 1
@@ -20,6 +21,7 @@ class _Outcome(NamedTuple):
     effects: List[Effect]
     unreached: List[str]
     outside: List[str]
+    libraries: List[str]
     fault: str
 
 
@@ -45,10 +47,11 @@ def summary_so_far(plan: Plan, journal: Journal) -> str:
 def _outcome(plan: Plan, journal: Journal) -> _Outcome:
     contents = journal.read()
     entries = _located(sorted(contents.effects), plan.roots[0])
-    unreached, outside = ([entry.file for entry in entries if entry.id == kind] for kind in (UNREACHED, OUTSIDE))
-    effects = [entry for entry in entries if entry.id not in (STARTED, UNREACHED, OUTSIDE)]
+    kinds = UNREACHED, OUTSIDE, LIBRARY
+    unreached, outside, libraries = ([entry.file for entry in entries if entry.id == kind] for kind in kinds)
+    effects = [entry for entry in entries if entry.id not in NO_SHIM]
     effects.sort(key=lambda effect: (effect.id, effect.file, effect.cell, effect.line))
-    return _Outcome(effects, unreached, outside, contents.fault)
+    return _Outcome(effects, unreached, outside, libraries, contents.fault)
 
 
 def _located(effects: List[Effect], root: str) -> List[Effect]:
@@ -67,7 +70,7 @@ def _located(effects: List[Effect], root: str) -> List[Effect]:
 def _summary(outcome: _Outcome) -> str:
     places: Dict[str, List[str]] = {}
     for effect in outcome.effects:
-        places.setdefault(effect.id, []).append(effect.place)
+        places.setdefault(effect.id, []).append(re.sub(r".*-packages[/\\]", "", effect.place))
     lines = []
     if places:
         lines.append(f"torchcompat: {len(places)} {'shim' if len(places) == 1 else 'shims'} took effect")
@@ -87,6 +90,9 @@ def _summary(outcome: _Outcome) -> str:
         lines.append(
             f"torchcompat: ran without the shims, outside the project (see --root): {', '.join(outcome.outside)}"
         )
+    if outcome.libraries:
+        names = ", ".join(outcome.libraries)
+        lines.append(f"torchcompat: built layers or stepped the optimizer without the shims (see --root): {names}")
     return "\n".join(lines)
 
 

@@ -12,10 +12,11 @@ from torchcompat.catalog.rules import Missing, MissingModule, Replaced
 from torchcompat.dating import timeline
 from torchcompat.dating.declared import Claim, claims
 from torchcompat.dating.span import Span
+from torchcompat.distributions import normalised
 from torchcompat.errors import UsageError, ported_message
 from torchcompat.libraries import LIBRARIES
 from torchcompat.settings.section import Option, read_section
-from torchcompat.source.project import find_root
+from torchcompat.source.project import find_named_root, find_root
 from torchcompat.versions import NEWEST_TORCH, NUMBERS, at_least, release
 
 if TYPE_CHECKING:
@@ -38,6 +39,8 @@ class Settings(NamedTuple):
     # By file and shim, the lines that were committed long after this version. A run stops if the shim acts there.
     late_lines: Dict[str, Dict[str, List[int]]]
     is_by_file_times: bool = False  # which an edit changes
+    roots: Tuple[Path, ...] = ()  # more folders and packages that are shimmed
+    current: FrozenSet[str] = frozenset()  # the libraries that keep today's behaviour, however old they are
 
     @property
     def written_for(self) -> Optional[str]:
@@ -71,12 +74,24 @@ def resolve(
     on, off = (file_wanted - unwanted) | wanted, (file_unwanted - wanted) | unwanted
     if not named:
         found, late = _dated(start, root, declared, on, off)
-        return found if allow_ports else _with_late_lines(found, late)
+        return _with_roots(found if allow_ports else _with_late_lines(found, late), section)
     version = _checked_version(named)
     origin = f"written for torch {version} ({named.place})"
-    return _settled(
-        root, Span(version, version, version), origin, [claim for group in declared for claim in group], on, off
+    every = [claim for group in declared for claim in group]
+    return _with_roots(_settled(root, Span(version, version, version), origin, every, on, off), section)
+
+
+def _with_roots(found: Settings, section: Dict[str, Option]) -> Settings:
+    roots, current = (section.get(key, Option("", "")) for key in ("roots", "current"))
+    home = found.root / roots.place.rpartition(":")[0]
+    return found._replace(
+        roots=tuple(find_named_root(name, home.parent, f"{roots.place}:") for name in _words(roots)),
+        current=frozenset(map(normalised, _words(current))),
     )
+
+
+def _words(entry: Option) -> List[str]:
+    return entry.value.replace(",", " ").split()
 
 
 def _settled(root: Path, span: Span, origin: str, declared: List[Claim], on: Set[str], off: Set[str]) -> Settings:
@@ -218,7 +233,7 @@ def _switches(on: Option, off: Option) -> Tuple[Set[str], Set[str]]:
 
 
 def _checked_ids(entry: Option) -> Set[str]:
-    names = entry.value.replace(",", " ").split()
+    names = _words(entry)
     for name in names:
         if name not in BREAKS:
             from difflib import get_close_matches

@@ -48,7 +48,7 @@ class Code:
                     for other in rest
                     if module_name(other)
                     in (words if other.parent.name in words or other.parent == path.parent else names)
-                    or (is_dynamic and not self._looks_like_a_script(other))
+                    or (is_dynamic and not self.looks_like_a_script(other))
                 }
                 found += sorted(reached)
                 rest -= reached
@@ -67,9 +67,9 @@ class Code:
         return self._bare[path]
 
     def _is_script(self, path: Path) -> bool:
-        return self.start in path.parents and self._looks_like_a_script(path)
+        return self.start in path.parents and self.looks_like_a_script(path)
 
-    def _looks_like_a_script(self, path: Path) -> bool:
+    def looks_like_a_script(self, path: Path) -> bool:
         return path.stem.startswith(("main", "train")) or any(sign in self.text(path) for sign in _SCRIPT_MARKERS)
 
     def _imported_by(self, scripts: List[Path]) -> List[Path]:

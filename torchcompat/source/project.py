@@ -29,6 +29,11 @@ class Project:
         self._answers: Dict[str, bool] = {}
         self._by_folder: Dict[str, bool] = {}
 
+    def add(self, root: str) -> None:
+        self.roots += (os.path.realpath(root),)
+        self._answers.clear()
+        self._by_folder.clear()
+
     def contains(self, filename: str) -> bool:
         try:
             return self._answers[filename]
@@ -89,15 +94,15 @@ def find_root(path: Path) -> Path:
     return root
 
 
-def find_named_root(name: str) -> Path:
-    """The folder `name`, or else the place of the installed package of that name, which is not imported."""
+def find_named_root(name: str, home: Path = Path(), named_by: str = "--root") -> Path:
+    """The folder `name` in `home`, or else the place of the installed package of that name, which is not imported."""
     from importlib.util import find_spec
 
-    if os.path.isdir(name):
-        return Path(os.path.realpath(name))
+    if os.path.isdir(home / name):
+        return Path(os.path.realpath(home / name))
     package, *inner = name.replace("-", "_").split(".")
     if package in ("torch", "torchcompat"):
-        raise UsageError(f"--root {name}: {package} always keeps today's behaviour")
+        raise UsageError(f"{named_by} {name}: {package} always keeps today's behaviour")
     try:
         spec = find_spec(package) if all(part.isidentifier() for part in (package, *inner)) else None
     except ValueError:
@@ -107,7 +112,7 @@ def find_named_root(name: str) -> Path:
             found = os.path.join(place, *inner)
             if os.path.exists(found):
                 return Path(os.path.realpath(found))
-    raise UsageError(f"--root {name}: there is no such folder or installed package")
+    raise UsageError(f"{named_by} {name}: there is no such folder or installed package")
 
 
 def python_files(paths: Iterable[Union[str, Path]], suffixes: Tuple[str, ...] = _SUFFIXES) -> Iterator[Path]:

@@ -48,6 +48,7 @@ def run(path: str) -> None:
     with open(path, "rb") as file:
         stored = json.load(file)["cells"]
     os.environ["PATH"] = search_path()  # for `!python`
+    os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")  # or the kernel's debugger warns of frozen modules
     pth_file.install()
     folder = context.current.run_folder
     manager = AsyncKernelManager(

@@ -10,7 +10,8 @@ from torchcompat.folders import OWN_PACKAGE, is_installed
 from torchcompat.runtime import ending
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.importing import modules_from, when_imported
-from torchcompat.runtime.journal import OUTSIDE, UNREACHED, Journal
+from torchcompat.runtime.journal import LIBRARY, OUTSIDE, UNREACHED, Journal
+from torchcompat.runtime.shims import dynamo
 from torchcompat.source.ipython import is_cell
 from torchcompat.source.project import Project
 
@@ -45,6 +46,24 @@ def watch(project: Project, compiler: Compiler, journal: Journal) -> None:
     if "torch" not in sys.modules:
         when_imported("torch", look_at_the_stack)
     ending.at_end(look_at_the_modules)
+
+
+def watch_libraries(project: Project, journal: Journal, torch: ModuleType) -> None:
+    """Those outside the project that build layers or step an optimizer. torch has had the hooks since 2.0."""
+
+    def note(*_: object) -> None:
+        frame = None if dynamo.is_tracing() else frames.caller(_is_outside_torch)
+        file = frame.f_code.co_filename if frame else ""
+        if "-packages" in file and not project.contains(file):
+            journal.add(LIBRARY, frames.package_of(frame), 0)
+
+    if hasattr(torch.nn.modules.module, "register_module_parameter_registration_hook"):
+        torch.nn.modules.module.register_module_parameter_registration_hook(note)
+        sys.modules["torch.optim.optimizer"].register_optimizer_step_pre_hook(note)
+
+
+def _is_outside_torch(frame: FrameType) -> bool:
+    return frames.package_of(frame) not in ("torch", "torchvision")
 
 
 def _is_importing(frame: FrameType) -> bool:

@@ -10,6 +10,7 @@ import importlib_metadata
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
+from torchcompat import old_libraries, settings
 from torchcompat.errors import UsageError
 from torchcompat.requirements.needs import Need, needs
 from torchcompat.verify.stack.releases import SELF_CONTAINED
@@ -19,6 +20,7 @@ _NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?")
 _VERSION = re.compile(r"\d+(\.\d+)*(\.post\d+)?")
 # They compute the same, and need no libraries for windows.
 _HEADLESS = {name: f"{name}-headless" for name in ("opencv-python", "opencv-contrib-python")}
+_NEEDS_STAND_INS = ("torch-geometric",)  # so it can be imported only under the shims
 _ALWAYS = {"torch": "torch", "numpy": "numpy", "pillow": "PIL.Image"}
 
 
@@ -33,8 +35,13 @@ def libraries_for(start: Path, also: Sequence[str] = ()) -> List[Wanted]:
     """Each that the project imports and that is installed here, since today's run must do without the others too."""
     found = needs(start)
     pins = {canonicalize_name(need.distribution): need.pin for need in found}
+    # An old library that today's side has is the same release on both.
+    dated = settings.resolve(start, allow_ports=True)
+    old = old_libraries.find(start, dated.root, dated.written_for, dated.current).old
+    pins.update((canonicalize_name(library.name), library.version) for library in old)
     pairs = ((name, need) for need in found if need.modules for name in _installed_names(need))
-    return checked((Wanted(name, pins.get(canonicalize_name(name), ""), need.modules) for name, need in pairs), also)
+    imported = [Wanted(name, pins.get(canonicalize_name(name), ""), need.modules) for name, need in pairs]
+    return checked([*(Wanted(library.name, library.version) for library in old), *imported], also)
 
 
 def checked(libraries: Iterable[Wanted], also: Sequence[str] = ()) -> List[Wanted]:
@@ -44,6 +51,7 @@ def checked(libraries: Iterable[Wanted], also: Sequence[str] = ()) -> List[Wante
         if _NAME.fullmatch(name) and not name.lower().startswith("torchcompat"):
             name = _HEADLESS.get(canonicalize_name(name), canonicalize_name(name))
             is_free = name not in ("torch", "torchvision", *SELF_CONTAINED)  # the first two must fit each other
+            modules = () if name in _NEEDS_STAND_INS else modules
             wanted[name] = Wanted(name, f"=={version}" if is_free and _VERSION.fullmatch(version) else "", modules)
     for text in also:
         try:
