@@ -82,7 +82,8 @@ def test_effects_are_noted_under_the_ids_of_records():
     for path in PACKAGE.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "note":
-                noted.update(ast.literal_eval(each) for each in node.args if type(each).__name__ in ("Constant", "Str"))
+                first = node.args[:1]  # a probe's note begins with its kind, and no id
+                noted.update(ast.literal_eval(each) for each in first if type(each).__name__ in ("Constant", "Str"))
     assert noted and noted <= set(BREAKS)
 
 
