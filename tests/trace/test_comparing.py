@@ -7,6 +7,8 @@ from textwrap import dedent
 import pytest
 
 from torchcompat.cli import main
+from torchcompat.trace.gaps import difference
+from torchcompat.trace.reader import Sketch
 
 PROGRAM = """
 import random, sys, torch
@@ -91,3 +93,9 @@ def test_no_damage_makes_diff_crash(diff, tmp_path, capsys):
         container[key] = sound
         code = main(["diff", str(tmp_path / "b"), str(tmp_path / "a")])
         assert capsys.readouterr().err.count("\n") == (code == 2)
+
+
+@pytest.mark.parametrize(("projection", "is_reordered"), [(0.5, True), (1.0004, False)])
+def test_slight_noise_is_not_called_another_order(projection, is_reordered):
+    a, b = (Sketch("x", (9,), (1.0, each, 0.0)) for each in (1.0, projection))
+    assert ("another order" in difference(a, b)[1]) == is_reordered

@@ -107,6 +107,19 @@ def test_a_format_that_is_not_read_is_named(compare):
     assert (found.difference, found.files, found.left_out) == (None, [], ["events, whose format is not read"])
 
 
+def test_an_empty_file_is_of_any_format(compare):
+    assert not compare("events", Path.write_bytes, b"", b"\0b").difference
+    assert compare("a.txt", Path.write_bytes, b"", b"0.5").difference
+
+
+def test_only_what_was_appended_to_a_log_is_compared(compare, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.log").write_text("earlier 0.1\n")
+    found = compare("a.log", Path.write_text, "earlier 0.1\nloss 0.5\n", "earlier 0.1\nloss 0.7\n")
+    assert found.difference and found.last == [("loss 0.5", "loss 0.7")]
+    assert compare("a.log", Path.write_text, "earlier 0.1\n", "earlier 0.2\n").difference
+
+
 def test_reading_a_pickle_calls_nothing_that_it_names(compare, tmp_path):
     def save(path, value):
         path.write_bytes(b"\x80\x02cos\nmkdir\n(V" + str(tmp_path / value).encode("raw-unicode-escape") + b"\ntR.")

@@ -17,6 +17,7 @@ _NOISE = 1e-4  # a bias's gradient below this share of the whole, on which the r
 _TINY_LOSS = 5e-3
 _LOSS_DIGITS = 5e-7  # a tiny loss is often the difference of two numbers near 1, and has no digits below this
 _MOST_EXCUSED = 0.1  # of a relative difference, by either of those two
+_REORDERED = 1e-2  # noise of less than this relative size leaves the norm alone too
 _LOSSES_OF_FORMAT_1 = 256
 
 
@@ -259,7 +260,7 @@ def difference(a: Sketch, b: Sketch, least: float = 0, slack: float = 0) -> Tupl
         size = math.nan
     elif a.exact and b.exact and _distance(a, b) > 1e-10 * _largest(a, b):
         return math.inf, f", {_outline(a)}: other integers"
-    elif _relative(a.numbers[0], b.numbers[0], 0) < ROUNDING < size / 30 and _elements(a) > 1:
+    elif _relative(a.numbers[0], b.numbers[0], 0) < ROUNDING and size > _REORDERED and _elements(a) > 1:
         return size, f", {_outline(a)}: the same norm in another order"
     return size, f", {_outline(a)}: norm {a.numbers[0]:.8g} against {b.numbers[0]:.8g}"
 

@@ -73,7 +73,7 @@ class ResultComparison:
             if plots & {str(real), str(real.with_suffix(""))} or folders.intersection(map(str, real.parents)):
                 self.left_out.append(f"{name}, which a library makes")
             elif key in ours and key in theirs:
-                self._compare_file(name, [each[key][1] for each in written if key in each])
+                self._compare_file(real, [each[key][1] for each in written if key in each])
             elif self._runs[0].stop or _is_temporary(real) or any((key in each) != (key in ours) for each in others):
                 self.left_out.append(f"{name}, which not every run wrote")
             elif read(stored) is None:
@@ -81,13 +81,15 @@ class ResultComparison:
             else:
                 self.differences.append(Mismatch(name, f"only {'the reference' if key in ours else 'today'} wrote it"))
 
-    def _compare_file(self, name: str, paths: List[Path]) -> None:
+    def _compare_file(self, real: Path, paths: List[Path]) -> None:
+        name = relative(real)
         if filecmp.cmp(paths[0], paths[1], shallow=False):
             self.files.append(name)
             return
         ours, theirs, *others = map(read, paths)
         if ours is None or theirs is None:
-            if (ours or theirs) and not self._runs[0].stop:
+            is_unflushed = not all(path.stat().st_size for path in paths[:2])  # which is of any format
+            if (ours or theirs) and not (is_unflushed or self._runs[0].stop):
                 self.differences.append(Mismatch(name, "it is damaged on one side, or in another format"))
             self.left_out.append(f"{name}, whose format is not read")
             return
@@ -96,7 +98,8 @@ class ResultComparison:
         if ours.bits != theirs.bits:
             self.differences.append(Mismatch(name, f"{ours.bits} bits against {theirs.bits}"))
             return
-        self._compare_lines(name, [output.logged(run, each.text) for run, each in zip(self._runs, versions)])
+        texts = _appended(real, [each.text for each in versions])
+        self._compare_lines(name, list(map(output.logged, self._runs, texts)))
         shared = sorted(ours.values.keys() & theirs.values.keys())
         values = [[(f"{key} {each.values.get(key)}", True) for key in shared] for each in versions]
         self._compare_lines(name, list(map(lines.parse, values)), may_be_last=False)
@@ -116,6 +119,13 @@ class ResultComparison:
     @property
     def difference(self) -> Optional[Mismatch]:
         return self.differences[0] if self.differences else None
+
+
+def _appended(real: Path, texts: List[str]) -> List[str]:
+    """Without what an earlier run left in a log."""
+    earlier = read(real) if texts[0] and real.is_file() else None
+    start = earlier.text[: earlier.text.rfind("\n") + 1] if earlier else ""
+    return [text[len(start) :] for text in texts] if all(text.startswith(start) for text in texts) else texts
 
 
 def _written(run: Run) -> Dict[Tuple[str, int], Tuple[Path, Path]]:
