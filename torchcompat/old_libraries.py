@@ -52,6 +52,12 @@ class Installed(NamedTuple):
         return ""
 
     @property
+    def needs(self) -> List[str]:
+        """The names of the distributions that it asks for, except for extras."""
+        lines = re.findall(r"(?m)^Requires-Dist: *([\w.-]+)(.*)", self.read("METADATA"))
+        return [distributions.normalised(name) for name, rest in lines if "extra" not in rest]
+
+    @property
     def paths(self) -> List[Path]:
         """Its packages and single modules."""
         listed = re.findall(r"(?m)^(\w+)(?:/[^,\n]*)?\.py,", self.read("RECORD")) or self.read("top_level.txt").split()
@@ -105,8 +111,7 @@ def find(start: Path, root: Path, written_for: Optional[str], current: Container
         is_pinned = pin and release(pin.version) == release(library.version)
         if (year or 0) <= last_year and (is_pinned or (year and year <= long_ago)) and library.paths:
             old.append(library)
-            needed = re.findall(r"(?m)^Requires-Dist: *([\w.-]+)", library.read("METADATA"))
-            names += sorted(set(map(distributions.normalised, needed)).intersection(candidates).difference(names))
+            names += sorted(set(library.needs).intersection(candidates).difference(names))
         elif pin and not (is_pinned or is_from_setup) and library.name in distributions.DATED:
             warnings.append(
                 f"{library} may crash or give other results, since {pin.says}; `torchcompat setup` installs that"

@@ -71,11 +71,12 @@ class Index(http.server.BaseHTTPRequestHandler):
             if row[0] == name
         ]
         body = json.dumps({"meta": {"api-version": "1.1"}, "name": name, "files": listed}).encode()
-        if kind == "plain":
+        is_html = kind == "plain" or "json" not in self.headers.get("Accept", "")  # an old pip
+        if is_html:
             body = "".join(f'<a href="{each["url"]}">{each["filename"]}</a>' for each in listed).encode()
         body = FILES[name][1] if kind == "file" else body
         self.send_response(500 if kind == "down" else 200 if listed or kind == "file" else 404)
-        self.send_header("Content-Type", "text/html" if kind == "plain" else "application/vnd.pypi.simple.v1+json")
+        self.send_header("Content-Type", "text/html" if is_html else "application/vnd.pypi.simple.v1+json")
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body * (self.command == "GET"))

@@ -12,6 +12,7 @@ from packaging.utils import canonicalize_name
 
 from torchcompat import old_libraries, settings
 from torchcompat.errors import UsageError
+from torchcompat.libraries import LIBRARIES
 from torchcompat.requirements.needs import Need, needs
 from torchcompat.verify.stack.releases import SELF_CONTAINED
 
@@ -41,7 +42,12 @@ def libraries_for(start: Path, also: Sequence[str] = ()) -> List[Wanted]:
     pins.update((canonicalize_name(library.name), library.version) for library in old)
     pairs = ((name, need) for need in found if need.modules for name in _installed_names(need))
     imported = [Wanted(name, pins.get(canonicalize_name(name), ""), need.modules) for name, need in pairs]
-    return checked([*(Wanted(library.name, library.version) for library in old), *imported], also)
+    # The builder finds a release with a wheel only for what it is given by name.
+    covered = set(map(canonicalize_name, LIBRARIES)).intersection(name for library in old for name in library.needs)
+    indirect = [
+        Wanted(name, pins.get(name, "")) for name in covered.union(canonicalize_name(each.name) for each in old)
+    ]
+    return checked([*indirect, *imported], also)
 
 
 def checked(libraries: Iterable[Wanted], also: Sequence[str] = ()) -> List[Wanted]:
