@@ -187,3 +187,8 @@ def test_a_git_in_the_repository_is_not_run(repo, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", ".")
     assert UNKNOWN in repo.settings().origin
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_new_shell_script_keeps_the_date(repo):
+    repo.write({"net.py": BODY}).commit("2019-06-12").write({"all.sh": "python main.py"})
+    assert repo.settings("all.sh").written_for == "1.1"

@@ -1,7 +1,7 @@
 """Names that left the import system and `ast`."""
 
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Missing, MissingAttribute, PatchedMethod
+from torchcompat.catalog.rules import Missing, MissingAttribute, Setting
 
 _LITERALS = ("Num", "Str", "Bytes", "NameConstant", "Ellipsis")
 
@@ -37,7 +37,7 @@ RECORDS = (
         rules=(
             *(Missing(f"ast.{name}", ":literal_class", given=(name,)) for name in _LITERALS),
             *(MissingAttribute(f"ast.Constant.{name}", ":value") for name in "ns"),
-            PatchedMethod("ast.NodeVisitor.visit", ":visit"),
+            Setting("ast", ":visit_by_class"),
         ),
         errors=(
             rf"module 'ast' has no attribute '({'|'.join(_LITERALS)})'",

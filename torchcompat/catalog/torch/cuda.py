@@ -51,6 +51,7 @@ RECORDS = (
             RewrittenMethod("torch.Tensor.type_as", ":move"),
             PatchedMethod("torch.storage._StorageBase.cuda", ":stay"),
             RewrittenMethod("torch.Tensor.record_stream", ":skip"),
+            Wrapped("torch.nn.parallel._functions._get_stream", ":skip"),
             *(RewrittenMethod(f"torch.Tensor.{name}", ":create") for name in _NEW.split()),
             *(Wrapped(f"torch.{name}", ":create") for name in _FACTORIES.split()),
             *(PatchedMethod(f"torch.nn.{name}.__init__", ":create") for name in _LAYERS.split()),

@@ -7,7 +7,6 @@ from importlib.util import find_spec
 from typing import Any
 
 from torchcompat import effects
-from torchcompat._typing import Function
 
 _LITERALS = {
     "Num": (int, float, complex),
@@ -48,10 +47,12 @@ def literal_class(name: str) -> type:
 value = property(lambda node: node.value, lambda node, new: setattr(node, "value", new))
 
 
-def visit(original: Function, self: Any, node: Any) -> Any:
-    if isinstance(node, ast.Constant) and not hasattr(self, "visit_Constant"):
+def visit_by_class(module: Any) -> None:
+    def visit_Constant(self: Any, node: Any) -> Any:
         for name, types in _LITERALS.items():
             if type(node.value) in types and hasattr(self, f"visit_{name}"):
                 effects.note("ast-literals")
                 return getattr(self, f"visit_{name}")(node)
-    return original(self, node)
+        return self.generic_visit(node)
+
+    module.NodeVisitor.visit_Constant = visit_Constant

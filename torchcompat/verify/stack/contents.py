@@ -22,6 +22,7 @@ _VERSION = re.compile(r"\d+(\.\d+)*(\.post\d+)?")
 # They compute the same, and need no libraries for windows.
 _HEADLESS = {name: f"{name}-headless" for name in ("opencv-python", "opencv-contrib-python")}
 _NEEDS_STAND_INS = ("torch-geometric",)  # so it can be imported only under the shims
+_SUCCESSORS = {("test-tube", f"0.7.{patch}"): "0.7.5" for patch in range(5)}  # they pin a nightly build that is gone
 _ALWAYS = {"torch": "torch", "numpy": "numpy", "pillow": "PIL.Image"}
 
 
@@ -57,6 +58,7 @@ def checked(libraries: Iterable[Wanted], also: Sequence[str] = ()) -> List[Wante
         if _NAME.fullmatch(name) and not name.lower().startswith("torchcompat"):
             name = _HEADLESS.get(canonicalize_name(name), canonicalize_name(name))
             is_free = name not in ("torch", "torchvision", *SELF_CONTAINED)  # the first two must fit each other
+            version = _SUCCESSORS.get((name, version), version)
             modules = () if name in _NEEDS_STAND_INS else modules
             wanted[name] = Wanted(name, f"=={version}" if is_free and _VERSION.fullmatch(version) else "", modules)
     for text in also:
