@@ -176,6 +176,8 @@ def test_what_is_no_result_makes_no_difference(verify):
             logging.info("one")
         print(argparse.Namespace(**{"ab"[TODAY]: 1}), nn.ReLU(inplace=TODAY))
         TODAY and warnings.warn("deprecated")
+        nn.MSELoss()(**dict(sorted({"input": x, "target": x + 1}.items(), reverse=TODAY)))
+        assert "\\n" not in sys.version
         assert type(pickle.loads(pickle.dumps(began))) is datetime.datetime
         plt.plot([0, TODAY])
         plt.savefig("loss.png")

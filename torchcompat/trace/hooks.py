@@ -25,7 +25,7 @@ def install(log: Log, steps: Optional[int], probe: Optional[Probe], when_importe
     def attach(torch: Any) -> None:
         from torchcompat.trace.recorder import Recorder
 
-        hooks = _Hooks(Recorder(log, steps, probe), torch)
+        hooks = _Hooks(Recorder(log, steps, probe), torch, sorts_keywords=bool(probe))
         for name in ("torch.utils.data", "torchcompat.legacy.loader.iterator"):
             when_imported(name, lambda _: hooks.find_loaders())
 
@@ -33,8 +33,10 @@ def install(log: Log, steps: Optional[int], probe: Optional[Probe], when_importe
 
 
 class _Hooks:
-    def __init__(self, recorder: "Recorder", torch: Any) -> None:
+    def __init__(self, recorder: "Recorder", torch: Any, sorts_keywords: bool) -> None:
         self._recorder = recorder
+        # In `model(**batch)` their order is a library's. Stored traces of `run` have them in the order of the call.
+        self._in_order: Callable[[Any], List[str]] = sorted if sorts_keywords else list
         self._seen = (0, 0)
         self._has_called = False
         compiler = getattr(torch, "compiler", None)
@@ -103,7 +105,8 @@ class _Hooks:
             if not self._has_called:
                 self._has_called = True
                 self.find_loaders()
-            return self._recorder.forward(args[0], [*args[1:], *kwargs.values()], lambda: original(*args, **kwargs))
+            inputs = [*args[1:], *map(kwargs.get, self._in_order(kwargs))]
+            return self._recorder.forward(args[0], inputs, lambda: original(*args, **kwargs))
 
         module_class.__call__ = call
         sys.setrecursionlimit(2 * sys.getrecursionlimit())  # a recursive network must have room for our frames

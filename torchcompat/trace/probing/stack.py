@@ -28,6 +28,7 @@ _KNOWN_DIFFERENCES = (
 
 def describe(probe: Probe, when_imported: WhenImported) -> None:
     probe.note(Note.SEARCH_PATH, *sys.path)
+    sys.version = sys.version.replace("\n", "")  # old Pythons print it as two lines
     for name in ("version", "executable", "prefix", "base_prefix"):
         probe.note(Note.FACT, f"sys.{name}", getattr(sys, name))
     probe.note(Note.FACT, "Python", sys.version.split()[0])
