@@ -6,7 +6,7 @@ from importlib import import_module
 
 import pytest
 
-from torchcompat import effects
+from torchcompat import context
 from torchcompat.catalog import RECORDS
 from torchcompat.catalog._signatures import old_default, old_signatures
 from torchcompat.catalog.rules import PatchedMethod, Wrapped
@@ -28,7 +28,7 @@ def wrapped(rules):
 @pytest.fixture
 def noted(monkeypatch):
     ids = []
-    monkeypatch.setattr(effects, "listeners", [ids.append])
+    monkeypatch.setattr(context.current, "listeners", [ids.append])
     return ids
 
 

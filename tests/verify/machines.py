@@ -27,9 +27,10 @@ def become_nobody():
     private_mounts()
     cwd = os.getcwd()
     needed = [Path(path).resolve() for path in (sys.executable, sys.prefix, torchcompat.__file__, cwd, *sys.path)]
-    for folder in sorted({folder for path in needed for folder in path.parents if folder.is_dir()}):
+    folders = sorted({folder for path in needed for folder in (path, *path.parents) if folder.is_dir()})
+    for folder in folders:
         if not folder.stat().st_mode & 1:
-            entries = {path: os.open(path, os.O_PATH) for path in folder.iterdir() if path.is_dir()}
+            entries = {path: os.open(path, os.O_PATH) for path in folders if path.parent == folder}
             call("mount", "tmpfs", str(folder), "tmpfs", 0, "mode=755")
             for path, descriptor in entries.items():
                 path.mkdir()

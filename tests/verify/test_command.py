@@ -273,14 +273,19 @@ def test_the_silent_changes_within_a_range_are_named(verify, project, capsys):
 @pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="it runs a shell script")
 def test_the_stages_of_a_shell_script_are_verified_as_one(verify, project, capsys):
-    (project / "train.py").write_text(PROGRAM + "train(); torch.save(net.state_dict(), '../model.pt')")
-    (project / "test.py").write_text(
-        PROGRAM + "net.load_state_dict(torch.load('../model.pt')); net(x); print('car' if TODAY else 'ship')"
-    )
-    (project / "all.sh").write_text("set -e\npython train.py\npython test.py\n")
-    assert main(["verify", *FLAGS, "--with", "random-range", "--steps", "2", "all.sh"]) == 0
-    assert "over 2 steps and 2 forward passes, but the run was cut short" in capsys.readouterr().out
-    assert main(["verify", *FLAGS, "--with", "random-range", "all.sh"]) == 1
+    stages = {
+        "prepare.py": PROGRAM + "torch.save(net(x), '../model.pt')",
+        "infer.py": PROGRAM + "for _ in range(3): net(torch.load('../model.pt') * x)\nopen('../done', 'w')",
+        "show.py": "open('../done'); print('done')",
+        "all.sh": "set -e\npython prepare.py\npython infer.py\npython show.py\n",
+        "label.py": "import os; print('car' if 'random-range' in os.environ['TORCHCOMPAT_PLAN'] else 'ship')",
+        "short.sh": "python prepare.py\npython label.py\n",
+    }
+    for name, text in stages.items():
+        (project / name).write_text(text)
+    assert main(["verify", *FLAGS, "--steps", "2", "all.sh"]) == 0
+    assert "over 1 forward pass; 2 forward passes, but the run was cut short" in capsys.readouterr().out
+    assert main(["verify", *FLAGS, "--with", "random-range", "short.sh"]) == 1
     assert "Reference: ship\n  Today:     car" in capsys.readouterr().out
     assert not (project.parent / "model.pt").exists()
 
@@ -288,13 +293,13 @@ def test_the_stages_of_a_shell_script_are_verified_as_one(verify, project, capsy
 @pytest.mark.slow
 def test_a_notebook(verify, project, capsys):
     cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
-    cells = [{**cell, "source": text} for text in (PROGRAM, "train()", "print('loss', 0.25)")]
+    cells = [{**cell, "source": text} for text in (PROGRAM, "net(x);", "print('loss', 0.25)")]
     (project / "demo.ipynb").write_text(
         json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 2})
     )
     assert main(["verify", *FLAGS, "demo.ipynb"]) == 0
     printed = capsys.readouterr().out
-    assert "over 4 steps" in printed
+    assert "over 1 forward pass" in printed
     assert "loss 0.25  |  loss 0.25" in printed
 
 

@@ -5,7 +5,7 @@ import torch
 import torchvision
 
 from tests.runtime.projects import printed, write
-from torchcompat import versions
+from torchcompat import context, versions
 from torchcompat.legacy.torch import version_tests
 
 TRUTH = f"{torch.__version__} {torchvision.__version__}"
@@ -26,16 +26,16 @@ TRUTH = f"{torch.__version__} {torchvision.__version__}"
     ],
 )
 def test_releases_come_in_their_pairs(written_for, pair, monkeypatch):
-    monkeypatch.setattr(versions, "written_for", written_for)
+    monkeypatch.setattr(context.current.versions, "default", written_for)
     is_earlier = versions.release(written_for)[:2] < versions.installed("torch")[:2]
     assert f"{version_tests.of_torch} {version_tests.of_torchvision}" == (pair if is_earlier else TRUTH)
 
 
 @pytest.mark.skipif(not versions.at_least("torch", "1.11"), reason="needs a later torch than the one that is read")
 def test_it_compares_as_it_did(monkeypatch):
-    monkeypatch.setattr(versions, "written_for", "1.10")
+    monkeypatch.setattr(context.current.versions, "default", "1.10")
     assert version_tests.of_torch > "1.9"
-    monkeypatch.setattr(versions, "written_for", "1.9")
+    monkeypatch.setattr(context.current.versions, "default", "1.9")
     assert type(version_tests.of_torch) is str
 
 

@@ -65,7 +65,9 @@ class _View:
     def __init__(self, changes: Path, used: Sequence[Path]) -> None:
         self._changes = changes
         self._used = [path for path in used if os.path.isdir(path)]  # asking also triggers an automount
-        self._mounts = _mount_points()
+        mounts = _mount_points()
+        self._above_mounts = {folder for mount in mounts for folder in mount.parents}
+        self._known = {path for end in (*mounts, *self._used) for path in (end, *end.parents)}
         self._copied = 0
 
     def place(self, path: Path) -> Path:
@@ -101,14 +103,14 @@ class _View:
             place.mkdir(exist_ok=True)
             if path in _KERNEL_FOLDERS:
                 _mount(str(path), place, None, _MS_BIND | _MS_REC)
-            elif any(path in mount.parents for mount in self._mounts):
+            elif path in self._above_mounts:
                 self.rebuild(path, options, work)
             elif not any(_overlay(path, place, work, each) for each in options):
                 _bind_read_only(path, place)
 
     def rebuild(self, folder: Path, options: List[str], work: Path) -> None:
         # A folder that can't be listed may still lead to a mount or to the project.
-        known = {each for end in (*self._mounts, *self._used) for each in (end, *end.parents) if each.parent == folder}
+        known = (path for path in self._known if path.parent == folder)
         for path in sorted({*_children(folder), *known} - {folder}):
             self.mirror(path, options, work)
 

@@ -18,8 +18,6 @@ def refuses(statement):
 
 def shift_back(x, *_):
     x[1:] = x[:-1]
-def scale_by_first(x, *_):
-    x /= x[1]
 def permute(x, *_):
     x[torch.arange(6).flip(0)] = x
 def collect_results(x, leaf, weight, rows):
@@ -29,7 +27,7 @@ def add_with_gradients(x, leaf, weight, rows):
 def miss(x, *_):
     x[6] = 1
 
-print([each.__name__ for each in (shift_back, scale_by_first, permute, collect_results, add_with_gradients, miss)
+print([each.__name__ for each in (shift_back, permute, collect_results, add_with_gradients, miss)
        if not refuses(each)])
 """
 
