@@ -12,6 +12,7 @@ import scipy.io.wavfile
 import torch
 from PIL import Image
 
+from torchcompat.trace.probe import Note
 from torchcompat.verify.results.comparing import ResultComparison
 from torchcompat.verify.runs import Run
 
@@ -100,6 +101,15 @@ def test_one_wrong_element_or_label(compare):
 def test_a_file_that_one_side_lacks(compare):
     assert compare("a.npy", np.save, VALUES, None, VALUES).difference.reference == "only the reference wrote it"
     assert compare("a.npy", np.save, VALUES, None, None).left_out == ["a.npy, which not every run wrote"]
+
+
+def test_a_lock_file_and_a_librarys_cache_are_no_results(compare, tmp_path):
+    assert compare("train.lock", Path.write_text, "", None).left_out == ["train.lock, which not every run wrote"]
+    (tmp_path / "info.json").write_text("1")
+    notes = defaultdict(list, {Note.NO_RESULT: [[str(Path.cwd() / "cache")]]})
+    cached = Run({}, 0, "", notes, {Path.cwd() / "cache/info.json": tmp_path / "info.json"})
+    found = ResultComparison(cached, Run({}, 0, "", defaultdict(list)), [], 0)
+    assert (found.difference, found.left_out) == (None, ["cache/info.json, which a library makes"])
 
 
 def test_a_format_that_is_not_read_is_named(compare):

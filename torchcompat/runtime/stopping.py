@@ -26,6 +26,7 @@ from torchcompat.runtime.shims import catching
 _LEADER = "TORCHCOMPAT_LEADER"
 # Hardly any program uses this signal, so it ends a shell too. On Windows the number is the exit code.
 _STOP: int = getattr(signal, "SIGVTALRM", 1)
+_REMINDER: int = getattr(signal, "SIGURG", 0)  # which a program ignores unless it has a handler
 _HOSTS = ("ipykernel.", "IPython.terminal.interactiveshell", "_pytest.", "_pyrepl.")
 _SAVING = ("save", "savez", "savez_compressed", "dump")
 
@@ -38,6 +39,7 @@ def install(leader: int, show: Callable[..., Any] = sys.__excepthook__) -> None:
     if os.name == "posix":
         with contextlib.suppress(ValueError):  # not the main thread
             signal.signal(_STOP, stopper.on_signal)
+            signal.signal(_REMINDER, _raise_if_abandoned)
 
 
 def become_leader() -> None:
@@ -146,7 +148,13 @@ def _stop_ancestors() -> None:
         for process in reversed(chain[1:]):
             with contextlib.suppress(OSError):
                 os.kill(process, _STOP)
-        time.sleep(1)  # for their handlers to run before they see this process end
+        # Their handlers must run before they see this process end. A signal that comes just before a wait for a lock
+        # does not interrupt it, and an error raised inside a `__del__` is dropped, so the leader is reminded.
+        for _ in range(2):
+            time.sleep(0.5)
+            if _REMINDER:
+                with contextlib.suppress(OSError):
+                    os.kill(chain[-1], _REMINDER)
 
 
 def _parent(process: int) -> int:
@@ -188,11 +196,17 @@ def _abandon(error: Exception, innermost: Optional[FrameType]) -> bool:
     return trapped
 
 
+def _raise_if_abandoned(number: int, innermost: Optional[FrameType]) -> None:
+    for frame in frames.outward(innermost):
+        if isinstance(frame.f_trace, _Trap):
+            raise frame.f_trace.error
+
+
 class _Trap:
     """A trace function that raises. Python then drops it and turns tracing off, so `__del__` sets a new one."""
 
     def __init__(self, frame: FrameType, error: Exception) -> None:
-        self._error = error
+        self.error = error
         self._sprung_in: Optional[FrameType] = None
         self._is_last = False
         sys.settrace(_trace_nothing)
@@ -202,7 +216,7 @@ class _Trap:
         if event == "exception" or (event == "line" and _is_leaving_with(frame)):
             return self
         self._sprung_in, self._is_last = frame, event == "return"
-        error = self._error
+        error = self.error
         del self  # the traceback holds this frame
         raise error
 
@@ -210,7 +224,7 @@ class _Trap:
         if self._sprung_in:
             sys.settrace(_trace_nothing)
             if not self._is_last:
-                _Trap(self._sprung_in, self._error)
+                _Trap(self._sprung_in, self.error)
 
 
 def _is_leaving_with(frame: FrameType) -> bool:

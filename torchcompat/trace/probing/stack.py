@@ -34,9 +34,20 @@ def describe(probe: Probe, when_imported: WhenImported) -> None:
     probe.note(Note.FACT, "Python", sys.version.split()[0])
     probe.note(Note.FACT, "site-packages", os.path.join("python{}.{}".format(*sys.version_info), "site-packages"))
     when_imported("torch", functools.partial(_describe_torch, probe))
+    when_imported("datasets.builder", functools.partial(_note_dataset_caches, probe))
     atexit.register(_describe_libraries, probe)
     for module, name, difference in _KNOWN_DIFFERENCES:
         when_imported(module, functools.partial(_watch, probe, name, difference))
+
+
+def _note_dataset_caches(probe: Probe, module: Any) -> None:
+    """Each release of Hugging Face's datasets lays its cache out in its own way."""
+
+    def prepare(original: Callable[..., Any], builder: Any, *args: Any, **kwargs: Any) -> Any:
+        probe.note(Note.NO_RESULT, os.path.realpath(os.path.join(builder._cache_dir_root, builder.name)))
+        return original(builder, *args, **kwargs)
+
+    wrap(getattr(module, "DatasetBuilder", None), "download_and_prepare", prepare)
 
 
 def _describe_torch(probe: Probe, torch: Any) -> None:

@@ -74,7 +74,12 @@ class ResultComparison:
                 self.left_out.append(f"{name}, which a library makes")
             elif key in ours and key in theirs:
                 self._compare_file(real, [each[key][1] for each in written if key in each])
-            elif self._runs[0].stop or _is_temporary(real) or any((key in each) != (key in ours) for each in others):
+            elif (
+                self._runs[0].stop
+                or real.suffix == ".lock"
+                or _is_temporary(real)
+                or any((key in each) != (key in ours) for each in others)
+            ):
                 self.left_out.append(f"{name}, which not every run wrote")
             elif read(stored) is None:
                 self.left_out.append(f"{name}, which one side wrote in a format that is not read")
