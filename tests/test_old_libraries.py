@@ -81,6 +81,7 @@ def test_run(project):
     assert ("without the shims (see --root): transformers\n" in run.stderr) == versions.at_least("torch", "2.0")
 
 
+@pytest.mark.slow
 def test_the_settings_add_roots_and_keep_libraries_current(project):
     script = "import timm, transformers\nprint(timm.half(), transformers.half())"
     write(project, {"main.py": script, "setup.cfg": SETTINGS + "roots = transformers\ncurrent = timm"})
@@ -102,6 +103,7 @@ def test_check(project, capsys):
 
 
 @pytest.mark.skipif(sys.version_info < (3, 8), reason="fix needs Python 3.8")
+@pytest.mark.slow
 def test_fix(project):
     assert main(["fix", str(project)]) == 0
     fixed = (project / "main.py").read_text()

@@ -92,6 +92,7 @@ def test_a_port_that_names_no_version_keeps_todays_behaviour(repo):
     assert not silent(repo.commit("2024-03-01").settings()) & {"integer-division", "scheduler-numbering", "zero-grad"}
 
 
+@pytest.mark.slow
 def test_a_port_that_the_source_does_not_show_stops_the_run(pinned, zygote):
     found = pinned.write({"main.py": HIDDEN_PORT}).commit("2024-03-01").settings()
     assert found.late_lines[str(found.root / "main.py")]["integer-division"] == [8]

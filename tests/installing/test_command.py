@@ -124,6 +124,7 @@ def test_a_second_time_there_is_nothing_to_do(make):
         (["--yes"], "forged", 1, "its hash differs"),
     ],
 )
+@pytest.mark.slow
 def test_nothing_is_changed(make, flags, index, code, said):
     env = make()
     done = env.setup(FRAMEWORK, *flags, index=index)

@@ -130,6 +130,7 @@ def test_releases_are_of_their_time_also_from_source_and_the_stack_is_reused(bui
     assert build("plain", "source", index="down") == expected
 
 
+@pytest.mark.slow
 def test_a_library_that_the_catalog_only_bounds_is_built_from_source_too(build):
     stack = STACK._replace(specifiers={**STACK.specifiers, "source": "<2"})
     assert build("source", stack=stack) == ({"source-1.0"}, "")
@@ -140,6 +141,7 @@ def test_which_libraries_are_never_compiled():
     assert list(filter(stack_for("1.0").needs_wheel, names)) == ["numpy", "scipy"]
 
 
+@pytest.mark.slow
 def test_a_part_that_was_split_off_later_is_not_missed(build):
     assert build("plain", Wanted("split-off", "", ("plain",))) == ({"plain-1.0", "helper-1.0"}, "")
 
@@ -163,6 +165,7 @@ def test_what_a_failed_import_changes_in_the_stack(module, is_absent, expected):
     assert not (found and mending.remedy(module, is_absent, STACK, [found.library]))
 
 
+@pytest.mark.slow
 def test_a_later_release_gets_what_it_needs_of_the_earlier_time(build):
     installed, remarks = build("late")
     assert installed == {"late-1.0", "helper-1.0"}
@@ -186,11 +189,13 @@ def test_what_does_not_fit_the_rest_is_named(build):
     assert re.fullmatch(r"demanding is left out.*--also\nplain 1.0 stands in for the pinned 0.5.*", remarks)
 
 
+@pytest.mark.slow
 def test_a_pin_and_the_users_requirement_hold(build):
     assert build(Wanted("plain", "==2.0")) == ({"plain-2.0", "helper-1.0"}, "")
     assert build(Wanted("plain", given="plain>1")) == ({"plain-2.0", "helper-1.0"}, "")
 
 
+@pytest.mark.slow
 def test_an_index_without_upload_times_is_named(build):
     installed, remarks = build("plain", index="undated")
     assert "plain-2.0" in installed
@@ -205,6 +210,7 @@ def test_an_index_without_upload_times_is_named(build):
         ("dated", "3.99", "Python 3.99 is needed"),
     ],
 )
+@pytest.mark.slow
 def test_a_failure_is_one_line_and_leaves_nothing(build, tmp_path, monkeypatch, index, python, expected):
     monkeypatch.setitem(sys.modules, "rattler", None)  # which would ask conda-forge
     with pytest.raises(UsageError, match=f"^[^\n]*{expected}.*--reference$"):

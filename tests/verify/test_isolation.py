@@ -134,6 +134,7 @@ def test_each_run_starts_from_the_real_files_and_leaves_them_alone(home, user, f
         assert written == ["cache.pkl", "model.pt", "new.pt"]
 
 
+@pytest.mark.slow
 def test_a_disk_that_is_mounted_inside_the_project(home, user, monkeypatch):
     if not can_mount():
         pytest.skip("only root can mount one")
@@ -147,6 +148,7 @@ def test_a_disk_that_is_mounted_inside_the_project(home, user, monkeypatch):
     assert snapshot(home) == before
 
 
+@pytest.mark.slow
 def test_a_full_scratch_folder_is_a_clear_error(home, monkeypatch):
     if not can_mount():
         pytest.skip("only root can mount a small disk")
@@ -158,6 +160,7 @@ def test_a_full_scratch_folder_is_a_clear_error(home, monkeypatch):
     assert "set TMPDIR" in printed
 
 
+@pytest.mark.slow
 def test_a_refused_write_is_named(home):
     twice(home, "as it is", "namespaces", "")
     write(home, {"project/main.py": "open('../experiment/best.pt', 'w')"})
@@ -185,6 +188,7 @@ def test_a_script_that_resets_its_experiment(home, user, forbidden):
     assert ("refused: ../disk/best.png and ../experiment/best.pt" in printed) == (protection != "OVERLAY"), printed
 
 
+@pytest.mark.slow
 def test_without_protection_it_goes_on_only_with_consent(home):
     write(home, {"project/main.py": "open('../experiment/best.pt', 'w').write('new')"})
     printed, code = run(home, "as it is", "namespaces landlock", *VERIFY, "main.py")
@@ -203,6 +207,7 @@ def test_without_protection_it_goes_on_only_with_consent(home):
 
 @pytest.mark.parametrize("forbidden", ["", "namespaces"])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.slow
 def test_a_signal_leaves_no_process_and_the_next_start_no_folder(home, number, forbidden):
     with socket.socket() as server:
         server.bind(("127.0.0.1", 0))

@@ -98,7 +98,7 @@ def find_named_root(name: str, home: Path = Path(), named_by: str = "--root") ->
     """The folder `name` in `home`, or else the place of the installed package of that name, which is not imported."""
     from importlib.util import find_spec
 
-    if os.path.isdir(home / name):
+    if name and os.path.isdir(home / name):
         return Path(os.path.realpath(home / name))
     package, *inner = name.replace("-", "_").split(".")
     if package in ("torch", "torchcompat"):
