@@ -275,7 +275,7 @@ def test_the_silent_changes_within_a_range_are_named(verify, project, capsys):
 def test_the_stages_of_a_shell_script_are_verified_as_one(verify, project, capsys):
     stages = {
         "prepare.py": PROGRAM + "torch.save(net(x), '../model.pt')",
-        "infer.py": PROGRAM + "for _ in range(3): net(torch.load('../model.pt') * x)\nopen('../done', 'w')",
+        "infer.py": PROGRAM + "for _ in range(3): net.eval()(torch.load('../model.pt') * x)\nopen('../done', 'w')",
         "show.py": "open('../done'); print('done')",
         "all.sh": "set -e\npython prepare.py\npython infer.py\npython show.py\n",
         "label.py": "import os; print('car' if 'random-range' in os.environ['TORCHCOMPAT_PLAN'] else 'ship')",

@@ -29,7 +29,7 @@ with opened(Path.cwd().resolve()) as workspace:
     runs = []
     for _ in range(2):
         workspace.begin()
-        workspace.run([sys.executable, "-c", sys.argv[1]], os.environ, lambda _: False)
+        workspace.run([sys.executable, "-u", "-c", sys.argv[1]], os.environ, lambda _: False)
         folder = workspace.finish()
         runs.append([(folder / "output").read_text(), sorted(each.name for each in folder.glob("files/**/*.*"))])
     print(json.dumps([workspace.protection.name, runs]))
