@@ -21,6 +21,14 @@ WAITED_THEN_TOO = {
     "torch/tensor/factories.py:from_any_numbers.<locals>.call": "a constructor always read the tensors in its list",
     "torchvision/pixels.py:save_image": "the pixels always came to the host to be saved",
     "torchvision/pixels.py:normalize_grid.<locals>.call": "the range was always read",
+    "torch/scatter.py:_gather_csr": "the last pointer always gave the length of the result",
+    **dict.fromkeys(
+        (
+            f"torch/scatter.py:{name}"
+            for name in ("_extreme", "_segment_coo", "scatter_log_softmax", "scatter_logsumexp", "scatter_softmax")
+        ),
+        "without `dim_size`, the largest index always gave the length of the result",
+    ),
 }
 
 pytestmark = [

@@ -27,6 +27,7 @@ def become_nobody():
     private_mounts()
     cwd = os.getcwd()
     needed = [Path(path).resolve() for path in (sys.executable, sys.prefix, torchcompat.__file__, cwd, *sys.path)]
+    needed.append(Path(os.environ["TMPDIR"]).resolve())
     folders = sorted({folder for path in needed for folder in (path, *path.parents) if folder.is_dir()})
     for folder in folders:
         if not folder.stat().st_mode & 1:

@@ -175,9 +175,11 @@ def _segment_coo(
 
 
 def _segment_csr(reducers: Dict[str, Any], src: Tensor, indptr: Tensor, *, reduce: str = "sum") -> Tensor:
-    dim, index = indptr.dim() - 1, _index_of(indptr)
-    covered = src.narrow(dim, int(indptr.min()), index.size(0))
-    return _scatter(reducers, covered, index, dim, None, indptr.size(dim) - 1, reduce)
+    """What lies before the first pointer or after the last goes to two more segments, so that no value is read."""
+    dim, bounds = indptr.dim() - 1, _one_row(indptr)
+    starts = bounds.new_zeros(src.size(dim) + 1).index_add_(0, bounds, torch.ones_like(bounds))
+    segments = _scatter(reducers, src, starts.cumsum(0)[:-1], dim, None, len(bounds) + 1, reduce)
+    return segments.narrow(dim, 1, len(bounds) - 1).clone()
 
 
 def _gather_coo(src: Tensor, index: Tensor) -> Tensor:
@@ -187,12 +189,11 @@ def _gather_coo(src: Tensor, index: Tensor) -> Tensor:
 
 
 def _gather_csr(src: Tensor, indptr: Tensor) -> Tensor:
-    return src.index_select(indptr.dim() - 1, _index_of(indptr))
+    bounds = _one_row(indptr)
+    return src.index_select(indptr.dim() - 1, torch.repeat_interleave(bounds[1:] - bounds[:-1]))
 
 
-def _index_of(indptr: Tensor) -> Tensor:
-    """The segment of each element."""
+def _one_row(indptr: Tensor) -> Tensor:
     if indptr.numel() != indptr.size(-1):
         raise NotImplementedError("the stand-in for torch_scatter takes one row of pointers")
-    bounds = indptr.reshape(-1)
-    return torch.repeat_interleave(bounds[1:] - bounds[:-1])
+    return indptr.reshape(-1)
