@@ -106,9 +106,11 @@ class _Session:
         names = ", ".join(sorted(shims)) if len(shims) <= 3 else f"{len(shims)} shims"
         side = self._new._replace(shims=self._new.shims ^ shims)
         run = self._runner.run(f"today's torch with {names} switched", side, self._probe, self._most_seconds)
-        if self._judge(run).reason is Reason.RESULT:
+        judgement = self._judge(run)
+        if judgement.reason is Reason.RESULT and not self._repetition:
             self._repeat()
-        return run, self._judge(run)
+            judgement = self._judge(run)
+        return run, judgement
 
     def _on_same_data(self, replays: str) -> Outcome:
         label, probe = f"the reference again, to keep its {replays}", self._old_probe._replace(replays=replays)
