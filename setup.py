@@ -15,7 +15,7 @@ setup(
     license="MIT",
     license_files=["LICENSE"],
     packages=find_packages(include=["torchcompat", "torchcompat.*"]),
-    package_data={"torchcompat": ["py.typed"]},
+    package_data={"torchcompat": ["py.typed", "legacy/torch/include/*/*.h", "legacy/torch/include/*/*/*.h"]},
     python_requires=">=3.7",
     # Pre-releases count, so that pip leaves a source build such as 1.0.0a0+5860fa5 in place.
     install_requires=[
@@ -23,6 +23,7 @@ setup(
         "packaging",
         "importlib-metadata",
         "PyYAML",
+        "fissix",
         'tomli; python_version < "3.11"',
     ],
     extras_require={

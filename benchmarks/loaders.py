@@ -1,19 +1,20 @@
 """Batches a second of each old-style loader on torchcompat, as a ratio to torch's own DataLoader.
 
-    python benchmarks/loaders.py [--rounds N] [--batches N] [LOADER...]
+    python benchmarks/loaders.py [--seconds N] [--batches N] [LOADER...]
 
 Two workers load batches of 16 pairs of 48 and 192 px patches. An epoch of ours and one of torch's alternate, each
 timed with its start and its shutdown.
 """
 
 import argparse
-import statistics
+import functools
 import sys
 import tempfile
 import time
 from pathlib import Path
 
 import torch
+from pairs import pairs, show
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from matrix.loaders import LOADERS, change_imports, make_loader
@@ -50,27 +51,19 @@ def batches_a_second(loader):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("loaders", nargs="*", default=LOADERS, metavar="LOADER", help=", ".join(LOADERS))
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--seconds", type=float, default=30, help="for all the loaders together")
     parser.add_argument("--batches", type=int, default=300)
     options = parser.parse_args()
 
     dataset = Patches(options.batches * BATCH_SIZE)
     theirs = torch.utils.data.DataLoader(dataset, batch_size=BATCH_SIZE, shuffle=True, num_workers=2)
-    print(f"torch {torch.__version__}, {options.rounds} rounds of {options.batches} batches")
     with tempfile.TemporaryDirectory() as folder:
         change_imports(folder)
         for name in options.loaders:
             ours = make_loader(name, dataset, batch_size=BATCH_SIZE, shuffle=True)
-            rounds = []
-            for number in range(options.rounds):
-                order = (ours, theirs) if number % 2 else (theirs, ours)
-                rates = {loader: batches_a_second(loader) for loader in order}
-                rounds.append((rates[ours] / rates[theirs], rates[theirs]))
-            ratios, baseline = zip(*rounds)
-            print(
-                f"{name:<13} {statistics.median(ratios):.2f}x ({min(ratios):.2f} to {max(ratios):.2f})"
-                f"   torch: {statistics.median(baseline):.0f} batches/s"
-            )
+            measures = (functools.partial(batches_a_second, loader) for loader in (ours, theirs))
+            rates = pairs(*measures, options.seconds / len(options.loaders))
+            show(f"batches a second of the loader {name}, against `DataLoader`", [a / b for a, b in rates])
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
 """Run the tests on every minor release of torch, one environment at a time, and keep the results.
 
-    python matrix/sweep.py [--again] [--keep] [--cases] [RELEASE...]
+    python matrix/sweep.py [--again] [--keep] [--tests torch|cases|all] [RELEASE...]
 
 Stop it whenever you like: the next call goes on from the first release that has not passed on this source.
-Needs tox on PATH.
+Where tests failed and the package has not changed since, it runs only those. Needs tox on PATH.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from xml.etree import ElementTree
 CHECKOUT = Path(__file__).resolve().parent.parent
 RESULTS = CHECKOUT / "matrix" / "results.json"
 CASES = ["tests/test_cases.py", "tests/test_names.py"]
+SCOPES = {"torch": [*CASES, "-m", "not other_library"], "cases": CASES, "all": []}  # each holds the one before it
 VERSIONS = "import sys, torch; print(torch.__version__.split('+')[0], '{}.{}'.format(*sys.version_info))"
 
 
@@ -32,7 +33,8 @@ def environments():
     return {folder.name[len("torch") :]: folder for folder in folders}
 
 
-def try_release(folder, only_cases):
+def try_release(folder, scope, earlier):
+    """`earlier` is the result whose failures are to be run again, if any."""
     python = folder / "bin" / "python"
     # No cache: uv's would keep every wheel that deleting the environment is meant to free.
     if tox("run", "-e", folder.name, "--notest", env={**os.environ, "UV_NO_CACHE": "1"}).returncode:
@@ -43,15 +45,18 @@ def try_release(folder, only_cases):
     subprocess.run([python, "matrix/names.py"], cwd=CHECKOUT, check=True)
     with tempfile.TemporaryDirectory() as scratch:
         junit = Path(scratch, "junit.xml")
-        tests = ["-q", f"--junitxml={junit}", *(CASES if only_cases else ())]
+        tests = ["-q", f"--junitxml={junit}", "-o", f"cache_dir={folder}.pytest_cache", *SCOPES[scope]]
+        tests.append("--last-failed" if earlier else "--cache-clear")
         code = tox("run", "-e", folder.name, "--skip-pkg-install", "--", *tests).returncode
         counts = ElementTree.parse(junit).find("testsuite").attrib if junit.exists() else {}
     failed, skipped = int(counts.get("failures", 0)) + int(counts.get("errors", 0)), int(counts.get("skipped", 0))
     if code and not failed:
         return {"problem": "the tests did not finish"}
     torch, python_version = versions.stdout.split()
-    tally = {"passed": int(counts["tests"]) - failed - skipped, "failed": failed, "skipped": skipped}
-    scope = "cases" if only_cases else "all"
+    if int(counts["tests"]) > earlier.get("failed", 0):  # pytest runs all when it can't find those that failed
+        earlier = {}
+    passed = int(counts["tests"]) - failed - skipped + earlier.get("passed", 0)
+    tally = {"passed": passed, "failed": failed, "skipped": skipped + earlier.get("skipped", 0)}
     return {"torch": torch, "python": python_version, "commit": source_commit(), "tests": scope, **tally}
 
 
@@ -82,32 +87,34 @@ def as_numbers(release):
     return [int(number) for number in release.split(".")]
 
 
-def has_passed(result, only_cases):
-    return (
-        result.get("failed") == 0 and result["commit"] == source_commit() and (only_cases or result["tests"] == "all")
-    )
+def current_result(release, scope):
+    """That of a run on this source, of at least these tests."""
+    result, order = read_results().get(release, {}), list(SCOPES)
+    is_current = result.get("commit") == source_commit() and order.index(result["tests"]) >= order.index(scope)
+    return result if is_current else {}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("releases", nargs="*", metavar="RELEASE", help="such as 1.7 (default: all)")
-    parser.add_argument("--again", action="store_true", help="also run the releases that have passed")
+    parser.add_argument("--again", action="store_true", help="also run what has passed")
     parser.add_argument("--keep", action="store_true", help="keep the environments, which take 2 to 6 GB each")
-    parser.add_argument("--cases", action="store_true", help="run only the catalog's cases and the check of names")
+    parser.add_argument("--tests", choices=SCOPES, default="all", help="torch's cases, all cases, or the whole suite")
     options = parser.parse_args()
     folders = environments()
     for unknown in set(options.releases) - set(folders):
         parser.error(f"tox.ini has no environment for {unknown}")
     releases = options.releases or sorted(folders, key=as_numbers)
     for release in releases:
-        if options.again or not has_passed(read_results().get(release, {}), options.cases):
+        earlier = {} if options.again else current_result(release, options.tests)
+        if earlier.get("failed") != 0:
             was_there = folders[release].exists()
             try:
-                save(release, try_release(folders[release], options.cases))
+                save(release, try_release(folders[release], earlier.get("tests", options.tests), earlier))
             finally:
                 if not options.keep and not was_there:
                     shutil.rmtree(folders[release], ignore_errors=True)
-    return 0 if all(has_passed(read_results()[release], options.cases) for release in releases) else 1
+    return 0 if all(current_result(release, options.tests).get("failed") == 0 for release in releases) else 1
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
     python matrix/wine.py [--record] [PYTEST ARGUMENTS...]
 
 Needs wine (Debian's wine and wine64), micromamba and uv on PATH. The first call makes the environment, in
-$TORCHCOMPAT_WINE_DIR or ~/.cache/torchcompat/wine. `--record` keeps the result for docs/releases.md.
+$TORCHCOMPAT_WINE_DIR or ~/.cache/torchcompat/wine. `--record` keeps the result for docs/contributing/releases.md.
 """
 
 import json
@@ -34,7 +34,8 @@ def install_python():
 
 def install_packages():
     for_windows = ["--python-platform", "windows", "--python-version", PYTHON, "--only-binary", ":all:"]
-    wanted = [f"torch=={TORCH}", "packaging", "importlib-metadata", "-r", "tests/requirements.txt", "-c", STACK]
+    needs = ["packaging", "importlib-metadata", "fissix", "-r", "tests/requirements.txt"]
+    wanted = [f"torch=={TORCH}", *needs, "-c", STACK]
     subprocess.run(["uv", "pip", "install", "--quiet", "--target", PACKAGES, *for_windows, *wanted], check=True)
     (PACKAGES / "torchcompat.pth").write_text(on_drive_z(CHECKOUT))
 

@@ -1,6 +1,6 @@
 """Break a seeded sample of shims, one at a time, and count how many of the faults the no-harm cases catch.
 
-Run it from the checkout: ``python -m scripts.break_shims --seed 1``. docs/matrix.md has the method and the figure.
+Run it from the checkout: ``python -m scripts.break_shims --seed 1``. See docs/contributing/matrix.md.
 """
 
 import argparse

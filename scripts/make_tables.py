@@ -57,17 +57,18 @@ def releases():
         NOTICE.format("matrix/results.json and matrix/windows.json"),
         "# Results by release",
         "From [`matrix/sweep.py`](matrix.md#every-release), on Linux x86-64 without a GPU. *all* is the whole test\n"
-        "suite; *cases* is every record's cases and the check of removed names. A test is skipped where it needs a\n"
-        "GPU, or a later torch or Python. The commit is the last that had changed the package.",
+        "suite; *cases* is every record's cases and the check of removed names; *torch* leaves out the records of\n"
+        "libraries other than torch and torchvision. A test is skipped where it needs a GPU, or a later torch or\n"
+        "Python. The commit is the last that had changed the package.",
         table(("torch", "Python", "Commit", "Tests", "Result"), *rows),
         "## Windows",
-        "From [`matrix/wine.py`](windows.md#what-was-run), under Wine 8. Only these parts of the suite were run.",
+        "From [`matrix/wine.py`](wine.md), under Wine 8. Only these parts of the suite were run.",
         table(("torch", "Python", "Commit", "Arguments of pytest", "Result"), *under_wine()),
     ]
     return "\n\n".join(parts) + "\n"
 
 
-PAGES = {CHECKOUT / "docs" / "breaks.md": breaks, CHECKOUT / "docs" / "releases.md": releases}
+PAGES = {CHECKOUT / "docs/breaks.md": breaks, CHECKOUT / "docs/contributing/releases.md": releases}
 
 if __name__ == "__main__":
     for path, make in PAGES.items():

@@ -2,15 +2,19 @@
 
 import math
 import re
+import shutil
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
+from torchcompat.catalog import BREAKS
+
 FOLDER = Path(__file__).resolve().parent.parent / "matrix" / "cases"
 TOLERANCE = 2e-4  # cases print four decimals, and releases round differently in the last
 
 _DECIMAL = re.compile(r"(-?\d+\.\d+(?:e[-+]?\d+)?|-?\d+e[-+]\d+)")
+_LARGE_IMPORT = re.compile(r"^(import|from) (h5py|imageio|matplotlib|networkx|scipy|skimage)", re.MULTILINE)
 
 
 class Case(NamedTuple):
@@ -52,6 +56,12 @@ class Case(NamedTuple):
     def expected(self):
         return self.script.with_suffix(".out").read_text("utf-8")
 
+    def copy_to(self, folder):
+        """The script, in a project of its own. In the checkout, each run would search all of our files."""
+        return Path(
+            shutil.copytree(self.script.parent, folder / self.id, copy_function=shutil.copyfile), self.script.name
+        )
+
     def __str__(self):
         return f"{self.id}/{self.script.stem}"
 
@@ -61,8 +71,12 @@ def cases_of(break_id):
 
 
 def parameter(value, cases):
-    """A test's parameter, marked slow if one of its cases names libraries."""
-    return pytest.param(value, marks=[pytest.mark.slow] * any(case.libraries for case in cases), id=str(value))
+    """A test's parameter, marked slow if one of its cases names libraries, or imports a large one."""
+    is_slow = any(case.libraries or _LARGE_IMPORT.search(case.script.read_text("utf-8")) for case in cases)
+    is_other = any(BREAKS[case.id].library not in ("torch", "torchvision") for case in cases)
+    return pytest.param(
+        value, marks=[pytest.mark.slow] * is_slow + [pytest.mark.other_library] * is_other, id=str(value)
+    )
 
 
 def differences(printed, expected):

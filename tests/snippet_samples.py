@@ -17,6 +17,7 @@ MODULES = """
 """
 IMPORTS = """
 import argparse, collections, configparser, copy, importlib.util, inspect, io, json, math, os, packaging.version
+import scipy.ndimage, scipy.sparse, skimage.io, sklearn.metrics
 import random, time, torchcompat.dataloader, torchcompat.tensors, unittest
 from networkx.readwrite import json_graph
 from scipy import linalg, stats
@@ -128,6 +129,7 @@ _POINTS = {"features": "np.random.rand(40, 2)"}
 _LABELS = {"labels": "[0, 1, 1]", "clusters": "[1, 0, 0]", "scores": "[0.2, 0.4, 0.9]"}
 # The records whose snippets mean something else by a name.
 OTHER_SAMPLES = {
+    **{f"opencv-{sign}-angle": {"outline": "np.array([[0, 0], [4, 3], [1, 7]])"} for sign in ("negative", "positive")},
     "adagrad-state": {"optimizer": "Adagrad([torch.ones(1)])", "state": "Adagrad([torch.ones(1)]).state_dict()"},
     "allclose-shapes": {"batch": "torch.ones(2, 3)", "row": "torch.ones(3)"},
     "apex": {"batch": "torch.ones(4)", "model": "lambda batch: nn.Linear(4, 1)(batch).sum()"},
@@ -258,6 +260,7 @@ OTHER_SAMPLES = {
     },
     "torchtext-field": {"examples": "['a']", "pad_and_number": "list"},
     "torchvision-affine-center": _PICTURE,
+    "torchvision-crop-order": _PICTURE,
     "torchvision-empty-class": {"root": "os.makedirs('pictures/none', exist_ok=True) or 'pictures'"},
     "torchvision-float-image": {"depth": "torch.ones(1, 2, 2)"},
     "torchvision-gamma": _PICTURE,

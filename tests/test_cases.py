@@ -56,13 +56,14 @@ def test_shim_gives_back_what_the_old_release_printed(shim, zygote, tmp_path_fac
     broken, reported = [], set()
     for case in runnable_cases(record):
         report = tmp_path_factory.mktemp("report") / "report.json"
-        run = zygote.run(*case.flags, "--report", report, case.script, cwd=tmp_path_factory.mktemp("with"))
+        script = case.copy_to(tmp_path_factory.mktemp("project"))
+        run = zygote.run(*case.flags, "--report", report, script, cwd=tmp_path_factory.mktemp("with"))
         assert run.returncode == 0, f"{case}\n{run.stderr}"
         assert not differences(run.stdout, case.expected), case
         reported.update(effect["id"] for effect in json.loads(report.read_text())["effects"])
 
         flags = [flag for flag in case.flags if flag != f"--{shim}"]
-        run = zygote.run(*flags, "--without", shim, "--quiet", case.script, cwd=tmp_path_factory.mktemp("without"))
+        run = zygote.run(*flags, "--without", shim, "--quiet", script, cwd=tmp_path_factory.mktemp("without"))
         if run.returncode:
             assert is_explained(record, run), f"{case} dies of an error that the record lacks\n{run.stderr}"
         if run.returncode or differences(run.stdout, case.expected):
@@ -76,11 +77,14 @@ def test_shim_gives_back_what_the_old_release_printed(shim, zygote, tmp_path_fac
 
 
 @pytest.mark.parametrize("shim", [parameter(shim, cases_of(shim)) for shim in EXPLAINED])
-def test_explained_break_is_not_hidden(shim, zygote, tmp_path):
+def test_explained_break_is_not_hidden(shim, zygote, tmp_path, tmp_path_factory):
     record = BREAKS[shim]
     broken = []
     for case in runnable_cases(record):
-        run = zygote.run(*case.flags, "--quiet", case.script, cwd=tmp_path)
+        script = case.copy_to(tmp_path_factory.mktemp("project"))
+        run = zygote.run(*case.flags, *["--quiet"] * (not record.is_only_named), script, cwd=tmp_path)
+        if record.is_only_named:
+            assert bool(re.search(rf"not as it was \(.*\.py:\d+\): .*\({shim}\)", run.stderr)) == is_needed(record)
         if run.returncode:
             assert is_explained(record, run), f"{case} dies of an error that the record lacks\n{run.stderr}"
         if run.returncode or (case.script.with_suffix(".out").exists() and differences(run.stdout, case.expected)):

@@ -15,7 +15,7 @@ from tests.runtime.projects import printed
 from tests.snippet_samples import NOT_RUN
 from torchcompat import dataloader, lr_scheduler, tensors, versions
 from torchcompat.catalog import BREAKS, RECORDS
-from torchcompat.catalog.record import Kind
+from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Missing, MissingModule
 from torchcompat.libraries import LIBRARIES
 from torchcompat.runtime.shims.shim import Shim, is_needed
@@ -65,11 +65,14 @@ def has_library_of(use):
 
 def test_an_emulated_break_has_an_implementation_and_an_explained_one_has_none():
     assert [record.id for record in RECORDS if record.kind is not Kind.EXPLAINED and not record.rules] == []
-    assert [record.id for record in RECORDS if record.kind is Kind.EXPLAINED and any(r.use for r in record.rules)] == []
+    explained = [record for record in RECORDS if record.kind is Kind.EXPLAINED]
+    assert [record.id for record in explained if any(rule.use for rule in record.rules) != record.is_only_named] == []
 
 
 def test_a_silent_break_of_another_library_can_be_dated():
     silent = [record for record in RECORDS if record.kind is Kind.SILENT and record.library != "torch"]
+    silent += [record for record in RECORDS if record.is_only_named]
+    silent = [record for record in silent if not record.is_for_python2]  # which has evidence of its own
     assert [record.id for record in silent if record.since not in LIBRARIES[record.library].torch_of] == []
 
 
@@ -101,3 +104,8 @@ def test_the_advice_of_each_record_runs(zygote, tmp_path):
     errors = json.loads(printed(zygote.python(Path(__file__).with_name("snippets.py"), cwd=tmp_path))[-1])
     assert {name: error for name, error in errors.items() if name not in NOT_RUN} == {}
     assert [name for name in NOT_RUN if name not in errors and NOT_RUN[name] != "needs a GPU"] == []
+
+
+def test_no_record_has_a_class_that_the_snapshot_would_lose():
+    assert Break.__subclasses__() == []
+    assert BREAKS["version-tests"].torch_since == versions.NEWEST_TORCH

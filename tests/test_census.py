@@ -10,6 +10,7 @@ from matrix.census import acceptance, inputs, outcomes
 from matrix.census.acceptance import Difference
 from matrix.census.comparison import compare
 from matrix.census.isolation import Guard
+from matrix.record import is_written_for
 from torchcompat.versions import at_least
 
 RELEASES = ("1.0", "1.1", "1.2", "1.7")
@@ -40,6 +41,13 @@ def test_comparison_names_all_that_differs(new, result):
 def test_bool_stands_for_uint8_only_where_comparisons_gave_bytes():
     old, new = outcome("torch.uint8", values=(0, 1)), outcome("torch.bool", values=(False, True))
     assert [bool(compare("x > 0", old, new, release)) for release in ("1.1", "1.2")] == [False, True]
+
+
+def test_uninitialised_memory_is_compared_by_type_and_shape_alone():
+    old, new = (outcome(values=values, inputs=[("torch.bool", (2,), values)]) for values in ([1, 1], [0, 1]))
+    assert compare("torch.empty(2, out=x)", old, new, "1.2") == ""
+    assert compare("torch.empty(2)", old, outcome(shape=(1, 2), inputs=old["inputs"]), "1.2")
+    assert compare("torch.ones(2, out=x)", old, new, "1.2")
 
 
 def test_only_a_decomposition_may_change_signs():
@@ -122,3 +130,20 @@ def test_a_call_that_kills_its_process_is_an_error_and_the_rest_go_on():
         return guard.make(call, lambda: os.kill(os.getpid(), signal.SIGKILL) if call == "fatal" else call, 60)
 
     assert list(guard.map(work, ["a", "fatal", "b"])) == ["a", {"error": "killed by signal 9"}, "b"]
+
+
+def test_what_is_accepted_against_1_0_is_accepted_against_earlier_releases():
+    assert not judged(outcome(values=(1.0, 3.0)), "0.4.0")[0]
+    assert judged(outcome(values=(1.0, 3.1)), "0.4.0")[0]
+
+
+def test_only_0_3_may_have_a_dimension_for_one_element():
+    old, new = outcome(shape=(1,), values=(1.0,)), outcome(shape=(), values=(1.0,))
+    assert [bool(compare("x.sum()", old, new, release)) for release in ("0.3.1", "0.4.0")] == [False, True]
+
+
+def test_the_recorder_tells_patch_releases_apart(tmp_path):
+    case = tmp_path / "case.py"
+    for named, versions in {"0.4": ["0.4.0", "0.4.1"], "0.4.0": ["0.4.0"], "1.1": ["1.1.0+cpu"]}.items():
+        case.write_text(f"# written for torch {named}\n")
+        assert [one for one in ("0.4.0", "0.4.1", "1.1.0+cpu", "1.13.1") if is_written_for(case, one)] == versions

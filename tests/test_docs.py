@@ -8,10 +8,19 @@ def test_generated_pages_are_current():
     assert not stale, "run `python -m scripts.make_tables`"
 
 
-def test_links_lead_somewhere_and_the_readme_lists_every_page():
-    pages = sorted((CHECKOUT / "docs").glob("*.md"))
-    for page in [*pages, CHECKOUT / "README.md"]:
-        for target in re.findall(r"\]\((?!https?:)([\w./-]+\.\w+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
-    readme = (CHECKOUT / "README.md").read_text("utf-8")
-    assert [page.name for page in pages if f"docs/{page.name}" not in readme] == []
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {"", *(re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings)}
+
+
+def test_links_lead_somewhere_and_to_every_page():
+    pages = {*(CHECKOUT / "docs").rglob("*.md")}
+    linked, broken = set(), []
+    for page in [*pages, *CHECKOUT.glob("*.md")]:
+        for path, anchor in re.findall(r"\]\((?!https?:)([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
+            target = (page.parent / (path or page.name)).resolve()
+            linked.add(target)
+            if (path or anchor) and not (target.exists() and (not anchor or anchor in anchors(target))):
+                broken.append(f"{page.name} links to {path}#{anchor}")
+    assert not broken
+    assert pages <= linked

@@ -12,6 +12,7 @@ LAYERS = """
     cli
     verify installing
     requirements
+    extensions
     __init__ old
     fixing
     runtime
@@ -27,8 +28,8 @@ LAYERS = """
     tensors
     versions effects
     context
-    frames
-    _public _typing distributions errors folders libraries scratch
+    cache frames
+    _gc _public _typing distributions errors folders libraries scratch
 """
 LEVELS = {part: level for level, line in enumerate(LAYERS.splitlines()) for part in line.split()}
 MAY_IMPORT_TORCH_AT_ONCE = ("legacy", "dataloader", "lr_scheduler", "tensors", "trace")

@@ -69,7 +69,7 @@ def test_it_imports_no_library_itself():
     subprocess.run([sys.executable, "-c", code], cwd=str(CHECKOUT), check=True)
 
 
-@pytest.mark.parametrize("flags", [None, ["--written-for", "0.2"]], ids=["python", "run"])
+@pytest.mark.parametrize("flags", [None, ["--written-for", "1.0"]], ids=["python", "run"])
 def test_each_object_has_its_own_version(flags, zygote, tmp_path):
     start = "import torch\nfrom torchcompat.old import Old\n"
     make = "Old('version-tests', 'reduction-number', written_for={!r})".format
@@ -115,4 +115,6 @@ def test_a_module_that_asks_for_the_version_has_a_record_that_says_so():
     told = {rule.use.partition(":")[0] for record in BREAKS.values() if record.reads_version for rule in record.rules}
     files = (path for path in (CHECKOUT / "torchcompat/legacy").rglob("[!_]*.py"))
     asking = [path for path in files if "context.written_for()" in path.read_text("utf-8")]
-    assert asking and {".".join(path.relative_to(CHECKOUT).with_suffix("").parts) for path in asking} <= told
+    names = [".".join(path.relative_to(CHECKOUT).with_suffix("").parts) for path in asking]
+    assert names
+    assert [name for name in names if not {name, name.rpartition(".")[0]} & told] == []  # a stand-in may be a package

@@ -7,7 +7,7 @@ import sys
 from typing import Any, Optional, Sequence, Tuple
 
 __all__ = ["__version__", "install"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 def install(

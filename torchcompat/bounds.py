@@ -41,10 +41,9 @@ def tightest(bounds: Iterable[Bound]) -> Dict[str, Bound]:
     return {bound.record.library: bound for bound in sorted(bounds, key=lambda bound: bound.limit, reverse=True)}
 
 
-def warnings(start: Path, root: Path, ids: AbstractSet[str]) -> Iterator[str]:
+def warnings(code: Code, files: List[Path], ids: AbstractSet[str]) -> Iterator[str]:
     """A line for each library that is installed in a release beyond its bound."""
-    code = Code(start, None, root)
-    for library, bound in tightest(met(code, code.files, ids)).items():
+    for library, bound in tightest(met(code, files, ids)).items():
         record, found = bound.record, versions.installed(library)
         if found and found >= bound.limit:
             name = next(filter(versions.installed, LIBRARIES[library].variants), library)

@@ -15,18 +15,25 @@ class Context:
         self.plan: Any = None  # the `Plan` of `run` or `install`; None under plain Python
         self.options: Any = None  # the `Options` of the call of `install` that made that plan
         self.project: Any = None  # the `Project` of that plan
+        self.fixed_project: Any = None  # the `Project` of the files that have an `Old`
         self.versions = Versions()
         self.listeners: List[Callable[[str], None]] = []  # called with the id of each shim that takes effect
-        self.advice: Dict[str, None] = {}  # lines to show if the run fails, in order and each once
+        self.note_inexact: Optional[Callable[[str], None]] = None  # puts a line into the run's summary
+        self.diagnose: Callable[[BaseException], List[str]] = lambda error: []  # see `runtime.diagnosis`
         self.stop: Callable[[Exception], None] = lambda error: None  # ends the run; see `runtime.stopping`
         self.installed: Set[str] = set()  # the shims whose process-wide rules are in place
         self.restored_names: Dict[str, Any] = {}  # the stand-ins that modules have handed out, by dotted name
         self.patched_members: Dict[str, List[Any]] = {}  # the shims on each constructor or `forward`
 
     @property
+    def is_plain(self) -> bool:
+        """Whether no run has chosen the shims, so that fixed code must bring its own."""
+        return not self.plan or self.plan.is_plain
+
+    @property
     def run_folder(self) -> str:
         """A private folder that all processes of the run share, until it ends; "" if there is none."""
-        return self.plan.journal if self.plan else ""
+        return "" if self.is_plain else self.plan.journal
 
 
 class Versions:

@@ -72,8 +72,7 @@ _BUILD = "is compiled against one torch, with CUDA's compiler"
 _NOT_ON_PYPI = "is not on PyPI under this name; install it from its authors' repository, {}"
 # What no line of a requirements file can bring, and what to do instead.
 UNAVAILABLE = {
-    "apex": "is NVIDIA's, and must be built from github.com/NVIDIA/apex (PyPI's `apex` is another thing). Better, turn "
-    "the project's mixed precision off, or use torch.amp and torch.nn.SyncBatchNorm",
+    "apex": "is NVIDIA's, and PyPI's `apex` is another thing. It is not needed: `run` has a stand-in",
     "baselines": "needs TensorFlow 1; stable-baselines3 has its wrappers",
     "caffe": "has no release for today's Python; it is usually needed only to convert weights",
     "caffe2": "was part of torch, and is gone; it is usually needed only to convert or export weights",
@@ -86,6 +85,7 @@ UNAVAILABLE = {
     "mujoco_py": "must be built against MuJoCo 2.1, with Cython<3; `mujoco` is its successor",
     "panopticapi": _NOT_ON_PYPI.format("github.com/cocodataset/panopticapi"),
     "pytorch3d": f"{_BUILD}, from github.com/facebookresearch/pytorch3d",
+    "tensorboard_logger": "is not needed: it cannot be imported beside today's protobuf, and `run` has a stand-in",
     "theano": "does not work with today's Python and numpy; use the project's own old environment",
     "torch_scatter": "is not needed: `run` has a stand-in in plain torch",
     **{

@@ -41,15 +41,15 @@ def note(break_id: str) -> None:
         listener(break_id)
 
 
-def advise(text: str) -> None:
-    """Leave a line for the user, to be shown only if the run fails."""
-    context.current.advice[text] = None
-
-
 def refuse(error: Refusal) -> NoReturn:
     """Raise `error` so that the project cannot catch it and carry on."""
     context.current.stop(error)
     raise error
+
+
+def note_inexact(message: str) -> None:
+    """Name in the summary a difference that no shim undoes. Unlike a warning, it comes once and cannot be filtered."""
+    (context.current.note_inexact or warn_inexact)(message)
 
 
 def warn_inexact(message: str) -> None:

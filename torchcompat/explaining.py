@@ -3,7 +3,7 @@
 import functools
 import re
 import textwrap
-from typing import AbstractSet, Dict, List, Optional, Tuple
+from typing import Dict, List, NamedTuple, Optional, Tuple
 
 from torchcompat.catalog import BREAKS, rules
 from torchcompat.catalog.record import Break, Kind
@@ -19,43 +19,54 @@ _WIDTH = 100
 _compile = functools.lru_cache(maxsize=None)(re.compile)  # the catalog has more patterns than `re` keeps
 
 
-def explain(text: str, on: AbstractSet[str] = frozenset()) -> str:
-    """All that is known of an error or a traceback, or "". `on` are the shims that were on when it came."""
-    records = recognise(text, on)
-    causes = [describe(record, record.id in on) for record in records]
-    if len(causes) < 2:
-        return "".join(causes) or explain_missing(text)
-    numbered = "\n\n\n".join(f"{number}. {cause}" for number, cause in enumerate(causes, 1))
-    return f"It can have {len(causes)} causes, the likeliest first.\n\n{numbered}"
+class Cause(NamedTuple):
+    record: Break
+    is_on_a_line: bool  # of the traceback, as `check` finds it
+    has_signs: Optional[bool]  # see `_has_signs`
 
 
-def recognise(text: str, on: AbstractSet[str] = frozenset()) -> List[Break]:
-    """The breaks that can have caused the error in `text`, the likeliest first.
+def explain(text: str) -> str:
+    """All that is known of an error, a warning or a traceback, or ""."""
+    described = list(map(describe, recognise(text)))
+    if len(described) < 2:
+        return "".join(described) or explain_missing(text)
+    numbered = "\n\n\n".join(f"{number}. {cause}" for number, cause in enumerate(described, 1))
+    return f"It can have {len(described)} causes, the likeliest first.\n\n{numbered}"
+
+
+def recognise(text: str) -> List[Break]:
+    return [cause.record for cause in causes(text)]
+
+
+def causes(text: str) -> List[Cause]:
+    """The breaks that can have caused the error or warning in `text`, the likeliest first.
 
     The text may have been wrapped, quoted or coloured on its way here.
     """
     text = _NOISE.sub("", text)
     lines = [line.lstrip("> ") for line in text.translate(_STRAIGHT_QUOTES).splitlines()]
     spaced = " ".join(" ".join(lines).split())
-    records = [record for record in BREAKS.values() if any(_appears(error, text, spaced) for error in record.errors)]
-    if not records:
+
+    def any_appears(patterns: Tuple[str, ...]) -> bool:
+        return any(_appears(pattern, text, spaced) for pattern in patterns)
+
+    failed = [record for record in BREAKS.values() if any_appears(record.errors)]
+    warned = [record for record in BREAKS.values() if any_appears(record.warnings)]
+    if not (failed or warned):
         return []
     code = Crashed(text)
-    if code.is_whole:
-        # A record that states no signs may be met in ways that its rules don't list, so it only yields to another.
-        possible = [record for record in records if _has_signs(record, code) is not False]
-        records = possible or [record for record in records if not record.signs]
-    shown = _shown_by_source(records, code) if records[1:] else {}
+    failed = [record for record in failed if not code.is_whole or _has_signs(record, code) is not False]
+    shown = _shown_by_source(failed, code)
 
     def likelihood(record: Break) -> Tuple[int, ...]:
-        # A shim that was on would have prevented its error. A longer match is a more particular one.
         matches = (re.search(error, spaced) for error in record.errors)
-        length = max((len(match.group()) for match in matches if match), default=0)
+        length = max((len(match.group()) for match in matches if match), default=0)  # longer is more particular
         signs = {True: 2, None: 1, False: 0}[_has_signs(record, code)]
         is_general = not record.rules and record.since == "0"
-        return record.id not in on, shown.get(record.id, 0), signs, length, is_general
+        return shown.get(record.id, 0), signs, length, is_general
 
-    return sorted(records, key=likelihood, reverse=True)
+    records = [*sorted(failed, key=likelihood, reverse=True), *(record for record in warned if record not in failed)]
+    return [Cause(record, shown.get(record.id) == 2, _has_signs(record, code)) for record in records]
 
 
 def _appears(error: str, text: str, spaced: str) -> bool:
@@ -70,7 +81,8 @@ def _has_signs(record: Break, code: Crashed) -> Optional[bool]:
     signs = set(record.signs)
     if not signs and all(isinstance(rule, _NAMED) or getattr(rule, "direct", False) for rule in record.rules):
         signs = {rule.target.rpartition(".")[2] for rule in record.rules}
-    return bool(signs & code.words) if signs else None
+    is_spelled = signs and not any(sign.startswith("__") for sign in signs)
+    return bool(signs & code.words) if is_spelled else None
 
 
 def _shown_by_source(records: List[Break], code: Crashed) -> Dict[str, int]:
@@ -89,35 +101,34 @@ def when(record: Break) -> str:
     return f"{record.library} {record.since}{'' if record.measured else ' (not measured)'}"
 
 
-def describe(record: Break, is_on: bool = False) -> str:
-    """`is_on` says that the error came although the shim was on, so that `run` is no advice."""
+def describe(record: Break) -> str:
     return "\n\n".join(
         [
             f"{record.id}: {record.summary}\nSince: {when(record)}" + (record.link and f"\nUpstream: {record.link}"),
             _paragraph(record.explanation),
             f"Before:\n{textwrap.indent(record.before.strip(), '    ')}",
             f"After:\n{textwrap.indent(record.after.strip(), '    ')}",
-            _paragraph(f"Cure: {_cure(record, is_on)}"),
+            _paragraph(f"Cure: {_cure(record)}"),
         ]
     )
 
 
-def _cure(record: Break, is_on: bool) -> str:
+def install_command(record: Break) -> str:
+    return "pip install " + " ".join(f'"{pin}"' for pin in record.pins)
+
+
+def _cure(record: Break) -> str:
     if record.pins:
-        pins = " ".join(f'"{pin}"' for pin in record.pins)
-        return f"`pip install {pins}` needs no edit. `torchcompat requirements` lists it with all else that is needed."
+        return f"`{install_command(record)}` needs no edit. `torchcompat setup` installs that too."
     if record.kind is Kind.EXPLAINED:
         return "edit the code as shown. `torchcompat run` does not hide this one."
-    if is_on:
-        return (
-            "edit the code as shown. The shim was on but did not cover this; if the line is in a package "
-            "outside the project, add `--root PACKAGE`."
-        )
     if record.kind is Kind.OPTIONAL:
         return f"`torchcompat run --{record.id} SCRIPT`."
+    if record.is_for_python2:
+        return "if the code is for Python 2, `torchcompat run --with python2 SCRIPT` needs no edit."
     flag = " --written-for VERSION" if record.kind is Kind.SILENT else ""
-    cure = f"`torchcompat run{flag} SCRIPT` needs no edit; `torchcompat check{flag}` says whether `fix` can make one."
-    later = f" For code that is known to be later than the change, the shim needs `--with {record.id}`."
+    cure = f"`torchcompat run{flag} SCRIPT` needs no edit; `torchcompat fix{flag} --run SCRIPT` makes one."
+    later = f" For code that is known to be later than the change, the shim needs `--with {record.switch}`."
     return cure + later * (record.kind is Kind.LOUD and record.since != "0")
 
 

@@ -7,6 +7,8 @@ from typing import Callable, Iterator, Optional
 
 from torchcompat.folders import OWN_PACKAGE
 
+# Before Python 3.13, this is whose frame lies between a deprecated function of torch and its caller.
+DECORATORS = "typing_extensions"
 _OWN_FILES = tuple(os.path.join(folder, "") for folder in OWN_PACKAGE)
 
 
@@ -27,5 +29,10 @@ def caller(where: Callable[[FrameType], object] = bool) -> Optional[FrameType]:
 
 
 def package_of(frame: Optional[FrameType]) -> str:
-    """The top-level package whose code is running in `frame`."""
-    return str(frame.f_globals.get("__name__")).partition(".")[0] if frame else ""
+    """The top-level package whose code is running in `frame`, be it imported or started with `-m`."""
+    if not frame:
+        return ""
+    name = frame.f_globals.get("__name__")
+    if name == "__main__":
+        name = frame.f_globals.get("__package__") or name
+    return str(name).partition(".")[0]

@@ -25,6 +25,7 @@ from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.runtime import stopping
 from torchcompat.runtime.shims import members
+from torchcompat.runtime.shims.python2 import Python2
 from torchcompat.runtime.shims.wiring import LocalShims, ProcessShims
 from torchcompat.runtime.shims.wrapped import unwrapped
 from torchcompat.source.forms import FUNCTION_NAMES
@@ -43,7 +44,7 @@ def _operator(sign: str) -> Callable[..., Any]:
     return operate
 
 
-class Old:
+class Old(Python2):
     """The old behaviour of the breaks with these ids; `torchcompat explain` lists them.
 
     Names that are gone come back for the whole process, and changed constructors and `forward` methods behave as they
@@ -69,7 +70,7 @@ class Old:
             run.versions.set(file, written_for)
         if not _fixed.contains(file or os.curdir):
             _fixed.add(str(find_root(Path(file))))
-        if libraries and not run.plan:
+        if libraries and run.is_plain:
             from torchcompat.runtime import library_shims  # slow to import
 
             library_shims.install(libraries, file, written_for, _fixed)
@@ -78,6 +79,7 @@ class Old:
         if not run.plan and any(BREAKS[name].can_refuse for name in new):
             stopping.install(os.getpid())
         members.rebind(namespace)
+        super().__init__(ids, namespace)
         # `run` does not look inside this object, so its shims are applied here, once, along with the file's own.
         self._shims = LocalShims({*ids, *(run.plan.shims if run.plan else ())}, _fixed, written_for)
         self._shims.install()
@@ -107,6 +109,9 @@ class Old:
     invert, neg = _operator("~"), _operator("neg")
     lt, le, gt, ge, eq, ne = map(_operator, ("<", "<=", ">", ">=", "==", "!="))
 
+    def _operate(self, name: str, left: Any, right: Any) -> Any:
+        return getattr(self, name)(left, right)
+
     def _swapped(self, value: Any) -> Any:
         swaps = (self._shims.names.swap(name, value) for name in self._shims.names.names)
         return next((swapped for swapped in swaps if swapped is not value), value)
@@ -133,4 +138,4 @@ class _View:
         return old._swapped(holder)(*args, **kwargs)  # `torch.fft` was a function, and is a module
 
 
-_fixed = Project([])  # the roots of all files that have an `Old`
+_fixed = context.current.fixed_project = Project([])  # the roots of all files that have an `Old`

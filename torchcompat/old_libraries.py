@@ -71,7 +71,7 @@ def installed(folders: Optional[Iterable[str]] = None) -> Dict[str, Installed]:
     found: Dict[str, Installed] = {}
     for folder in sys.path if folders is None else folders:
         with suppress(OSError):
-            for entry in os.listdir(folder):
+            for entry in (entry for entry in os.listdir(folder) if entry.endswith("-info")):
                 parts = re.fullmatch(r"([^-]+)-(\d[^-]*)(-py.*)?\.(dist|egg)-info", entry)
                 if parts:
                     name = distributions.normalised(parts[1])
@@ -117,6 +117,20 @@ def find(start: Path, root: Path, written_for: Optional[str], current: Container
                 f"{library} may crash or give other results, since {pin.says}; `torchcompat setup` installs that"
             )
     return Found(old, warnings)
+
+
+def too_new(modules: Iterable[str], written_for: Optional[str], old: Container[str] = ()) -> List[Installed]:
+    """The frameworks behind these modules that `setup` would replace by a release of the project's time."""
+    last_year = int(timeline.first_day(written_for or NEWEST_TORCH)[:4]) + _YEARS_OF_SUPPORT
+    if last_year >= int(timeline.first_day(NEWEST_TORCH)[:4]):
+        return []
+    wanted = {distributions.BY_MODULE.get(module) for module in modules} - {None}
+    return [
+        library
+        for name, library in installed().items()
+        if distributions.by_declared_name(name) in wanted and distributions.is_dated(name) and name not in old
+        if not (library.metadata / RELEASED).exists() and (_year(library) or last_year + 1) > last_year
+    ]
 
 
 def _imported(code: Code, candidates: Mapping[str, Installed]) -> List[str]:

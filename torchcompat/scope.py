@@ -3,10 +3,10 @@
 import functools
 import os
 from pathlib import Path
-from typing import FrozenSet, Iterator, NamedTuple, Optional, Sequence, Tuple
+from typing import Dict, FrozenSet, Iterable, Iterator, List, NamedTuple, Optional, Sequence, Tuple
 
 from torchcompat import old_libraries, settings
-from torchcompat.catalog import BREAKS
+from torchcompat.catalog import BREAKS, PYTHON2
 from torchcompat.catalog.record import Kind
 from torchcompat.dating.declared import claims
 from torchcompat.errors import UsageError
@@ -17,11 +17,14 @@ from torchcompat.source.project import python_files
 from torchcompat.source.reading import Source
 from torchcompat.source.text import folders_up
 
-_LOUD = frozenset(record.id for record in BREAKS.values() if record.kind is Kind.LOUD)
+# Of Python 2's, those that are worth a finding in any project.
+_LOUD = frozenset(record.id for record in BREAKS.values() if record.kind is Kind.LOUD) - PYTHON2
+_LOUD |= {"python2-syntax", "python2-names"}
 
 
 class FileSettings(NamedTuple):
     root: Path
+    start: Path  # the folder or notebook that was dated
     written_for: Optional[str]
     origin: str  # which torch the project was written for, and how that is known
     ids: FrozenSet[str]  # the breaks to look for
@@ -29,16 +32,24 @@ class FileSettings(NamedTuple):
     outgrown: FrozenSet[str]  # the loud breaks whose shims are off, since the project is later than their errors
     libraries: Sequence[old_libraries.Installed] = ()  # the old ones, which go back in time with the project
 
+    @property
+    def is_python2(self) -> bool:
+        return "python2-syntax" in self.ids
+
     def search(self, source: Source) -> Search:
         """What `check` and `fix` have to say of a file."""
         return Search(source, self.ids | VISIBLE_FLAGS, self.written_for, self.outgrown)
 
 
-def files_in_scope(paths: Sequence[str], written_for: Optional[str]) -> Iterator[Tuple[Path, FileSettings]]:
-    """Each file, with the settings that `run` would find for the path that it came under."""
+def require_paths(paths: Sequence[str]) -> None:
     for name in paths:
         if not os.path.exists(name):
             raise UsageError(f"{name}: no such file or folder")
+
+
+def files_in_scope(paths: Sequence[str], written_for: Optional[str]) -> Iterator[Tuple[Path, FileSettings]]:
+    """Each file, with the settings that `run` would find for the path that it came under."""
+    require_paths(paths)
 
     @functools.lru_cache(maxsize=None)
     def scope_of(start: Path) -> FileSettings:
@@ -65,9 +76,24 @@ def files_in_scope(paths: Sequence[str], written_for: Optional[str]) -> Iterator
             yield file, scope
 
 
+def origins(scopes: Iterable[FileSettings]) -> List[str]:
+    """The version line of the outermost folder, and one for each other version, with the paths that have it."""
+    by_version: Dict[Optional[str], Dict[Path, str]] = {}
+    for scope in sorted(scopes, key=lambda scope: (scope.start.suffix == ".ipynb", len(scope.start.parts))):
+        by_version.setdefault(scope.written_for, {})[scope.start] = scope.origin
+    lines: List[str] = []
+    for starts in by_version.values():
+        (start, origin), *others = starts.items()
+        more = f" and {len(others)} more" if others else ""
+        lines.append(f"{start}{more}: {origin}" if lines else origin)
+    return lines
+
+
 def _scope(start: Path, found: settings.Settings) -> FileSettings:
     explained = {record.id for record in BREAKS.values() if record.kind is Kind.EXPLAINED and not record.pins}
     ids = found.shims | explained | found.bounds | found.undecided
+    if "python2-syntax" not in ids:
+        ids -= PYTHON2 - found.shims
     libraries = old_libraries.find(start, found.root, found.written_for, found.current)
     origin, outgrown = found.origin + libraries.announcement, _LOUD - ids - found.unwanted
-    return FileSettings(found.root, found.written_for, origin, ids, found.undecided, outgrown, libraries.old)
+    return FileSettings(found.root, start, found.written_for, origin, ids, found.undecided, outgrown, libraries.old)

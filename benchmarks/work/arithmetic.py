@@ -8,28 +8,28 @@ class Box:
 
 def provable():
     total = 0
-    for i in range(1_000_000):
+    for i in range(100_000):
         total += i * 2 / 3 - i // 7
 
 
-def variables(numbers=range(1_000_000)):
+def variables(numbers=range(100_000)):
     total = 0
     for i in numbers:
         total += i * 2 / 3 - i // 7
 
 
-def items(rows=((5, 9),) * 1_000_000):
+def items(rows=((5, 9),) * 100_000):
     total = 0
     for row in rows:
         total += row[0] * 2 / 3 - row[1] // 7
 
 
 def attributes():
-    for box in [Box()] * 1_000_000:
+    for box in [Box()] * 100_000:
         box.total += (box.right - box.left) * box.right / 2
 
 
-def calls(numbers=range(500_000)):
+def calls(numbers=range(50_000)):
     total = 0
     for i in numbers:
         total += abs(i) * min(i, 3) - max(i, 5) / 2
@@ -49,23 +49,23 @@ def _append(whole, parts):
 
 
 def text():
-    for _ in range(200):
+    for _ in range(20):
         _append("", ["word "] * 8_000)
 
 
 def ten_times_the_text():
-    for _ in range(20):
+    for _ in range(2):
         _append("", ["word "] * 80_000)
 
 
 def lists():
-    for _ in range(20):
+    for _ in range(2):
         _append([], [[1]] * 80_000)
 
 
 def list_methods():
     box = Box()
-    for _ in range(20):
+    for _ in range(2):
         rows, box.rows = [], []
         for row in range(40_000):
             rows.append(row)
@@ -73,5 +73,5 @@ def list_methods():
 
 
 def byte_strings():
-    for _ in range(20):
+    for _ in range(2):
         _append(b"", [b"word "] * 8_000)

@@ -1,5 +1,7 @@
 """Loops of small tensor operations, and a small network's training."""
 
+import functools
+
 import torch
 from torch import nn
 
@@ -9,21 +11,26 @@ torch.set_num_threads(1)
 def rnn_cell():
     gates, readout = nn.Linear(64, 128), nn.Linear(32, 32)
     hidden = cell = torch.zeros(4, 32)
-    for word in torch.rand(1500, 4, 32):
+    for word in torch.rand(300, 4, 32):
         forget, keep, show, new = gates(torch.cat([word, hidden], 1)).chunk(4, 1)
         cell = torch.sigmoid(forget) * cell + torch.sigmoid(keep) * torch.tanh(new)
         hidden = readout(torch.sigmoid(show) * torch.tanh(cell))
 
 
-def beam_search(width=4, words=200):
+def beam_search(first_words=(0, 1, 2, 3), words=200):
     embed, output = nn.Embedding(words, 32), nn.Linear(32, words)
+    width = len(first_words)
     with torch.no_grad():
-        last, totals = torch.zeros(width, dtype=torch.long), torch.zeros(width)
-        for _ in range(1500):
+        last, totals = torch.tensor(first_words), torch.zeros(width)
+        for _ in range(300):
             scores = nn.functional.log_softmax(output(embed(last)), 1) + totals.unsqueeze(1)
             totals, best = scores.view(-1).topk(width)
             beams = best // words
             last = best - beams * words
+
+
+def tied_beams():
+    beam_search((0, 0, 0, 0))
 
 
 def training():
@@ -39,3 +46,26 @@ def training():
         optimizer.step()
         total += loss.item() / len(data)
         correct += (scores.max(1)[1] == labels).sum().item()
+
+
+@functools.lru_cache(maxsize=None)
+def _scores(*shape, floor=None):
+    values = torch.randn(shape, generator=torch.Generator().manual_seed(0))
+    return values if floor is None else values.clamp(min=floor)
+
+
+def _max(scores, times):
+    for _ in range(times):
+        scores.max(-1)
+
+
+def max_of_few():
+    _max(_scores(4, 10), 1000)
+
+
+def max_of_many():
+    _max(_scores(32, 128, 256), 5)
+
+
+def max_with_ties():
+    _max(_scores(32, 128, 256, floor=2.5), 5)

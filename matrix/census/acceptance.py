@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 FOLDER = Path(__file__).with_name("accepted")
 _VARYING = "processor.txt"  # differences that only some processors show, or that have a result for each
-RELEASES = ("1.0", "1.1", "1.2", "1.4", "1.7")
+INSTALLABLE = ("1.0", "1.1", "1.2", "1.4", "1.7")
+RELEASES = ("0.3.1", "0.4.0", "0.4.1", *INSTALLABLE)
 
-_ENTRY = re.compile(r"    (\d\.\d(?:-\d\.\d)?(?:,\d\.\d(?:-\d\.\d)?)*) +(\S.*)")
+_ENTRY = re.compile(r"    ([\d.]+(?:-[\d.]+)?(?:,[\d.]+(?:-[\d.]+)?)*) +(\S.*)")
 # The first value that differs is there for the reader. The old one may depend on the processor.
 _EXAMPLE = re.compile(r"\S+ is now \S+ (?=\(checksum)")
 _CHECKSUM = re.compile(r"(?<=\(checksum )(\S+?)(?=\))")
@@ -81,7 +82,9 @@ def sort_out(differences, accepted):
     """The differences that are not accepted, and the places and releases of the entries that were not met."""
     results = {}
     for entry, _ in accepted:
-        results.setdefault((entry.release, entry.call), []).append(entry.result)
+        # What is accepted against 1.0 is accepted against the releases before it.
+        for release in _releases(f"{RELEASES[0]}-1.0") if entry.release == "1.0" else [entry.release]:
+            results.setdefault((release, entry.call), []).append(entry.result)
     left = [
         one
         for one in differences

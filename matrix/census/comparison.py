@@ -8,7 +8,7 @@ _PARTS = ("result", "inputs", "sharing", "generators", "gradients")
 _LONGEST_ERROR = 110
 # LAPACK may give a vector or its negative, and MKL's choice depends on the processor.
 _HAS_FREE_SIGNS = re.compile(r"\b(eig|symeig|svd|svd_lowrank|pca_lowrank)\(")
-_IS_UNINITIALISED = re.compile(r"\b(new_empty|empty_like)\(")  # as bools, such memory looks the same each time
+_IS_UNINITIALISED = re.compile(r"\b(empty|new_empty|empty_like)\(")  # as bools, such memory looks the same each time
 
 
 def compare(call, old, new, release):
@@ -16,13 +16,16 @@ def compare(call, old, new, release):
     if "error" in new:
         return new["error"][:_LONGEST_ERROR].strip()
     # Comparisons gave uint8 then. They stay bool until arithmetic needs more.
-    masks_were_bytes = release in ("1.0", "1.1")
+    masks_were_bytes = release.startswith("0.") or release in ("1.0", "1.1")
     if _HAS_FREE_SIGNS.search(call) and any(_differences(old.get("result"), new["result"], masks_were_bytes)):
         old, new = ({**side, "result": _mapped(abs, side.get("result")), "gradients": None} for side in (old, new))
+    if release == "0.3.1":  # the new side's inputs are plain tensors, so it has no Variable's shapes to give back
+        old, new = ({part: _without_least_shapes(value) for part, value in side.items()} for side in (old, new))
     if "pca_lowrank(" in call:  # a centred square matrix is singular, and its gradient is mostly rounding
         old = {**old, "gradients": None}
     if _IS_UNINITIALISED.search(call):
-        old, new = ({**side, "result": _mapped(lambda _: 0, side.get("result"))} for side in (old, new))
+        parts = ("result", "inputs") if "out=" in call else ("result",)
+        old, new = ({**side, **{part: _mapped(lambda _: 0, side.get(part)) for part in parts}} for side in (old, new))
     found = {}  # each description, and the parts that it is of
     for part in _PARTS:
         if old.get(part) is None:
@@ -95,6 +98,13 @@ def _mapped(function, value):
     if isinstance(value, tuple):
         return (*value[:2], list(map(function, value[2])))
     return [_mapped(function, item) for item in value] if isinstance(value, list) else value
+
+
+def _without_least_shapes(value):
+    """torch 0.3 gave one element one dimension, and an empty tensor none."""
+    if isinstance(value, tuple):
+        return (value[0], (), value[2]) if value[1] == (1,) or not value[2] else value
+    return [_without_least_shapes(item) for item in value] if isinstance(value, list) else value
 
 
 def checksum(part):

@@ -18,6 +18,8 @@ made = []  # each input of the present call, which may write to it
 leaves = []  # the tensors whose gradients are compared
 tracking = []
 
+HAS_VARIABLES = not hasattr(torch, "no_grad")  # torch 0.3, whose layers take nothing else, so every input is one
+
 _NOISE = np.random.RandomState(0).uniform(size=100003)
 
 
@@ -31,14 +33,19 @@ def with_gradients():
 
 
 def _noise(shape):
+    if HAS_VARIABLES and not shape:
+        raise ValueError("torch 0.3 had no tensors without dimensions")
     start = zlib.crc32(bytes([len(made)])) % len(_NOISE)
     return _NOISE.take(np.arange(start, start + int(np.prod(shape))), mode="wrap").reshape(shape)
 
 
 def _tensor(values, dtype):
     tensor = torch.from_numpy(np.array(values, dtype))
-    if tracking and tensor.is_floating_point():
-        leaves.append(tensor.requires_grad_())
+    is_leaf = bool(tracking) and dtype.startswith("float")
+    if is_leaf or HAS_VARIABLES:
+        tensor = torch.autograd.Variable(tensor, requires_grad=is_leaf)
+    if is_leaf:
+        leaves.append(tensor)
         tensor = tensor.clone()  # a leaf may not be edited in place
     made.append(tensor)
     return tensor
@@ -106,7 +113,8 @@ def flags(*shape):
 
 def masks(*shape):
     """Whatever a comparison gives."""
-    made.append(torch.from_numpy(np.array(_noise(shape))) > 0.5)
+    mask = torch.from_numpy(np.array(_noise(shape))) > 0.5
+    made.append(torch.autograd.Variable(mask) if HAS_VARIABLES else mask)
     return made[-1]
 
 

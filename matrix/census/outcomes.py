@@ -9,10 +9,12 @@ import warnings
 import numpy as np
 import torch
 from PIL import Image
+from torch.autograd import Variable
 
 from matrix.census import inputs
 
 _MOST_VALUES = 300
+_NAMED = () if inputs.HAS_VARIABLES else (torch.dtype, torch.device, torch.layout)
 
 
 def as_function(call, name):
@@ -27,7 +29,8 @@ def observe(function):
     torch.default_generator.manual_seed(1)
     np.random.seed(1)
     random.seed(1)
-    torch.set_grad_enabled(True)
+    if not inputs.HAS_VARIABLES:
+        torch.set_grad_enabled(True)
     warnings.simplefilter("ignore")
     tensors = []
     try:
@@ -35,7 +38,7 @@ def observe(function):
         outcome = {"result": _describe(result, tensors), "inputs": _describe(inputs.made, [])}
     except Exception as error:
         return {"error": _summary(error)}
-    outcome["generators"] = [torch.rand(1).item(), np.random.rand(), random.random()]
+    outcome["generators"] = [torch.rand(1).tolist()[0], np.random.rand(), random.random()]
     outcome["sharing"] = [[_share(tensor, made) for made in inputs.made] for tensor in tensors[:4]]
     if inputs.tracking:
         try:
@@ -50,9 +53,9 @@ def _summary(error):
 
 
 def _share(one, other):
-    if not isinstance(other, torch.Tensor) or one.is_sparse or not one.numel() or not other.numel():
+    if not isinstance(other, Variable) or one.data.is_sparse or not one.numel() or not other.numel():
         return False
-    return one.data_ptr() == other.data_ptr()
+    return one.data.data_ptr() == other.data.data_ptr()
 
 
 def _gradients(tensors):
@@ -60,7 +63,7 @@ def _gradients(tensors):
     results = [tensor for tensor in tensors if tensor.grad_fn is not None]
     if not results:
         return None
-    weights = [torch.arange(1.0, result.numel() + 1).cos().view(result.shape).type_as(result) for result in results]
+    weights = [torch.arange(1.0, one.numel() + 1).cos().view(one.shape).type_as(one.data) for one in results]
     torch.autograd.backward(results, weights)
     leaves = inputs.leaves + parameters
     return _describe([torch.zeros_like(leaf) if leaf.grad is None else leaf.grad for leaf in leaves], [])
@@ -68,6 +71,10 @@ def _gradients(tensors):
 
 def _describe(value, tensors):
     """Arrays become (type, shape, values). The tensors that are met are added to `tensors`."""
+    if inputs.HAS_VARIABLES and (torch.is_tensor(value) or isinstance(value, Variable)):
+        tensors.append(value if isinstance(value, Variable) else Variable(value))
+        values = tensors[-1].data.clone().numpy()
+        return _array(f"torch.{values.dtype}", values)
     if isinstance(value, torch.Tensor):
         tensors.append(value)
         dense = value.detach().to_dense() if value.is_sparse else value.detach()
@@ -87,7 +94,7 @@ def _describe(value, tensors):
         return [_describe(item, tensors) for item in value]
     if value is None or isinstance(value, (str, numbers.Number)):
         return value
-    return str(value) if isinstance(value, (torch.dtype, torch.device, torch.layout)) else "an object"
+    return str(value) if isinstance(value, _NAMED) else "an object"
 
 
 def _array(kind, values):

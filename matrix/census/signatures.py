@@ -9,6 +9,8 @@ from typing import NamedTuple, Optional
 
 import torch
 
+from matrix.census.inputs import HAS_VARIABLES
+
 
 class Parameter(NamedTuple):
     name: str
@@ -39,6 +41,8 @@ def of_builtin(name, is_method):
     of_functions = [one for one in overloads if any(parameter.name == "input" for parameter in one)]
     if is_method:
         return [[], *(one for one in overloads if one not in of_functions)]
+    if HAS_VARIABLES and not of_functions:  # a function called the method
+        return [*overloads, *([Parameter("input", "Tensor"), *one] for one in [[], *overloads])]
     return of_functions + [one for one in overloads if one not in of_functions and not _is_of_method(one, of_functions)]
 
 
@@ -54,7 +58,8 @@ def _is_of_method(overload, of_functions):
 @functools.lru_cache(maxsize=None)
 def _parser_texts():
     """torch's argument parser is set up from texts such as "add(Tensor input, Tensor other)", kept in the library."""
-    library = Path(torch.__file__).with_name("lib").joinpath("libtorch_python.so").read_bytes()
+    bindings = Path(torch.__file__).with_name("lib") / "libtorch_python.so"
+    library = (bindings if bindings.exists() else Path(torch._C.__file__)).read_bytes()  # one file before 1.0
     texts = collections.defaultdict(list)
     for name, parameters in re.findall(rb"\0([a-z_]\w*)\(([ -~]+)\)(?:\|deprecated)?(?=\0)", library):
         texts[name.decode()].append(parameters.decode())

@@ -8,6 +8,7 @@ import torchvision
 
 from matrix.census import values, written
 from matrix.census.generation import Form
+from matrix.census.inputs import HAS_VARIABLES
 from matrix.census.signatures import Parameter, of_builtin, of_python
 
 # Names that change the process, read files, need a GPU, or are kernels that only torch itself calls.
@@ -138,6 +139,7 @@ def _optimizers():
         parameters = [of_python(optimizer, skip=2)]
         for result in ("net", "net.weight.grad"):
             template = _TRAINING.replace("NAME", name) + result
+            template = template.replace("(2, 4))", "(2, 4).data)") if HAS_VARIABLES else template
             yield f"torch.optim.{name}", [Form(template, parameters, values.OPTIMIZERS, ["lr"], ["floats"])]
     for name, scheduler in _public(torch.optim.lr_scheduler, lambda value: hasattr(value, "step")):
         for body in _EPOCHS if name != "Optimizer" else ():
@@ -153,7 +155,7 @@ def _distributions():
         for use in _USES_OF_DISTRIBUTION:
             template = f"d = distributions.NAME({{0}}); {use}".replace("NAME", name)
             yield f"torch.distributions.{name}", _forms(template, parameters, table, ["floats"])
-    for name, transform in _subclasses(module, module.Transform):
+    for name, transform in _subclasses(module, getattr(module, "Transform", ())):
         for use in ("t(x), t.inv(t(x))", "t.log_abs_det_jacobian(x, t(x))"):
             template = f"t = distributions.{name}({{0}}); x = units({{s}}); {use}"
             yield f"torch.distributions.{name}", _forms(template, [of_python(transform, skip=1)], table, ["floats"])

@@ -26,6 +26,21 @@ ERRORS = {
     "RuntimeError: bool value of Tensor with more than one value is ambiguous": "ambiguous-truth",
     "    x = x.cuda(async=True)\n               ^\nSyntaxError: invalid syntax": "async-keyword",
 }
+# As the releases that had them print them.
+WARNINGS = {
+    "UserWarning: The default behavior for interpolate/upsample with float scale_factor changed in 1.6.0 to align with "
+    "other frameworks/libraries": "interpolate-scale",
+    "If you wish to restore the old behavior, please set recompute_scale_factor=True.": "interpolate-scale",
+    "To get the last learning rate computed by the scheduler, please use `get_last_lr()`.": "scheduler-closed-form",
+    "The default value of the antialias parameter of all the resizing transforms": "torchvision-antialias",
+    "UserWarning: Detected call of `lr_scheduler.step()` before `optimizer.step()`.": "scheduler-numbering",
+    "The epoch parameter in `scheduler.step()` was not necessary and is being deprecated": "scheduler-chained",
+    "Default grid_sample and affine_grid behavior has changed to align_corners=False": "grid-corners",
+    "Default upsampling behavior when mode=bilinear is changed to align_corners=False": "upsample-corners",
+    "UserWarning: __floordiv__ is deprecated, and its behavior will change": "floor-division",
+    "FutureWarning: Default solver will be changed to 'lbfgs' in 0.22.": "sklearn-0-22-defaults",
+    "UserWarning: volatile was removed and now has no effect.": "volatile",
+}
 MANGLINGS = {
     "as is": str,
     "wrapped between words": lambda text: textwrap.fill(text, 30),
@@ -38,7 +53,7 @@ MANGLINGS = {
 
 @pytest.mark.parametrize("mangling", MANGLINGS)
 def test_pasted_errors_are_recognised(mangling, capsys):
-    for error, shim in ERRORS.items():
+    for error, shim in {**ERRORS, **WARNINGS}.items():
         assert main(["explain", MANGLINGS[mangling](error)]) == 0, error
         assert f"{shim}: " in capsys.readouterr().out, error
 
@@ -95,6 +110,7 @@ def test_a_cause_that_the_script_rules_out_is_not_given(tmp_path):
     (tmp_path / "unrelated.py").write_text(GAN)
     assert causes(tmp_path, '"No optimizer, no step."\ny += 1  # step\ny.backward()', EDITED) == ["inplace-edit"]
     assert causes(tmp_path, "plot(x, y)", "ValueError: x and y must have same first dimension") == []
+    assert causes(tmp_path, "labels.mean()", "RuntimeError: mean(): could not infer output dtype.") == []
 
 
 def test_a_cause_in_a_file_that_is_imported_is_not_ruled_out(tmp_path):

@@ -85,6 +85,11 @@ def test_a_lower_bound_from_long_before_the_first_commit_is_no_guess(repo):
     assert repo.write({NEEDS: "torch>=0.4"}).commit("2020-03-01").as_a_clone().settings().span == ("0.4", "1.4", "1.4")
 
 
+def test_the_first_release_is_not_called_a_range(repo):
+    origin = repo.write({"main.py": f"import torch\n{BODY}"}).commit("2017-05-24").as_a_clone().settings().origin
+    assert origin.startswith("written for torch 0.1: most of its code") and "or earlier" not in origin
+
+
 def test_the_release_of_most_of_the_code_is_taken(repo):
     repo.write({"tensorflow/net.py": BODY.replace("nn", "tf") * 3, "main.py": ""}).commit("2018-02-01")
     repo.write({"main.py": "import torch\nimport net\n", "net.py": f"import torch\n{BODY}"}).commit("2019-06-11")

@@ -8,6 +8,7 @@ from torchcompat.dating import timeline
 from torchcompat.runtime import journal
 from torchcompat.runtime.planning import Options, make_plan
 from torchcompat.scope import files_in_scope
+from torchcompat.verify.stack.releases import stack_for
 from torchcompat.versions import release
 
 NEEDS, README = "requirements.txt", "README.md"
@@ -29,6 +30,10 @@ def silent(settings):
         ({"tox.ini": "[torchcompat]\nwritten-for = 1.2", NEEDS: "torch==1.0"}, "1.2 (tox.ini:2)"),
         ({NEEDS: "torch>=1.0", README: "PyTorch 1.4"}, "torch 1.4 (README.md:1)"),
         ({NEEDS: "torch>=1.7", README: "PyTorch 0.4"}, "torch 1.7 or later: requirements.txt:1"),
+        ({NEEDS: "torch>=1.0\ntorchvision==0.5.0"}, 'torch 1.4 (requirements.txt:2): "torchvision==0.5.0"'),
+        ({NEEDS: "torch==1.5\ntorchvision==0.5.0"}, "torch 1.5 ("),
+        ({NEEDS: "torchvision==0.2.1", README: "PyTorch 1.4"}, "torch 1.4 (README.md:1)"),
+        ({NEEDS: "torch==1.1", "net.py": BOOL}, '"torch==1.1" but `.bool()` at net.py:1 needs 1.2'),
         ({NEEDS: "torch<2"}, "torch 1.13 or earlier"),
         ({NEEDS: "torch>=1.0,<2"}, "torch 1.0 to 1.13:"),
         ({NEEDS: "torch>=1.0,<1.3"}, "torch 1.0, the lower end of 1.0 to 1.2"),
@@ -49,6 +54,10 @@ def silent(settings):
         ({"net.py": "from a import b", "a/b.py": "from . import c", "a/c.py": OLD_LOADER}, "torch 1.0 or earlier"),
         ({NEEDS: "torch<1.1", "net.py": "init.constant_(Variable(x, volatile=True))"}, "torch 0.3 to 1.0"),
         ({"net.py": "Variable(x, volatile=True)"}, "torch 0.3 or earlier"),
+        (
+            {"net.py": "import torch\nVariable(x, volatile=True)\ninit.constant_(w, 0)"},
+            "it mixes releases, as `volatile=True` at net.py:2 is from 0.3 or earlier but `init.constant_` at net.py:3",
+        ),
     ],
 )
 def test_evidence(repo, files, origin):
@@ -138,3 +147,16 @@ def test_what_splits_the_span_is_named_up_front(repo, monkeypatch, capsys):
 def test_every_release_has_its_day():
     assert {release(version)[:2] for version in timeline.CAME_OUT} == {release(one)[:2] for one in timeline.RELEASES}
     assert list(timeline.CAME_OUT.values()) == sorted(timeline.CAME_OUT.values())
+
+
+def test_each_compiled_torchvision_has_its_torch():
+    for torch in timeline.RELEASES[timeline.position("1.1") : timeline.position("2.9")]:
+        assert timeline.torch_of_torchvision(stack_for(torch).exact("torchvision")[2:]) == torch
+    assert [timeline.torch_of_torchvision(version) for version in ("0.2.2", "0.99", "1.4")] == [None] * 3
+
+
+@pytest.mark.parametrize(("pin", "is_on"), [("0.5.0", False), ("0.2.1", True)])
+def test_a_compiled_torchvision_is_as_stale_as_its_torch(repo, pin, is_on):
+    repo.write({NEEDS: f"torch==1.4.0\ntorchvision=={pin}", "net.py": "import torch\ntorch.cuda.amp.GradScaler()"})
+    found = repo.commit("2021-02-11").settings()
+    assert (found.written_for, "torchvision-random-flips" in found.shims) == ("1.7", is_on)

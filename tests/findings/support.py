@@ -1,12 +1,13 @@
 from textwrap import dedent
 
-from torchcompat.catalog import BREAKS
+from torchcompat.catalog import BREAKS, PYTHON2
 from torchcompat.catalog.record import Kind
 from torchcompat.findings.search import Search
 from torchcompat.source.reading import Source
 
 IMPORTS = "import random, torch, numpy as np, torch.nn as nn, torch.nn.functional as F\n"
-EVERY_ID = frozenset(record.id for record in BREAKS.values() if record.kind is not Kind.OPTIONAL)
+EVERY_ID = frozenset(record.id for record in BREAKS.values() if record.kind is not Kind.OPTIONAL) - PYTHON2
+EVERY_ID |= {"python2-names"}
 
 
 def found(code, written_for="0.1"):

@@ -19,7 +19,9 @@ def is_visible(record):
 @pytest.mark.parametrize("name", [record.id for record in BREAKS.values() if is_visible(record)])
 def test_check_finds_the_record_in_its_own_case(name):
     """If this fails, give a rule a `when` that holds in a case, or mark them all `when=only_in_a_run`."""
-    if cases_of(name):
+    if BREAKS[name].runs_code:  # only the file that is loaded can tell
+        assert any(Search(read(case.script), {name}).unseen() for case in cases_of(name))
+    elif cases_of(name):
         assert any(Search(read(case.script), {name}).findings() for case in cases_of(name))
     else:
         assert name in found(BREAKS[name].before)

@@ -34,8 +34,16 @@ def test_silent_changes_come_first_and_the_next_command_last(project, capsys):
     assert lines[1].startswith("Silent changes") and lines[2].startswith("train.py:3:1: zero-grad ")
     assert lines[3] == "Crashes:" and lines[4].startswith("train.py:2:8: numpy-aliases ")
     assert lines[4].endswith("[run handles it, fix can]")
-    assert lines[5] == "2 findings (1 silent change, 1 crash) in 1 file." and lines[6].startswith("Could not see ")
-    assert lines[7:] == ["Next: torchcompat fix --diff"]
+    assert lines[5] == "2 findings (1 silent change, 1 crash) in 1 file."
+    assert lines[6:] == [
+        "The source shows only some breaks; a run shows the rest.",
+        "Next: torchcompat fix --run SCRIPT",
+    ]
+
+
+def test_what_only_warns_is_no_crash(project, capsys):
+    (project / "train.py").write_text("import pandas as pd\ntable['x'].fillna(0, inplace=True)\n")
+    assert [row["silent"] for row in as_json(capsys, "--written-for", "1.0")["findings"]] == [True]
 
 
 def test_repeats_are_folded_unless_all_are_asked_for(project, capsys):
@@ -56,8 +64,7 @@ def test_repeats_are_folded_unless_all_are_asked_for(project, capsys):
         ("o.zero_grad()", ["--written-for", "1.0"], "run --written-for 1.0 handles it, fix can", True),
         ("loss.backward()\nloss.data[0]", ["--written-for", "1.4"], "run needs --with scalar-index", False),
         ("torch.load(path)['epoch']", [], "run may need --trust-pickles, fix can", True),
-        ("net = torch.load(path)\nnet.eval()", [], "run needs --trust-pickles", False),
-        ("g = torch.load(path)['generator'](noise)", [], "run needs --trust-pickles", False),
+        ("net = torch.load(path)\nnet.eval()", [], "run may need --trust-pickles, fix can", True),
     ],
 )
 def test_a_flag_that_run_needs_is_named(project, capsys, code, options, remedy, run):
@@ -70,7 +77,11 @@ def test_a_flag_that_run_needs_is_named(project, capsys, code, options, remedy, 
 def test_no_findings_is_no_all_clear(project, capsys):
     (project / "train.py").write_text("import torch\nf(torch.load(a))\ntorch.load(b, weights_only=True)\n")
     assert main(["check"]) == 0
-    assert "may still break:\n  torch.load at train.py:2" in capsys.readouterr().out
+    assert (
+        "\nThe source shows only some breaks; 2 more calls may have one (see --all).\nNext" in capsys.readouterr().out
+    )
+    main(["check", "--all"])
+    assert "may have one:\n  torch.load at train.py:2: " in capsys.readouterr().out
     assert [each["line"] for each in as_json(capsys)["unseen"] if each["id"] == "torch-load"] == [2]
 
 
@@ -92,7 +103,7 @@ def test_a_silent_change_counts_only_for_code_from_before_it(project, capsys):
 
 def test_with_no_version_it_asks_for_one_unless_the_source_is_plainly_new(project, capsys):
     main(["check"])
-    assert capsys.readouterr().out.endswith("Next: torchcompat fix --written-for VERSION --diff\n")
+    assert capsys.readouterr().out.endswith("Next: torchcompat fix --written-for VERSION --run SCRIPT\n")
     (project / "model.py").write_text("import torch\nmodel = torch.compile(model)\n")
     assert [row["id"] for row in as_json(capsys)["findings"]] == ["numpy-aliases"]
 
@@ -103,6 +114,19 @@ def test_a_project_inside_the_folder_may_name_its_own_version(project, capsys):
     (project / "new" / "requirements.txt").write_text("torch==2.0.1\n")
     (project / "new" / "train.py").write_text(TRAIN)
     assert [row["path"] for row in as_json(capsys)["findings"] if row["silent"]] == ["train.py"]
+
+
+def test_each_version_is_printed_once_and_another_with_its_path(project, capsys):
+    (project / "requirements.txt").write_text("torch==0.4.1\n")
+    for name, version in (("a", "0.4.1"), ("b", "1.7.1"), ("c", "1.7.1")):
+        (project / f"{name}.ipynb").write_bytes(notebook(f"!pip install torch=={version}"))
+    for command in (["check"], ["fix", "--diff"])[: 1 + (sys.version_info >= (3, 8))]:
+        main(command)
+        lines = [line for line in "".join(capsys.readouterr()).splitlines() if line.startswith("torchcompat: ")]
+        assert [line.partition(" (")[0] for line in lines] == [
+            "torchcompat: written for torch 0.4.1",
+            "torchcompat: b.ipynb and 1 more: written for torch 1.7.1",
+        ]
 
 
 def test_exit_codes(project, capsys):
@@ -133,8 +157,8 @@ def test_what_torchscript_compiles_is_for_a_person(project, capsys, scripted):
 @pytest.mark.parametrize(
     ("data", "line", "cause"),
     [
-        (b"x = 1\nprint 'epoch'\n", 2, "Python 2 syntax"),
-        (b"try: pass\nexcept OSError, error: pass\nprint 1\n", None, "Python 2 syntax"),
+        (b"x: int = 1\nprint 'epoch'\n", 2, "Python 2 syntax"),
+        (b"print 'epoch'\nx = = 1\n", None, "invalid syntax"),
         (b"x = 1\n  y = 2\n", 2, "unexpected indent"),
         ("x = 1\n\n\nname = '训练'\n".encode("gbk"), 4, "not valid utf-8"),
         (b"# coding: klingon\n", 1, "unknown encoding"),

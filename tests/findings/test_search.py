@@ -9,7 +9,7 @@ import pytest
 from tests.cases import FOLDER
 from tests.findings.samples import SAMPLES
 from tests.findings.support import EVERY_ID, found
-from torchcompat.catalog import BREAKS
+from torchcompat.catalog import BREAKS, PYTHON2
 from torchcompat.findings.exposure import exposure
 from torchcompat.findings.search import Search
 from torchcompat.source.reading import read
@@ -184,10 +184,9 @@ def test_every_condition_copes_with_every_case_and_with_real_code():
         *FOLDER.glob("*/*.py"),
         *(library / name for name in ("typing.py", "dataclasses.py", "asyncio/tasks.py")),
     ):
-        if path.parent.name != "python2-syntax":
-            source = read(path)
-            for finding in Search(source, EVERY_ID).findings():
-                assert 1 <= finding.column <= len(source.lines[finding.line - 1])
+        source = read(path)
+        for finding in Search(source, EVERY_ID | PYTHON2).findings():
+            assert 1 <= finding.column <= len(source.lines[finding.line - 1])
 
 
 def test_every_pattern_has_a_target_that_can_match():

@@ -20,5 +20,5 @@ NOT_WHOLE = [
 
 @pytest.mark.parametrize("code", WHOLE + NOT_WHOLE)
 def test_a_whole_model_is_told_from_its_state(code, tmp_path):
-    (tmp_path / "a.py").write_text(f"import torch\n{code}\n")
-    assert bool(Search(read(tmp_path / "a.py"), {"trust-pickles"}).findings()) == (code in WHOLE)
+    (tmp_path / "a.py").write_text(f"import torch\n{code}\ntorch.save(net, path)\n")
+    assert bool(Search(read(tmp_path / "a.py"), {"own-checkpoints"}).findings()) == (code in WHOLE)

@@ -1,7 +1,6 @@
 """`run --report`, then `fix --report`, and then plain Python prints what the old release printed."""
 
 import os
-import shutil
 
 import pytest
 
@@ -34,8 +33,7 @@ CASES = [
 def test_fixed_case_prints_the_old_output_under_plain_python(case, zygote, tmp_path, tmp_path_factory, capsys):
     if not versions.at_least("torch", case.written_for):
         pytest.skip("written for a later torch")
-    script, report = tmp_path / "project" / case.script.name, tmp_path / "report.json"
-    shutil.copytree(str(case.script.parent), str(script.parent), copy_function=shutil.copyfile)
+    script, report = case.copy_to(tmp_path), tmp_path / "report.json"
     run = zygote.run(*case.flags, "--report", report, script, cwd=tmp_path_factory.mktemp("run"))
     assert run.returncode == 0, run.stderr
 

@@ -13,6 +13,7 @@ from tests.dating.conftest import Repo
 from tests.fixing.support import needs_python_38
 from tests.zygote import CHECKOUT
 from torchcompat.cli import main
+from torchcompat.fixing import pinning
 from torchcompat.settings import resolve
 
 BEFORE = "import numpy as np\nsize = np.int(3)\n"
@@ -59,7 +60,7 @@ class TestFix:
         script.chmod(0o751)
         (script.parent / "a.py").write_text("import numpy\nprint numpy.int\n")
         assert main(["fix"]) == 1
-        assert "a.py:2: unreadable Python 2 syntax" in capsys.readouterr().out
+        assert "a.py: not edited: it has Python 2's syntax" in capsys.readouterr().out
         assert script.read_text() == AFTER and script.stat().st_mode & 0o777 == 0o751
 
     def test_diff_changes_nothing_and_is_a_patch(self, script, capfdbinary):
@@ -70,11 +71,13 @@ class TestFix:
         assert script.read_bytes() == b"import numpy as np\r\nsize = int(3)"
 
     def test_a_silent_change_is_not_guessed_at(self, script, capsys):
-        script.write_text("optimizer.zero_grad()\n")
-        assert main(["fix"]) == 1
-        assert "--written-for" in capsys.readouterr().out and script.read_text() == "optimizer.zero_grad()\n"
+        script.write_text("optimizer.zero_grad()\n" * 3)
+        assert main(["fix"]) == 1 and script.read_text() == "optimizer.zero_grad()\n" * 3
+        said = capsys.readouterr().out
+        assert "Give --written-for VERSION: it decides on the silent changes at 3 places, first my train.py:1" in said
+        assert "; 1 problem is left." in said and said.endswith("--written-for VERSION --run SCRIPT [ARGS...]\n")
         assert main(["fix", "--written-for", "1.0"]) == 0
-        assert "pin torchcompat-legacy @ git+" in capsys.readouterr().out
+        assert f"add to its requirements: {pinning.requirement()}\n" in capsys.readouterr().out
 
     def test_a_report_adds_its_lines_and_only_those(self, script):
         script.write_text("a = b / c\nd = e / f + 1 / 2\ng = (h\n     / i)\n")
@@ -98,15 +101,17 @@ class TestFix:
         script.write_text("import torch\nmodel.load_state_dict(torch.load(path))\n")
         assert main(["fix", "--written-for", "1.0"]) == 0 and "old(torch).load(path)" in script.read_text()
 
-    def test_it_ends_with_what_it_could_not_see(self, script, capsys):
+    def test_without_a_run_it_is_no_all_clear(self, script, capsys):
         script.write_text("import torch\nmodel.load_state_dict(torch.load(path))\n")
         assert main(["fix"]) == 0
-        said = capsys.readouterr().out
-        assert "may still break:\n  torch.load at my train.py:2" in said and "nothing left" not in said
+        assert capsys.readouterr().out.splitlines()[-2:] == [
+            "Not tested: the source shows only some breaks, so the code may still crash or give other numbers.",
+            "Next: torchcompat fix --run SCRIPT [ARGS...]",
+        ]
 
-    def test_a_whole_model_is_left_for_a_person(self, script, capsys):
+    def test_a_whole_model_gets_the_safe_loader(self, script, capsys):
         script.write_text("import torch\nnet = torch.load(path)\nnet(x)\n")
-        assert main(["fix", "--written-for", "1.0"]) == 1 and "--trust-pickles" in capsys.readouterr().out
+        assert main(["fix", "--written-for", "1.0"]) == 0 and '"torch-load"' in script.read_text()
 
     def test_a_flag_that_the_run_needed_is_listed(self, script, capsys):
         assert main(["fix", *report_on(script, ("trust-pickles", 2))]) == 1

@@ -5,8 +5,12 @@ import pytest
 from tests.fixing.support import fixed, needs_python_38
 from tests.fixing.test_command import report_on
 from torchcompat.cli import main
+from torchcompat.versions import at_least
 
 pytestmark = needs_python_38
+needs_star_import = pytest.mark.skipif(
+    at_least("torch", "1.7") and not at_least("torch", "1.8"), reason="torch 1.7's `__all__` has names that it lacks"
+)
 
 TORCH = "import torch\nimport torch.nn as nn\nimport torch.nn.functional as F\n"
 PAIRS = "x, y = torch.tensor([1.0, 2.0], requires_grad=True), torch.zeros(2)\n"
@@ -36,7 +40,7 @@ def printed(tmp_path, zygote):
         ("try: raise OSError\nexcept OSError as int: x = np.int", "int"),
         ("for int in (1,): x = np.int", "int"),
         ("from torch import int\nx = np.int", "int"),
-        ("from torch import *\nx = np.int", "int"),
+        pytest.param("from torch import *\nx = np.int", "int", marks=needs_star_import),
         ("np.int = np.int32\nx = np.int", "int32"),
     ],
 )
@@ -134,6 +138,7 @@ def test_a_new_import_runs_no_sooner_than_the_one_that_it_follows(printed):
     assert printed(code).split()[:2] == ["torch", "torchcompat.lr_scheduler"]
 
 
+@pytest.mark.skipif(not at_least("numpy", "2.0"), reason="numpy's own star import still has `product`")
 def test_a_name_that_an_earlier_star_import_may_bring_is_not_overwritten(tmp_path, capsys, printed):
     (tmp_path / "train.py").write_text("from itertools import *\nfrom numpy import *\nprint(product('a', 'b'))\n")
     assert main(["fix", str(tmp_path)]) == 1 and "earlier star import" in capsys.readouterr().out

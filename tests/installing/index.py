@@ -1,10 +1,12 @@
 """A small package index on loopback."""
 
+import contextlib
 import hashlib
 import http.server
 import io
 import json
 import tarfile
+import threading
 import zipfile
 
 LOCKED = "from timm.dependency_versions_table import pins"
@@ -23,6 +25,10 @@ RELEASES = [
     ("mmcv", "1.0", 2018, "import six\nfrom collections import Iterable", "", "source"),
     ("kornia", "1.0", 2018, "raise OSError('a slip')", "", "py3-none-any"),
     ("kornia", "1.1", 2020, "", "", "py3-none-any"),
+    ("gensim", "1.0", 2018, "", "", "cp27-cp27m-win32"),
+    ("gensim", "1.5", 2022, "import tqdm.gone", "tqdm<2", "py3-none-any"),
+    ("gensim", "1.6", 2022, "import tqdm.gone", "tqdm<2", "py3-none-any"),
+    ("gensim", "2.0", 2022, "import six", "six", "py3-none-any"),
     ("spacy", "1.0", 2018, "raise OSError('no display')", "", "py3-none-any"),
     ("spacy", "2.0", 2024, "raise OSError('still none')", "", "py3-none-any"),
 ]
@@ -51,11 +57,21 @@ def archive(name, version, _, text, requires, tag):
     return f"{name}-{version}-{tag}.whl", data.getvalue()
 
 
-FILES = {file: (row, data) for row in RELEASES for file, data in [archive(*row)]}
+@contextlib.contextmanager
+def serving(releases=RELEASES, pack=archive):
+    """Each release begins with its name, version and year. `pack` gives its file's name and contents."""
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), _Index) as server:
+        server.files = {file: (row, data) for row in releases for file, data in [pack(*row)]}
+        server.asked = []
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
 
 
-class Index(http.server.BaseHTTPRequestHandler):
-    """Under /dated/ with upload times, under /plain/ as HTML, under /forged/ with wrong hashes; /down/ fails."""
+class _Index(http.server.BaseHTTPRequestHandler):
+    """/dated/ has upload times, /undated/ has none, /plain/ is HTML, /forged/ has wrong hashes, and /down/ fails."""
 
     def do_GET(self):
         _, kind, name, *_ = self.path.split("/")
@@ -65,16 +81,16 @@ class Index(http.server.BaseHTTPRequestHandler):
                 "filename": file,
                 "url": f"/file/{file}",
                 "hashes": {"sha256": hashlib.sha256(data * (kind != "forged")).hexdigest()},
-                "upload-time": f"{row[2]}-01-01T00:00:00Z",
+                **({} if kind == "undated" else {"upload-time": f"{row[2]}-01-01T00:00:00Z"}),
             }
-            for file, (row, data) in FILES.items()
+            for file, (row, data) in self.server.files.items()
             if row[0] == name
         ]
         body = json.dumps({"meta": {"api-version": "1.1"}, "name": name, "files": listed}).encode()
         is_html = kind == "plain" or "json" not in self.headers.get("Accept", "")  # an old pip
         if is_html:
             body = "".join(f'<a href="{each["url"]}">{each["filename"]}</a>' for each in listed).encode()
-        body = FILES[name][1] if kind == "file" else body
+        body = self.server.files[name][1] if kind == "file" else body
         self.send_response(500 if kind == "down" else 200 if listed or kind == "file" else 404)
         self.send_header("Content-Type", "text/html" if is_html else "application/vnd.pypi.simple.v1+json")
         self.send_header("Content-Length", str(len(body)))

@@ -17,10 +17,12 @@ from torchcompat.catalog.record import Kind
 # Where the old operation itself gave the host a value, or a shape that depends on values.
 WAITED_THEN_TOO = {
     "torch/tensor/indexing.py:scalar_as_list": "`loss.data[0]` was a Python number",
-    "torch/tensor/numbers.py:rounded": "so was what `round` gave",
     "torch/tensor/factories.py:from_any_numbers.<locals>.call": "a constructor always read the tensors in its list",
     "torchvision/pixels.py:save_image": "the pixels always came to the host to be saved",
     "torchvision/pixels.py:normalize_grid.<locals>.call": "the range was always read",
+    "torch/apex/__init__.py:_to_python_float": "that was its job",
+    "torch/summaries/writers.py:DefaultLogger.log_value": "a value always came to the host to be logged",
+    "torch/summaries/writers.py:scalar": "a value always came to the host to be logged",
     "torch/scatter.py:_gather_csr": "the last pointer always gave the length of the result",
     **dict.fromkeys(
         (
@@ -29,6 +31,11 @@ WAITED_THEN_TOO = {
         ),
         "without `dim_size`, the largest index always gave the length of the result",
     ),
+}
+ON_THE_CPU_BY_RIGHT = {
+    "torch/data/collate.py:with_plain_types": "the Python numbers of a batch always became a tensor there",
+    "torch/nn/recurrent.py:packed_from_list": "torch wants the sizes of a packed batch there",
+    "torch/tensor/scalars.py:without_dimensions": "it is only asked for its shape",
 }
 
 pytestmark = [
@@ -59,6 +66,7 @@ def test_no_shim_reads_a_value_off_the_cpu_or_mixes_devices(zygote, tmp_path):
         faults.update(map(tuple, result["faults"]))
     print(f"{len(finished)} functions were repeated to their end, and these only in part:", *sorted(begun - finished))
     assert len(finished) > 100, "the calls are no longer being repeated"
-    unexpected = [fault for fault in faults if fault[0] not in WAITED_THEN_TOO or fault[1] != "reads a value"]
+    excused = {"reads a value": WAITED_THEN_TOO, "returns a tensor on the CPU": ON_THE_CPU_BY_RIGHT}
+    unexpected = [fault for fault in faults if fault[0] not in excused.get(fault[1], ())]
     assert not unexpected, "\n".join(f"{name} {fault} ({place})" for name, fault, place in sorted(unexpected))
     assert {name for name, *_ in faults} >= set(WAITED_THEN_TOO), "a read that is known went unseen"

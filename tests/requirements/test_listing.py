@@ -119,7 +119,14 @@ def test_which_pins_stay(listed, declared, wanted):
         ({"main.py": "import mystery"}, "mystery", "main.py:1"),
         ({"main.py": "try:\n    import wandb\nexcept ImportError:\n    wandb = None"}, "wandb", "optional"),
         ({"main.py": "from apex import amp", NEEDS: "apex"}, "apex", "NVIDIA"),
-        ({"main.py": "import tensorflow as tf\ntf.summary.FileWriter(path)"}, "tensorflow", "TensorFlow 1"),
+        ({"main.py": "import tensorflow as tf\ntf.summary.FileWriter(path)"}, "tensorflow", "not needed"),
+        (
+            {"main.py": "import tensorflow.compat.v1 as tf\ntf.Summary()", NEEDS: "tensorflow"},
+            "tensorflow",
+            "not needed",
+        ),
+        ({"main.py": "import tensorflow as tf\ntf.Summary(), tf.Session()"}, "tensorflow", "TensorFlow 1"),
+        ({"main.py": "import tensorboard_logger", NEEDS: "tensorboard-logger"}, "tensorboard_logger", "not needed"),
         ({NEEDS: "tensorflow-gpu==1.12.0"}, "tensorflow", "TensorFlow 1"),
         ({"main.py": "import corr", "ops/setup.py": "CUDAExtension('corr', [])"}, "corr", "run ops/setup.py"),
         ({"main.py": "import cPickle"}, "cPickle", "Python 2"),
@@ -208,3 +215,23 @@ def test_wrong_paths(tmp_path, capsys, name, cause):
     (tmp_path / NEEDS).touch()
     assert main(["requirements", str(tmp_path / name)]) == 2
     assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("files", "pins"),
+    [
+        ({"README.md": "```\nnumpy    1.15.4\ntorch-geometric   1.3.2\n```"}, {"torch-geometric": "1.3.2"}),
+        ({"README.md": "* PyTorch Geometric 1.4.3\n* gym0.17.3"}, {"torch-geometric": "1.4.3", "gym": "0.17.3"}),
+        ({"README.md": "It was tested with Python 3.6 and gym 0.10.5.", NEEDS: "gym"}, {"gym": "0.10.5"}),
+        ({"Dockerfile": "RUN pip install gym==0.12.1", "README.md": "- gym 0.9.1"}, {"gym": "0.12.1"}),
+        ({"README.md": "- gym 0.9.1", NEEDS: "gym==0.12.1"}, {"gym": "0.12.1"}),
+        ({"README.md": "- gym 0.9.1", NEEDS: "gym>=0.12"}, {}),
+        ({"README.md": "- gym 0.9.1 or later\n- minigrid-gym 1.0\n- transformers 2.1.1"}, {}),
+        ({"README.md": "- gym 0.9.1\n- gym 0.15.4"}, {}),
+        ({"README.md": "It does not work with gym 0.26.\n## Results\n| gym | 0.93 |"}, {}),
+    ],
+)
+def test_a_framework_is_pinned_where_only_a_readme_or_dockerfile_names_its_release(tmp_path, files, pins):
+    for name, text in {"main.py": "import gym, numpy, torch_geometric", **files}.items():
+        (tmp_path / name).write_text(text)
+    assert {need.distribution: need.pin for need in needs(tmp_path) if need.pin} == pins

@@ -133,9 +133,3 @@ def test_processes_that_note_at_once_lose_nothing(tmp_path):
     printed(call([*OLD, "--report", "report.json", "main.py"], tmp_path))
     report = json.loads((tmp_path / "report.json").read_text())
     assert (len(report["effects"]), report["complete"]) == (200, True)
-
-
-@pytest.mark.parametrize(("end", "times"), [("sys.exit(0)", 0), ("sys.exit(1)", 1), ("1 / 0", 1)])
-def test_advice_is_shown_only_if_the_script_fails(end, times, tmp_path):
-    write(tmp_path, {"main.py": f"import sys, torchcompat.effects\ntorchcompat.effects.advise('try this')\n{end}"})
-    assert call([*OLD, "main.py"], tmp_path).stderr.count("torchcompat: try this") == times

@@ -62,6 +62,7 @@ def test_notebook_runs_headless_and_stays_as_it_is(three, tmp_path):
         ]
 
 
+@pytest.mark.slow
 def test_run_stops_at_the_first_error_that_is_not_expected(tmp_path):
     cells = ["print(input())", "1 / 0", "print('skipped')", "print 'old'", "print('after')"]
     save(tmp_path / "x.ipynb", *cells, tags={3: "raises-exception", 4: "skip-execution"})
@@ -157,6 +158,6 @@ n = 1
     )
     run = call([*OLD, "x.ipynb"], tmp_path)
     assert results(run, code=1) == ["3 3 3 -1.0"]
-    assert "x.ipynb:cell 6:1 is known" in run.stderr
+    assert "the error at x.ipynb:cell 6:1 is " in run.stderr
     assert "today's results: the code after %prun" in run.stderr
     assert "views.py" not in run.stderr

@@ -73,6 +73,17 @@ def test_libraries_keep_todays_behaviour(run_old, zygote, tmp_path):
     assert printed(ours) == printed(zygote.python("app/main.py", cwd=tmp_path))
 
 
+def test_the_decorator_of_deprecated_functions_is_not_taken_for_the_caller(run_old):
+    script = """
+        import torch
+        backport = {"__name__": "typing_extensions"}  # which has no frame of its own from Python 3.13 on
+        exec(compile("def call(f, *args): return f(*args)", "site-packages/typing_extensions.py", "exec"), backport)
+        print(bool((backport["call"](torch.nn.BatchNorm1d, 3).weight == 1).all()))
+    """
+    run = run_old(script)
+    assert printed(run) == ["False"] and "typing_extensions" not in run.stderr
+
+
 def test_lookalikes_behave_as_before(run_old, zygote, tmp_path):
     script = """
         import warnings, numpy as np, torch
@@ -201,20 +212,23 @@ def test_code_for_this_torch_gives_identical_results(zygote, tmp_path):
 def test_write_through_a_view_that_had_to_copy_is_never_lost_in_silence(run_old):
     script = """
         import torch
-        hits = torch.arange(6).view(2, 3).t() > 9
-        hits.view(-1)[0] = 1
-        print(hits.sum().item())
+        weights = torch.ones(2, 3, requires_grad=True)
+        scores = weights.t().clamp(min=0)
+        row = scores[0]
+        scores.view(-1)[1] = 7
+        scores.sum().backward()
+        print(row.tolist(), weights.grad.tolist())
+        for turn in range(2):
+            hits = torch.arange(6).view(2, 3).t() > 9
+            row, flat = hits[0], hits.view(-1)
+            if turn == 0:
+                flat[0] = 1
+                print(row.sum().item())
     """
     run = run_old(script)
-    assert (printed(run) == ["1"]) != ("main.py:3: InexactWarning" in run.stderr)
-
-
-def test_known_error_is_explained_after_its_traceback(run_old):
-    run = run_old("import torch\n\nif torch.ones(2):\n    pass\n")
-    traceback, explanation = run.stderr.split("torchcompat: this error at ")
-    assert run.returncode == 1
-    assert traceback.rstrip().endswith("is ambiguous")
-    assert explanation.startswith("app/main.py:3 is known.\nambiguous-truth")
+    at_once, later = printed(run)
+    assert at_once == "[1.0, 7.0] [[1.0, 1.0, 1.0], [0.0, 1.0, 1.0]]"
+    assert (later == "1") != ("main.py:10: InexactWarning" in run.stderr)
 
 
 def test_a_number_that_is_assigned_does_not_hide_the_index(run_old):

@@ -10,10 +10,11 @@ import weakref
 import numpy as np
 import pytest
 
-from torchcompat.catalog import BREAKS
+from torchcompat.catalog import BREAKS, PYTHON2
 from torchcompat.runtime import HELPERS
 from torchcompat.runtime.helpers import Helpers
 from torchcompat.runtime.journal import Journal
+from torchcompat.runtime.rewriting import rewrite
 from torchcompat.source.project import Project
 
 LEAVES = ["a", "b", "n", "0", "2", "-3", "1.5", "'s'", "[1, 2]", "array", "box", "box.view", "box.__hidden", "None"]
@@ -32,6 +33,7 @@ STATEMENTS = [
     *("a, b = {}", "a, *b = {}", "for n in {}: seen(n)", "for n in range(2): a -= n * {}", "seen({})"),
     *("b += {}", "box.data[n - 1] += {}", "box.data += {}", "box.view = {}", "setattr(box, 'max', {})"),
     *("seen(sorted(locals()))", "a = 's'; a += {}", "a = b = [1]; a += {}"),
+    *("box.view += (box.view - {}) * seen({}) / 2", "a = b = [1]; a += seen({}) * n", "array -= n * b"),
 ]
 BODY = """
 def rebind(value):
@@ -93,13 +95,15 @@ def outcome(code):
 @pytest.fixture
 def compiler(monkeypatch, tmp_path):
     project = Project([str(tmp_path)])
-    helpers = Helpers(list(BREAKS), project, Journal(str(tmp_path / "journal"), project))
+    helpers = Helpers(sorted(set(BREAKS) - PYTHON2), project, Journal(str(tmp_path / "journal"), project))
     monkeypatch.setattr(builtins, HELPERS, helpers, raising=False)
     return helpers.compiler
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_plain_python_is_unchanged(seed, compiler):
+@pytest.mark.parametrize(("seed", "is_huge"), [(0, False), (1, False), (2, False), (3, False), (4, True)])
+def test_plain_python_is_unchanged(seed, is_huge, compiler, monkeypatch):
+    if is_huge:
+        monkeypatch.setattr(rewrite, "_MOST_NODES", 0)
     choose = random.Random(seed).choice
     finished = 0
     for _ in range(400):
@@ -135,6 +139,20 @@ def test_arithmetic_is_left_alone_only_where_syntax_proves_it_plain(body, is_wra
         names.update(code.co_names)
         pending.extend(constant for constant in code.co_consts if hasattr(constant, "co_names"))
     assert bool(names & {"truediv", "iadd", "mul", "sub"}) == is_wrapped
+
+
+def test_a_proof_falls_along_a_chain_of_variables(compiler):
+    chain = "".join(f" v{step + 1} = v{step} + 1\n" for step in range(50))
+    for last, is_wrapped in (("1", False), ("x", True)):
+        code = compiler.compile_source(f"def f(x):\n v0 = 0\n{chain} v0 = {last}\n v50 / 2".encode(), "program.py")
+        assert ("truediv" in code.co_consts[0].co_names) == is_wrapped
+
+
+@pytest.mark.parametrize(("body", "is_tested"), [("x.a += x[0] / 2", False), ("for _ in (): x / 2", True)])
+def test_a_huge_file_has_inline_tests_only_in_its_loops(body, is_tested, compiler, monkeypatch):
+    monkeypatch.setattr(rewrite, "_MOST_NODES", 3)
+    names = compiler.compile_source(f"def f(x):\n {body}".encode(), "program.py").co_consts[0].co_names
+    assert ("truediv" in names, "__class__" in names) == (True, is_tested)
 
 
 def test_long_sum_compiles(compiler):

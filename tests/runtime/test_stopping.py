@@ -80,7 +80,7 @@ def test_each_loader_stops_the_run_and_logs_are_kept(load, library, since, flags
     write(tmp_path, {"main.py": START + script})
     run = zygote.run(*flags, "main.py", cwd=tmp_path)
     assert_stopped(run, tmp_path)
-    assert 'main.py", line 6' in run.stderr
+    assert "stopped at main.py:6" in run.stderr
     assert (tmp_path / "log").read_text() == "begun"
 
 

@@ -28,6 +28,8 @@ def make(tmp_path):
         (["zip/a/b/main.py", "zip/ReadMe.txt", "zip/a/requirements.txt"], "zip"),
         (["zip/a/main.py", "zip/setup.py"], "zip"),
         (["loose/a/main.py"], "loose/a"),
+        (["logs/a/main.py", "logs/readme.log", "logs/readme.sh", "logs/requirements.log"], "logs/a"),
+        *((["zip/a/main.py", f"zip/{name}"], "zip") for name in ("README", "README.zh-CN.md", "requirements-dev.txt")),
         (["all/a/src/main.py", "all/README.md", *(f"all/{name}/README.md" for name in "abc")], "all/a"),
         (["all/net-master/main.py", "all/README.md"], "all/net-master"),
         (["repo/train/code/main.py", "repo/README.md", "repo/train/README.md", "repo/test/README.md"], "repo"),

@@ -14,10 +14,6 @@ CHECKOUT = HERE.parents[1]
 RECIPE = CHECKOUT / "matrix/example/tox.ini"
 
 
-def test_the_manual_shows_this_very_file():
-    assert RECIPE.read_text() in (CHECKOUT / "docs/trace.md").read_text("utf-8")
-
-
 def test_its_commands_find_this_torch_the_same_as_the_oldest(zygote, tmp_path):
     recipe = configparser.ConfigParser()
     recipe.read(RECIPE)

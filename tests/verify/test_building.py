@@ -1,20 +1,18 @@
 """Stacks that the real uv builds from a small index of our own. matrix/trial builds real ones."""
 
-import http.server
 import io
-import json
 import os
 import re
 import subprocess
 import sys
 import tarfile
-import threading
 import zipfile
 from pathlib import Path
 
 import pytest
 from packaging.specifiers import SpecifierSet
 
+from tests.installing.index import serving
 from torchcompat import scratch
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
@@ -54,7 +52,7 @@ def build_wheel(folder, config_settings=None, metadata_directory=None):
 """
 
 
-def archive(name, version, text, requires):
+def archive(name, version, _, text, requires):
     metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n" + f"Requires-Dist: {requires}\n" * bool(
         requires
     )
@@ -77,35 +75,11 @@ def archive(name, version, text, requires):
     return "source-1.0.tar.gz", source.getvalue()
 
 
-class Index(http.server.BaseHTTPRequestHandler):
-    """/dated/NAME/ lists a project's files with their upload times, and /undated/NAME/ without."""
-
-    def do_GET(self):
-        _, kind, name, *_ = self.path.split("/")
-        files = {archive(row[0], row[1], *row[3:]): row[2] for row in RELEASES if name.startswith(row[0])}
-        listed = [{"filename": file, "url": f"/file/{file}", "hashes": {}} for file, _ in files]
-        for entry, year in zip(listed, files.values() if kind == "dated" else ()):
-            entry["upload-time"] = f"{year}-01-01T00:00:00Z"
-        body = dict(list(files))[name] if kind == "file" else json.dumps({"name": name, "files": listed}).encode()
-        self.send_response(500 if kind == "down" else 200)
-        self.send_header("Content-Type", "application/vnd.pypi.simple.v1+json")
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body * (self.command == "GET"))
-
-    do_HEAD = do_GET
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
 def build(tmp_path, monkeypatch):
     """Returns the release of each installed library, and the remarks."""
     if sys.version_info < (3, 8):
         pytest.skip("uv has no release for Python 3.7")
-    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Index)
-    threading.Thread(target=server.serve_forever, args=[0.01]).start()
     settings = {"NO_CONFIG": "1", "CACHE_DIR": str(tmp_path / "uv"), "PYTHON_DOWNLOADS": "never", "HTTP_RETRIES": "0"}
     for name, value in settings.items():
         monkeypatch.setenv(f"UV_{name}", value)
@@ -119,9 +93,8 @@ def build(tmp_path, monkeypatch):
         folders = Path(built.python).parents[1].glob("**/*.dist-info")
         return {folder.stem for folder in folders} - {"numpy-1.0", "setuptools-1.0"}, "\n".join(built.remarks)
 
-    yield build
-    server.shutdown()
-    server.server_close()
+    with serving(RELEASES, archive) as server:
+        yield build
 
 
 def test_releases_are_of_their_time_also_from_source_and_the_stack_is_reused(build):
@@ -269,8 +242,10 @@ def test_a_known_release_gives_way_to_the_catalog():
 
 def test_the_reference_has_silent_shims_only_for_what_changed_before_it():
     def silent(written_for):
-        return {name for name in shims_for(written_for, frozenset(BREAKS)) if BREAKS[name].kind is Kind.SILENT}
+        todays = frozenset(name for name in BREAKS if not name.startswith("python2-"))
+        return {name for name in shims_for(written_for, todays) if BREAKS[name].kind is Kind.SILENT}
 
+    assert shims_for("1.0", frozenset({"python2-division", "zero-grad"})) == {"python2-division"}  # 2.7 is not run
     assert silent("1.0") == silent("1.7") == silent(None) == set()
     assert "dropout-training" in silent("0.4") & shims_for("0.4", frozenset(), ["dropout-training"])
     assert not {"upsample-corners", "scheduler-numbering"} & silent("0.4")

@@ -13,7 +13,10 @@ import pytest
 from tests.verify import forked
 from torchcompat.cli import main
 from torchcompat.verify.isolation import processes
+from torchcompat.verify.runs import Runner
 from torchcompat.versions import NEWEST_TORCH, at_least
+
+pytestmark = pytest.mark.slow
 
 FLAGS = ["--reference", sys.executable, "--written-for", NEWEST_TORCH, "--unprotected"]
 PROGRAM = """
@@ -85,6 +88,38 @@ def test_a_command_that_the_project_installs(verify, project, monkeypatch, capsy
     assert "over 4 steps" in capsys.readouterr().out
 
 
+def test_both_sides_read_a_set_of_strings_in_one_order(verify):
+    source = """
+        class Label(str):
+            __hash__ = lambda self: int(self) * (1 + 2 * TODAY)
+        labels = set(map(Label, range(4)))
+        x += torch.tensor([float(label) for label in labels][:3])
+        train()
+        print(labels)
+    """
+    code, printed = verify(source)
+    assert code == 0, printed
+    assert "both sides sorted it in main.py" in printed
+
+
+def test_the_reference_keeps_what_it_builds_at_import(verify, monkeypatch):
+    monkeypatch.delenv("TORCH_EXTENSIONS_DIR", raising=False)
+    source = """
+        if not TODAY:
+            folder = os.path.join(os.environ["TORCH_EXTENSIONS_DIR"], "ops")
+            os.makedirs(folder, exist_ok=True)
+            kept = os.listdir(folder)
+            for name in "ops.so", "lock":
+                open(os.path.join(folder, name), "w").close()
+            os.write(1, f"torchcompat: found {kept}\\n".encode())
+        net(x)
+    """
+    runs, read = [], Runner._read
+    monkeypatch.setattr(Runner, "_read", lambda *arguments: runs.append(read(*arguments)) or runs[-1])
+    assert verify(source)[0] == 0
+    assert [re.findall("found (.*)", run.output) for run in runs] == [["[]"], [], ["['ops.so']"]]
+
+
 def test_endless_inference_is_stopped(verify):
     code, printed = verify("net.eval()\nwhile True: net(torch.rand(2, 3))", "--steps", "3")
     assert code == 0, printed
@@ -92,7 +127,6 @@ def test_endless_inference_is_stopped(verify):
     assert "where it was stopped" in printed
 
 
-@pytest.mark.slow
 def test_rounding_that_the_weights_hardly_reach(verify):
     source = """
         class Place(nn.Module):
@@ -105,27 +139,23 @@ def test_rounding_that_the_weights_hardly_reach(verify):
     assert verify(source.format(4e-3))[0] == 1
 
 
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.slow)
-
-
 @pytest.mark.parametrize(
     ("source", "expected"),
     [
         ("train(); 1 / 0", "Not shown: the reference crashed with ZeroDivisionError"),
         ("train(); sys.exit(3)", "Not shown: the reference exited with code 3"),
-        ("torch.cuda.is_available() or sys.exit(1)", "Try --as-gpu"),
+        ("torch.cuda.is_available() or sys.exit(1)", "Next: add --as-gpu"),
         ("print(1)", "nothing to compare"),
         ("import absent.part", "absent is not installed here either"),
         ("sys.path[:] = []; import main", "on PYTHONPATH"),
         ("train(); 1 / (not TODAY)", "Different: today's run crashed"),
         ("train(4 - TODAY)", "not equally long"),
-        slow("train(); print('accuracy', 0.94 * TODAY)", "prints another result"),
-        slow("train(); print('accuracy', 0.94 * TODAY, file=open('log.out', 'a'))", "log.out differs"),
-        slow("net[1].beta += TODAY; net(x)", "first layer to differ is Sequential.1 (Softplus), in its output"),
-        slow("net[2].bias.data += TODAY; train()", "Sequential.2.bias"),
-        slow("TODAY and random.random(); random.random(); train(999)", "drawn differently from Python's `random`"),
-        slow("x[:] = float('nan'); train()", "NaN or infinity"),
+        ("train(); print('accuracy', 0.94 * TODAY)", "prints another result"),
+        ("train(); print('accuracy', 0.94 * TODAY, file=open('log.out', 'a'))", "log.out differs"),
+        ("net[1].beta += TODAY; net(x)", "first layer to differ is Sequential.1 (Softplus), in its output"),
+        ("net[2].bias.data += TODAY; train()", "Sequential.2.bias"),
+        ("TODAY and random.random(); random.random(); train(999)", "drawn differently from Python's `random`"),
+        ("x[:] = float('nan'); train()", "NaN or infinity"),
     ],
 )
 def test_what_is_not_the_same(verify, source, expected):
@@ -135,7 +165,6 @@ def test_what_is_not_the_same(verify, source, expected):
     assert "Cause" not in printed
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "expected"),
     [
@@ -158,7 +187,6 @@ def test_a_reference_is_run_again_before_it_is_blamed(verify, source, expected):
     assert f"Not shown: {expected}" in printed
 
 
-@pytest.mark.slow
 def test_what_is_no_result_makes_no_difference(verify):
     source = """
         import argparse, datetime, logging, pickle, resource, tempfile, warnings
@@ -168,9 +196,9 @@ def test_what_is_no_result_makes_no_difference(verify):
         began, start = clock.now(), time.time()
         train()
         time.sleep(0.3 * TODAY)
-        ballast = b"." * 300_000_000 * TODAY
+        ballast = b"." * (300_000_000 * TODAY)  # far above any noise, so the reference is always run again
         print("ms/batch %5.0f | loss %.3f" % ((clock.now() - began).total_seconds() * 250, net(x).sum()))
-        print("%dm %ds" % divmod(time.time() - start, 60), resource.getrusage(0).ru_maxrss // 100_000)
+        print("%dm %ds" % divmod(time.time() - start, 60), resource.getrusage(0).ru_maxrss)
         print(tempfile.mktemp())
         logging.info("one") if TODAY else \\
             logging.info("one")
@@ -190,7 +218,6 @@ def test_what_is_no_result_makes_no_difference(verify):
     assert "1 written file" in printed
 
 
-@pytest.mark.slow
 def test_the_text_beside_a_progress_bar_is_a_result(verify):
     source = """
         from tqdm import tqdm
@@ -204,7 +231,6 @@ def test_the_text_beside_a_progress_bar_is_a_result(verify):
     assert "Reference: accuracy=12\n  Today:     accuracy=99.5" in printed
 
 
-@pytest.mark.slow
 def test_inference_runs_to_its_end_and_training_does_when_asked(verify):
     code, printed = verify("layer = nn.ReLU()\nfor _ in range(5100): layer(x)\nprint('PSNR', 20.169 + 0.018 * TODAY)")
     assert code == 1
@@ -214,7 +240,6 @@ def test_inference_runs_to_its_end_and_training_does_when_asked(verify):
     assert "Today:     accuracy 0.9" in verify(training, "--to-end")[1]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("passes", "error", "expected"),
     [
@@ -231,8 +256,8 @@ def test_the_model_is_judged_where_the_data_differs(verify, passes, error, expec
     source = f"""
         from PIL import Image
         from torch.utils.data import DataLoader
-        Image.new("RGB", (8, 8)).save("a.jpg")
-        pixels = torch.rand(4, 3) + 0.1 * TODAY + Image.open("a.jpg").getpixel((0, 0))[0]
+        Image.new("L", (8, 8)).save("a.jpg")
+        pixels = torch.rand(4, 3) + 0.1 * TODAY + Image.open("a.jpg").getpixel((0, 0))
         net[1].beta += {error} * TODAY
         for batch in {passes}:
             net(batch)
@@ -244,7 +269,6 @@ def test_the_model_is_judged_where_the_data_differs(verify, passes, error, expec
     assert "open an issue" not in printed
 
 
-@pytest.mark.slow
 def test_a_layer_from_a_library_is_named_as_such(verify, project, monkeypatch):
     (project.parent / "site-packages").mkdir()
     layers = "import torch\nclass Scale(torch.nn.Module):\n    def forward(self, x): return x * self.factor"
@@ -254,7 +278,6 @@ def test_a_layer_from_a_library_is_named_as_such(verify, project, monkeypatch):
     assert "it comes from layers" in printed
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(sys.version_info < (3, 8), reason="reads are seen by an audit hook")
 def test_a_cache_that_both_sides_read_is_named(verify, project):
     (project / "corpus.cache").write_bytes(pickle.dumps([1, 2]))
@@ -262,15 +285,14 @@ def test_a_cache_that_both_sides_read_is_named(verify, project):
     assert "an earlier one may have cached: corpus.cache" in printed
 
 
-@pytest.mark.slow
 def test_the_silent_changes_within_a_range_are_named(verify, project, capsys):
     (project / "requirements.txt").write_text("torch>=1.0,<=1.7")
-    (project / "main.py").write_text(PROGRAM + "print(torch.tensor(7) / 2)\ntrain()")
+    (project / "main.py").write_text(PROGRAM + "print(torch.tensor(7) / 2)\nif False: net.cuda()\ntrain()")
     main(["verify", "--reference", sys.executable, "main.py"])
-    assert re.search(r"may be for another torch than 1\.\d.*integer-division", capsys.readouterr().out)
+    (named,) = re.findall(r"may be for another torch than 1\.\d.*", capsys.readouterr().out)
+    assert "integer-division" in named and "tf32" not in named
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="it runs a shell script")
 def test_the_stages_of_a_shell_script_are_verified_as_one(verify, project, capsys):
     stages = {
@@ -290,7 +312,6 @@ def test_the_stages_of_a_shell_script_are_verified_as_one(verify, project, capsy
     assert not (project.parent / "model.pt").exists()
 
 
-@pytest.mark.slow
 def test_a_notebook(verify, project, capsys):
     cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
     cells = [{**cell, "source": text} for text in (PROGRAM, "net(x);", "print('loss', 0.25)")]
@@ -303,7 +324,6 @@ def test_a_notebook(verify, project, capsys):
     assert "loss 0.25  |  loss 0.25" in printed
 
 
-@pytest.mark.slow
 def test_a_shim_is_blamed_when_switching_it_cures_the_difference(verify):
     code, printed = verify("train(); net.zero_grad(); print('idle', net[0].bias.grad is None)", "--with", "zero-grad")
     assert code == at_least("torch", "2.0")
@@ -327,3 +347,23 @@ def test_usage_errors(verify, flags, expected):
     code, printed = verify("", "--quiet", *flags)
     assert (code, printed.count("\n")) == (2, 1)
     assert expected in printed
+
+
+@pytest.mark.parametrize(("answer", "remark"), [("2", "has its own build of one."), ("two", "one.c:2:")])
+def test_the_reference_builds_the_projects_extension_for_itself(verify, project, zygote, answer, remark):
+    source = """#include <Python.h>
+    static PyObject* get(PyObject* self, PyObject* none) { return PyLong_FromLong(ANSWER); }
+    static PyMethodDef methods[] = {{"get", get, METH_NOARGS}, {NULL}};
+    static PyModuleDef module = {PyModuleDef_HEAD_INIT, "one", NULL, -1, methods};
+    PyMODINIT_FUNC PyInit_one(void) { return PyModule_Create(&module); }
+    """
+    ops = project / "ops"
+    ops.mkdir()
+    (ops / "setup.py").write_text("from setuptools import *\nsetup(ext_modules=[Extension('one', ['one.c'])])")
+    (ops / "one.c").write_text(source.replace("ANSWER", "1"))
+    assert zygote.python("setup.py", "build_ext", "--inplace", cwd=ops).returncode == 0
+    (ops / "one.c").write_text(source.replace("ANSWER", answer))  # so that the two builds can be told apart
+    before = {path: path.read_bytes() for path in ops.rglob("*") if path.is_file()}
+    code, printed = verify("from ops import one\nassert one.get() == (1 if TODAY else 2)\ntrain()")
+    assert remark in printed and code == (answer == "two"), printed
+    assert before == {path: path.read_bytes() for path in ops.rglob("*") if path.is_file()}

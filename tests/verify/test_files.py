@@ -1,5 +1,7 @@
 """The files that two runs wrote."""
 
+import errno
+import json
 import pickle
 from collections import defaultdict
 from pathlib import Path
@@ -13,6 +15,7 @@ import torch
 from PIL import Image
 
 from torchcompat.trace.probe import Note
+from torchcompat.trace.probing.files import _Rename
 from torchcompat.verify.results.comparing import ResultComparison
 from torchcompat.verify.runs import Run
 
@@ -71,6 +74,44 @@ def test_each_format_is_compared_within_rounding(compare, name):
     same = compare(name, SAVERS[name], VALUES, VALUES * (1 + 3e-7))
     assert (same.difference, same.files) == (None, [name])
     assert compare(name, SAVERS[name], VALUES, VALUES + 0.5).difference.file.startswith(name)
+
+
+@pytest.mark.parametrize("encode", [json.dumps, str, pickle.dumps])
+def test_a_record_of_the_environment_is_no_result(tmp_path, encode):
+    def run(release, build, loss):
+        notes = defaultdict(list, {Note.FACT: [("torch", release), ("configuration", build), ("torch", "9.9")]})
+        record = encode({"env_info": f"PyTorch: {release}\nDetails: {build}\nDevice: cpu", "loss": loss})
+        stored = tmp_path / f"{release} {loss}"
+        stored.write_bytes(record.encode() if isinstance(record, str) else record)
+        return Run({}, 0, "", notes, {Path.cwd() / "log": stored})
+
+    old, new = ("1.7.1", "built with:\n  - GCC 7.3\n"), ("2.16.0", "built with:\n  - GCC 13.3\n  - C++ 20\n")
+    assert not ResultComparison(run(*old, 0.25), run(*new, 0.25), [], 1e-7).difference
+    assert ResultComparison(run(*old, 0.25), run(*new, 0.75), [], 1e-7).difference
+
+
+def test_a_weight_that_is_all_rounding(compare):
+    noise = (VALUES - 0.5) * 2e-6
+    assert not compare("state.pt", SAVERS["state.pt"], noise, noise.T).difference
+    assert compare("state.pt", SAVERS["state.pt"], noise, noise + 2e-6).difference
+    assert compare("a.npy", np.save, noise, noise.T).difference  # which may be in any unit
+
+
+def test_infinity_is_neither_nan_nor_its_negative(compare):
+    values = np.array([1, np.inf, np.nan])
+    assert not compare("a.npy", np.save, values, values * (1 + 3e-7)).difference
+    for other in ([1, -np.inf, np.nan], [1, np.nan, np.nan], [1, np.inf, np.inf], [1, 2, np.nan]):
+        assert compare("a.npy", np.save, values, np.array(other)).difference
+
+
+def test_a_rename_across_disks_without_a_source_keeps_the_target(tmp_path):
+    def across_disks(src, dst):
+        raise OSError(errno.EXDEV, "Invalid cross-device link")
+
+    (tmp_path / "best.pt").write_text("best")
+    with pytest.raises(FileNotFoundError):
+        _Rename(across_disks)(tmp_path / "last.pt", tmp_path / "best.pt")
+    assert (tmp_path / "best.pt").read_text() == "best"
 
 
 def test_pixels_that_are_a_level_off(compare):

@@ -134,6 +134,27 @@ def test_each_run_starts_from_the_real_files_and_leaves_them_alone(home, user, f
         assert written == ["cache.pkl", "model.pt", "new.pt"]
 
 
+# A second process, such as a training, changes the real files while the run is under way.
+MEANWHILE = """
+import json, os, sys
+from pathlib import Path
+from torchcompat.verify.isolation.workspace import opened
+with opened(Path.cwd().resolve()) as workspace:
+    workspace.begin()
+    script = "import os; open('own.txt', 'w'); open('built.so', 'w'); os.utime('built.so', (0, 0))"
+    workspace.run([sys.executable, "-S", "-c", script], os.environ, lambda _: False)
+    for name in ("model.pt", "../experiment/best.pt"):
+        Path(name).write_text("a later epoch")
+    os.remove("paths.json")
+    print([each.name for each in workspace.finish().glob("files/**/*.*")])
+"""
+
+
+@pytest.mark.parametrize("forbidden", ["", "namespaces"])
+def test_what_another_process_changes_is_not_the_runs(home, user, forbidden):
+    assert run(home, user, forbidden, "-c", MEANWHILE) == ("['own.txt']\n", 0)
+
+
 @pytest.mark.slow
 def test_a_disk_that_is_mounted_inside_the_project(home, user, monkeypatch):
     if not can_mount():
@@ -249,3 +270,17 @@ def test_what_is_too_large_to_copy_is_linked(home, tmp_path):
     copy.make()
     assert [copy.place(home / "project" / name).is_symlink() for name in ("large.pt", "model.pt")] == [True, False]
     assert copy.translate(f"--save={home}/project/out/") == f"--save={copy.place(home)}/project/out/"
+
+
+@pytest.mark.parametrize("forbidden", ["", "namespaces"])
+def test_a_run_has_a_terminal_to_measure_but_never_waits_for_input(home, forbidden):
+    script = "import os, sys; os.system('stty size; cat'); print(repr(sys.stdin.read())); input()"
+    _, ((output, _), _) = twice(home, "as it is", forbidden, script)
+    assert output.startswith("24 80\n''\n")
+    assert "EOFError" in output
+
+
+@pytest.mark.slow
+def test_python_finds_the_size_of_the_terminal_too(home):
+    write(home, {"project/main.py": "import os; raise ValueError(os.get_terminal_size().columns)"})
+    assert "ValueError: 80" in run(home, "as it is", "", *VERIFY, "--unprotected", "main.py")[0]

@@ -5,8 +5,8 @@ from collections import defaultdict
 import pytest
 
 from torchcompat.trace.reader import Event, EventKind, Sketch, Step, Trace, Update
-from torchcompat.verify import suspects
-from torchcompat.verify.judging import Reason, judge
+from torchcompat.verify import session, suspects
+from torchcompat.verify.judging import Judgement, Reason, judge
 from torchcompat.verify.runs import Run
 
 
@@ -124,3 +124,25 @@ def test_a_buffer_may_drift_as_the_outputs_do(output, reason):
 )
 def test_the_package_that_lacked_a_name(error, expected):
     assert suspects.failed_import(Run({}, 1, f"Traceback\n{error}\n", {})) == expected
+
+
+@pytest.mark.parametrize(
+    ("error", "torch", "later"),
+    [
+        ("AttributeError: 'Tensor' object has no attribute 'T'", "1.0.1", "1.2"),
+        ("AttributeError: module 'torch' has no attribute 'bool'", "1.0.1", "1.1"),
+        ("AttributeError: 'Tensor' object has no attribute 'bool'", "1.1.0", "1.2"),
+        ("AttributeError: module 'torch.nn' has no attribute 'SiLU'", "1.4.0", "1.7"),
+        ("AttributeError: 'StepLR' object has no attribute 'get_last_lr'", "1.1.0", "1.4"),
+        ("ModuleNotFoundError: No module named 'torch.utils.tensorboard'", "1.0.1", "1.1"),
+        ("ImportError: cannot import name 'AdamW' from 'torch.optim' (/x.py)", "1.1.0", "1.2"),
+        ("ImportError: cannot import name 'AdamW' from 'torchtools' (/x.py)", "1.1.0", None),
+        ("AttributeError: 'Tensor' object has no attribute 'T'", "1.2.0", None),
+        ("AttributeError: 'Tensor' object has no attribute 'typo'", "1.0.1", None),
+        ("AttributeError: 'Net' object has no attribute 'T'", "1.0.1", None),
+    ],
+)
+def test_the_torch_that_has_the_name_which_the_reference_lacked(error, torch, later):
+    crashed = session.Outcome(Judgement(Reason.REFERENCE_FAILED), Run({}, 1, f"Traceback\n{error}\n", {}))
+    assert session.later_torch(crashed, torch)[1] == later
+    assert session.later_torch(crashed._replace(judgement=Judgement(Reason.SAME)), torch)[1] is None

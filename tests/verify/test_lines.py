@@ -62,6 +62,7 @@ def test_other_results(reference, today):
         ("2019-01-02 10:11:12,345 loss 0.5", "2019-01-02 11:12:13,456 loss 0.5"),
         ("[train.py:12] done", "[train.py:10] done"),
         ("<Net object at 0x7f00aa10bb20>", "<Net object at 0x7f11cc10dd20>"),
+        ("<PIL.Image.Image image size=5x3 at 0x7EFC2F7BAF90>", "<PIL.Image.Image image size=5x3>"),
         ("torch 1.0.1.post2, CUDA 9.0", "torch 2.16.0+cu130, CUDA 13.0"),
         ("@Files already downloaded\nloss 0.5", "loss 0.5\n@Gym is unmaintained"),
         ("+---+\n| 1 |", "+-----+\n|  1  |"),

@@ -4,6 +4,7 @@ import os
 from importlib import import_module
 from typing import Dict, Iterator
 
+from torchcompat.catalog._snapshot import Snapshot
 from torchcompat.catalog.record import Break
 from torchcompat.libraries import LIBRARIES
 
@@ -16,17 +17,25 @@ def _read(path: str) -> Iterator[Break]:
             stem, suffix = os.path.splitext(name)
             if suffix in (".py", "") and not name.startswith(("_", ".")):
                 yield from _read(f"{path}.{stem}")
-    for record in () if hasattr(module, "__path__") else module.RECORDS:
-        for rule in record.rules:
+    for number, record in enumerate(() if hasattr(module, "__path__") else module.RECORDS):
+        for position, rule in enumerate(record.rules):
+            rule.origin = module.__name__, number, position
             if rule.use.startswith(":"):
                 rule.use = f"torchcompat.legacy.{path}{rule.use}"
         yield record
 
 
-RECORDS = tuple(
+_snapshot = Snapshot()
+RECORDS = _snapshot.load() or tuple(
     record._replace(library=record.library or library.name)
     for library in LIBRARIES.values()
     if library.catalog
     for record in _read(library.catalog)
 )
 BREAKS: Dict[str, Break] = {record.id: record for record in RECORDS}
+PYTHON2 = frozenset(record.id for record in RECORDS if record.is_for_python2)
+
+
+def store_snapshot() -> None:
+    """Spare later processes the import of the records. Only a run does this, since `check` writes nothing."""
+    _snapshot.store(RECORDS)

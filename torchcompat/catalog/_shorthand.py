@@ -1,8 +1,9 @@
 """Shorthand for the records and rules that any library may need."""
 
 import re
-from typing import Optional, Tuple
+from typing import Callable, Optional, Tuple, Type
 
+from torchcompat.catalog._conditions import only_in_a_run
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Missing, MissingModule, Rename, Rule, When, Wrapped
 
@@ -33,6 +34,34 @@ def moved(break_id: str, since: str, *moves: Tuple[str, str], link: str = "") ->
         errors=tuple(dict.fromkeys(_error_for(old) for old, _ in moves)),
         link=link,
     )
+
+
+def named(break_id: str, since: str, summary: str, before: str, *rules: Callable[[str], Rule]) -> Break:
+    """A whole record for a changed result that no shim gives back, and that `run` names when it is met.
+
+    Each of `rules` makes a rule from the words for the summary.
+    """
+    made = tuple(rule(f"{summary} ({break_id})") for rule in rules)
+    for each in made:
+        vars(each)["when"] = only_in_a_run  # `check` would report it for code of any age
+    return Break(
+        id=break_id,
+        kind=Kind.EXPLAINED,
+        since=since,
+        summary=summary,
+        explanation="No shim gives the old result. `torchcompat verify` shows whether it matters to a project.",
+        before=before,
+        after=f"# Only a release before {since} gives it.",
+        rules=made,
+        is_only_named=True,
+    )
+
+
+def naming(
+    target: str, keyword: str = "", position: int = 0, value: Optional[str] = None, kind: Type[Rule] = Wrapped
+) -> Callable[[str], Rule]:
+    """For `named`: any call of `target`, or one where an argument is true, or is `value`."""
+    return lambda text: kind(target, "torchcompat.legacy._naming:naming", given=(text, keyword, position, value))
 
 
 def _dotted(name: str) -> str:

@@ -26,6 +26,7 @@ RECORDS = (
         after='store = h5py.File(path, "a")',
         rules=(PatchedMethod("h5py.File.__init__", ":open_file", when=_conditions.only_in_a_run),),
         errors=(r"no write intent on file", r"File\(\S+\)[\s\S]{0,1500}Unable to (synchronously )?open file"),
+        warnings=(r"The default file mode will change to 'r'",),
     ),
     Break(
         id="h5py-text",

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from torchcompat.catalog import _conditions
+from torchcompat.catalog._shorthand import named, naming
 from torchcompat.catalog._signatures import old_default, old_signatures, signature_errors
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Missing, MissingModule, Wrapped
@@ -144,5 +145,12 @@ RECORDS = (
             Missing("librosa.display.waveplot", ":waveplot"),
         ),
         errors=(r"librosa[\w.]*'? (has no )?attribute '?(output|rmse|waveplot)", r"No module named 'librosa\.output'"),
+    ),
+    named(
+        "librosa-inner-resampling",
+        "0.9",
+        "`pitch_shift` and `cqt` give other values",
+        "higher = librosa.effects.pitch_shift(wave, sr=rate, n_steps=2)",
+        *map(naming, ("librosa.effects.pitch_shift", "librosa.cqt")),
     ),
 )

@@ -1,7 +1,7 @@
 """networkx's methods and functions that are gone, and the types of its matrices."""
 
 from torchcompat.catalog import _conditions
-from torchcompat.catalog._shorthand import wrapped
+from torchcompat.catalog._shorthand import named, naming, wrapped
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Missing, MissingAttribute, Rename, Wrapped
 
@@ -78,5 +78,19 @@ RECORDS = (
         after='graph = json_graph.node_link_graph(data, edges="links")',
         rules=(Wrapped("networkx.node_link_graph", ":node_link_graph", when=_conditions.lacking("edges", 3)),),
         errors=(r"node_link_graph[\s\S]{0,600}KeyError: 'edges'",),
+    ),
+    named(
+        "networkx-barabasi-albert",
+        "2.6",
+        "`barabasi_albert_graph` draws other graphs for a seed",
+        "graph = nx.barabasi_albert_graph(20, 3, seed=1)",
+        naming("networkx.barabasi_albert_graph"),
+    ),
+    named(
+        "networkx-karate-weights",
+        "2.7",
+        "the edges of `karate_club_graph` have weights",
+        "adjacency = nx.adjacency_matrix(nx.karate_club_graph())",
+        naming("networkx.karate_club_graph"),
     ),
 )

@@ -4,8 +4,9 @@ import ast
 from typing import TYPE_CHECKING
 
 from torchcompat.catalog import _conditions
+from torchcompat.catalog._shorthand import named, naming
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Missing, PatchedMethod, Pattern, Rename, RewrittenMethod, Wrapped
+from torchcompat.catalog.rules import Missing, PatchedMethod, Pattern, Rename, RewrittenMethod, Setting, Wrapped
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
@@ -21,6 +22,20 @@ def resizes_with_no_filter(site: "Site") -> bool:
 
 
 RECORDS = (
+    Break(
+        id="pillow-jpeg",
+        kind=Kind.SILENT,
+        since="9.0",
+        summary="a colour JPEG is decoded to other pixels",
+        explanation="Pillow's wheels for Linux and macOS had IJG's libjpeg 9, and now have libjpeg-turbo, which scales "
+        "the colour channels otherwise. Most values of a photograph move by a level or more. The shim reads and writes "
+        "with libjpeg 9 from the package `jpeglib`, also for torchvision, imageio and scikit-image. Decoding takes "
+        "about three times as long.",
+        before='image = Image.open(path).convert("RGB")',
+        after="# Install jpeglib and keep the shim, or have the old Pillow convert the files to PNG.",
+        rules=(Setting("PIL.JpegImagePlugin", "torchcompat.legacy.jpeg:install", when=_conditions.only_in_a_run),),
+        needs=("jpeglib", "Pillow", "torchvision", "imageio", "scikit-image"),
+    ),
     Break(
         id="pillow-resize-filter",
         kind=Kind.SILENT,
@@ -48,6 +63,7 @@ RECORDS = (
         after='grey = (np.asarray(image.convert("RGB")) @ [19595, 38470, 7471] >> 16).astype(np.uint8)',
         rules=(
             PatchedMethod("PIL.Image.Image.convert", ":convert", when=_conditions.only_in_a_run),
+            Wrapped("imageio.imread", ":read_grey", when=_conditions.only_in_a_run),
             Pattern(".convert", when=lambda site: site.constant("mode", 0) in ("L", "LA")),
         ),
     ),
@@ -159,5 +175,33 @@ RECORDS = (
             r"'ImageDraw' object has no attribute '(multiline_)?textsize'",
             r"'(FreeType|Image)Font' object has no attribute '(getsize|getsize_multiline|getoffset)'",
         ),
+    ),
+    named(
+        "pillow-thumbnail",
+        "7.0",
+        "`thumbnail` shrinks in two steps, and rounds its size",
+        "image.thumbnail((64, 64))",
+        naming("PIL.Image.Image.thumbnail", kind=PatchedMethod),
+    ),
+    named(
+        "pillow-ellipse",
+        "8.0",
+        "an ellipse is drawn with other pixels",
+        "draw.ellipse(box, fill=1)",
+        naming("PIL.ImageDraw.ImageDraw.ellipse", kind=PatchedMethod),
+    ),
+    named(
+        "pillow-palette",
+        "9.2",
+        '`convert("P")` picks other entries of the palette',
+        'indexed = image.convert("P")',
+        lambda text: PatchedMethod("PIL.Image.Image.convert", ":naming_palette", given=(text,)),
+    ),
+    named(
+        "pillow-pad",
+        "9.3",
+        "`ImageOps.pad` rounds the size and place that it cut off",
+        "square = ImageOps.pad(image, (64, 64))",
+        naming("PIL.ImageOps.pad"),
     ),
 )

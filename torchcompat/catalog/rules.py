@@ -10,7 +10,8 @@ each calls `original` to reach the next, and in the end the library.
 `fix` sends the place through `torchcompat.old`.
 """
 
-from typing import TYPE_CHECKING, Any, Callable, Optional, Tuple
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Callable, Optional, Tuple, cast
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
@@ -38,7 +39,23 @@ class Template(Edit):
     """What replaces ``x.name()`` or ``x.name[0]``, with {} for `x`: "next({})"."""
 
 
+class _NotInSnapshot:
+    """A field that is code. A rule from the snapshot imports its record's module when it is first asked for one."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, rule: Any, owner: type) -> Any:
+        module, record, position = rule.origin
+        value = vars(rule)[self._name] = vars(import_module(module).RECORDS[record].rules[position])[self._name]
+        return value
+
+
 class Rule:
+    origin: Tuple[str, int, int]  # the module that defines it, the record's position there, and its own in the record
+    when: Optional[When] = cast(Any, _NotInSnapshot())
+    edit: Optional[Edit] = cast(Any, _NotInSnapshot())
+
     def __init__(
         self,
         target: str,
@@ -69,9 +86,17 @@ class MissingModule(Rule):
 class StandIn(MissingModule):
     """A package that is not installed, which only the project and its old libraries can import.
 
-    `use` gives its names, from the version that the project pins. Without `use` it has every name, and none can be
-    called; an import whose failure is caught then fails.
+    `use` gives its names, from the version that the project pins; a dict among them is an inner module. Without `use`
+    it has every name, and none can be called.
+
+    Code that has a fallback does not find one that `is_last_resort`. `is_real` names a function beside `use`, which
+    says whether the folder of an installed package of that name is the real thing.
     """
+
+    def __init__(self, target: str, use: str = "", *, is_last_resort: bool = False, is_real: str = "") -> None:
+        super().__init__(target, use)
+        self.is_last_resort = is_last_resort or not use
+        self.is_real = is_real
 
 
 class MissingAttribute(Rule):
@@ -140,6 +165,27 @@ class Syntax(OnOperands):
 
 class Pattern(Rule):
     """Source that only `check` looks for: a dotted name, a ".method", or a class of `ast` such as "Compare"."""
+
+
+class Translated(Pattern):
+    """A place whose meaning was another in Python 2. Here `when` limits `run` too, which acts unless it is false.
+
+    `use` stands in for a builtin or a `/`, decorates a class, and is otherwise called with the place's value; with
+    `on_receiver`, with the `x` of ``x.name``. Without `use` the place is only reported.
+    """
+
+    def __init__(self, target: str, use: str = "", *, on_receiver: bool = False, **options: Any) -> None:
+        super().__init__(target, use, **options)
+        self.on_receiver = on_receiver
+
+    @property
+    def helper(self) -> str:
+        """The attribute of a file's `Old` that gives `use`."""
+        return self.use.rpartition(":")[2]
+
+    @property
+    def is_builtin(self) -> bool:
+        return self.target == f"builtins.{self.helper}"
 
 
 class CppPattern(Rule):

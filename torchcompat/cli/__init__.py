@@ -5,7 +5,7 @@ import sys
 from importlib import import_module
 from typing import List, Optional
 
-from torchcompat import __version__
+from torchcompat import __version__, _gc
 from torchcompat.cli.usage import Parser
 from torchcompat.errors import UsageError
 
@@ -27,7 +27,8 @@ def main(arguments: Optional[List[str]] = None) -> int:
     parser.add_argument("--version", action="version", version=f"torchcompat {__version__}")
     parser.add_argument("command", choices=list(_COMMANDS))
     try:
-        command = import_module(f"{__name__}.{parser.parse_args(arguments[:1]).command}")
+        with _gc.starting():
+            command = import_module(f"{__name__}.{parser.parse_args(arguments[:1]).command}")
         outcome = command.main(arguments[1:])
         sys.stdout.flush()
     except BrokenPipeError:  # `| head` has seen enough; keep the flush at exit from failing again

@@ -8,14 +8,13 @@ from typing import Any, Dict, Iterator, List, NamedTuple, Optional, Tuple
 from torchcompat import __version__
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
-from torchcompat.cli import unseen
 from torchcompat.cli.output import count, say
 from torchcompat.cli.usage import Parser
 from torchcompat.findings import cpp
 from torchcompat.findings.finding import VISIBLE_FLAGS, Finding
 from torchcompat.findings.search import search_file
 from torchcompat.old_libraries import Installed
-from torchcompat.scope import FileSettings, files_in_scope
+from torchcompat.scope import FileSettings, files_in_scope, origins
 from torchcompat.source.project import python_files
 from torchcompat.source.reading import Place, Source, Unreadable, parts, read
 
@@ -47,17 +46,17 @@ class _Results:
         self.rows: List[_Row] = []
         self.unreadable: List[Dict[str, Any]] = []
         self.unseen: List[Dict[str, Any]] = []
-        self.origins: Dict[str, None] = {}
+        self.scopes: List[FileSettings] = []
         self.libraries: Dict[Installed, FileSettings] = {}
         self.files = 0
         self.needs_version = False
 
     def add_python(self, path: Path, scope: FileSettings) -> None:
         self.files += 1
-        self.origins[scope.origin] = None
+        self.scopes.append(scope)
         self.libraries.update(dict.fromkeys(scope.libraries, scope))
         try:
-            for source in parts(read(path)):
+            for source in parts(read(path, scope.is_python2)):
                 self._add_source(str(path), source, scope)
         except Unreadable as error:
             self._add_fault(str(path), error)
@@ -77,10 +76,7 @@ class _Results:
         self.files += 1
         try:
             for line, column, record in cpp.findings(path):
-                obstacle = f"see `torchcompat explain {record.id}`"
-                self.rows.append(
-                    _Row(str(path), line, column, record.id, record.summary, False, False, False, obstacle)
-                )
+                self.rows.append(_Row(str(path), line, column, record.id, record.summary, False, True, False, ""))
         except OSError as error:
             self._add_fault(str(path), Unreadable(1, error.strerror or str(error)))
 
@@ -114,7 +110,7 @@ def main(arguments: List[str]) -> int:
     parser = Parser("torchcompat check", description="List the breaks in a project without running it.")
     parser.add_argument("paths", nargs="*", metavar="PATH", help="files and folders (default: this folder)")
     parser.add_argument("--written-for", metavar="VERSION", help="the torch that the code was written for")
-    parser.add_argument("--all", action="store_true", help="give each repeat a line of its own")
+    parser.add_argument("--all", action="store_true", help="list each repeat, and the calls that only a run can clear")
     parser.add_argument("--format", choices=("text", "json"), default="text")
     options = parser.parse_intermixed_args(arguments)
 
@@ -134,26 +130,26 @@ def main(arguments: List[str]) -> int:
     else:
         say("\n".join(_listing(found, options.written_for, options.all)))
         say(_total(rows, found.files, len(found.unreadable)))
-        places = [(each["id"], each["name"], _place(each)) for each in found.unseen]
-        say("\n".join(unseen.describe(places, unseen.VALUES, options.all)))
+        say(_caveat(found.unseen, options.all))
         say(f"Next: {_next_command(rows, options.paths, 'VERSION' if found.needs_version else options.written_for)}")
     return 1 if rows or found.unreadable else 0
 
 
 def _row(path: str, source: Source, finding: Finding, scope: FileSettings) -> _Row:
     record = finding.record
-    flag, is_needed = finding.flag
+    flag, is_needed = finding.flag, False
     if record.id in scope.unsure:
         flag, is_needed = "written-for VERSION", True
     elif record.id in scope.outgrown:
-        flag, is_needed = f"with {record.id}", True
+        flag, is_needed = f"with {record.switch}", True
     elif flag in scope.ids:
         flag, is_needed = "", False
     cell, line = source.place(finding.line)
     place = path, line, finding.column + len(source.margin(finding.line))
-    remedies = not (finding.obstacle or is_needed), finding.fix_can and record.id in scope.ids, finding.obstacle
+    remedies = not (finding.obstacle or is_needed), finding.has_an_edit and record.id in scope.ids, finding.obstacle
     flag = f"--{flag}" if flag and not finding.obstacle else ""
-    is_silent = record.kind is Kind.SILENT or (record.kind is Kind.EXPLAINED and not record.errors)
+    runs_on = bool(record.warnings or not record.errors)
+    is_silent = record.kind is Kind.SILENT or (record.kind is Kind.EXPLAINED and runs_on)
     return _Row(*place, record.id, record.summary, is_silent, *remedies, cell, flag)
 
 
@@ -162,7 +158,7 @@ def _place(entry: Dict[str, Any]) -> str:
 
 
 def _listing(found: _Results, written_for: Optional[str], show_all: bool) -> Iterator[str]:
-    yield from (f"torchcompat: {origin}" for origin in found.origins)
+    yield from (f"torchcompat: {origin}" for origin in origins(found.scopes))
     condition = ", if the code is older than the change" if found.needs_version else ""
     for silent, title in ((True, f"Silent changes (another result and no error{condition}):"), (False, "Crashes:")):
         groups: Dict[Tuple[str, str, int], List[_Row]] = {}
@@ -202,10 +198,24 @@ def _total(rows: List[_Row], files: int, unreadable: int) -> str:
     return f"{count(len(rows), 'finding') if rows else 'No findings'}{kinds} in {count(files, 'file')}{skipped}."
 
 
+def _caveat(unseen: List[Dict[str, Any]], show_all: bool) -> str:
+    """`unseen` are the calls that the source neither shows to be broken nor clears."""
+    calls: Dict[str, List[str]] = {}
+    for entry in unseen:
+        calls.setdefault(f"{entry['name']} at {_place(entry)}", []).append(entry["id"])
+    caveat = "The source shows only some breaks"
+    if not calls:
+        return f"{caveat}; a run shows the rest."
+    caveat += f"; {count(len(calls), 'more call')} may have one"
+    if not show_all:
+        return f"{caveat} (see --all)."
+    return "\n  ".join([f"{caveat}:", *(f"{call}: {', '.join(ids)}" for call, ids in calls.items())])
+
+
 def _next_command(rows: List[_Row], paths: List[str], written_for: Optional[str]) -> str:
     version = ["--written-for", written_for] if written_for else []
     if any(row.fix for row in rows):
-        words = ["fix", *paths, *version, "--diff"]
+        words = ["fix", *paths, *version, "--run", "SCRIPT"]
     elif not all(row.obstacle for row in rows):
         words = [
             "run",

@@ -24,7 +24,7 @@ def main(arguments: List[str]) -> Callable[[], None]:
 
 def prepare(arguments: List[str]) -> Tuple[Plan, target.Program]:
     parser = _parser()
-    own, words = _split(arguments, parser)
+    own, words = split(arguments, parser)
     options = Options(**vars(parser.parse_args(own)))
     if not words or words == ["-m"]:
         parser.error("name a script or a notebook, a module with -m, or a command after --")
@@ -66,7 +66,7 @@ def _parser() -> Parser:
     return parser
 
 
-def _split(arguments: List[str], parser: argparse.ArgumentParser) -> Tuple[List[str], List[str]]:
+def split(arguments: List[str], parser: argparse.ArgumentParser) -> Tuple[List[str], List[str]]:
     """Ours and the script's. By hand, because argparse would read options meant for the script, and drop `--`."""
     take_a_value = {flag for action in parser._actions if action.nargs != 0 for flag in action.option_strings}
     position = 0

@@ -1,4 +1,4 @@
-"""`torchcompat setup`: install what a project needs, its old frameworks included."""
+"""`torchcompat setup`: install what a project needs, its old frameworks included, and build its extensions."""
 
 import sys
 from pathlib import Path
@@ -9,7 +9,8 @@ from torchcompat.cli.output import say
 from torchcompat.cli.requirements import project_path
 from torchcompat.cli.usage import Parser
 from torchcompat.errors import UsageError
-from torchcompat.installing import gpu
+from torchcompat.folders import relative
+from torchcompat.installing import compiling, gpu
 from torchcompat.installing.applying import Application
 from torchcompat.installing.index import Index
 from torchcompat.installing.installer import Failure, Installer, is_system_python
@@ -23,6 +24,7 @@ def main(arguments: List[str]) -> int:
     parser.add_argument("path", nargs="?", default=".", metavar="PATH", help="a folder, script or notebook")
     parser.add_argument("-y", "--yes", action="store_true", help="do not ask")
     parser.add_argument("--dry-run", action="store_true", help="show the plan, and change nothing")
+    parser.add_argument("--no-build", action="store_true", help="do not run the project's setup.py to build extensions")
     parser.add_argument("--system", action="store_true", help="allow a Python that is no virtual environment")
     parser.add_argument("--written-for", metavar="VERSION", help="the torch that the project was written for")
     options = parser.parse_args(arguments)
@@ -40,18 +42,19 @@ def main(arguments: List[str]) -> int:
         except Failure as failure:
             say(f"torchcompat: {failure}. Nothing was changed.", sys.stderr)
             return 1
-        has_changes = _show(plan)
+        scripts = [] if options.no_build else plan.selection.survey.build_scripts
+        has_changes = _show(plan, scripts)
         if options.dry_run:
             return 0
         if has_changes and not (options.yes or _is_agreed()):
             say("Nothing was changed.")
             return 1
-        return _apply(Application(plan, installer, _tell))
+        return _apply(Application(plan, installer, _tell), scripts)
     finally:
         scratch.remove(work)
 
 
-def _show(plan: Plan) -> bool:
+def _show(plan: Plan, scripts: List[Path]) -> bool:
     """Whether the plan changes anything."""
     selection = plan.selection
 
@@ -67,12 +70,13 @@ def _show(plan: Plan) -> bool:
     _section("Install in the release of the project's time, without its outdated pins:", old)
     _section("Install in today's release, with what that needs:", todays)
     _section("Put the project's own packages on Python's path:", own)
-    _section("What is lost:", plan.losses)
+    _section("Build extensions in the project's folders, by running its own code:", map(relative, scripts))
+    _section("What is lost:", [*plan.losses, *compiling.obstacles(scripts)])
     _section("Optional, and not installed:", [f"{each.name:30}  {each.note}" for each in selection.optional])
-    for heading, items in selection.left_out():
+    for heading, items in selection.left_out(with_compiled=not scripts):
         _section(heading, items)
     _section("The GPU:", filter(None, [gpu.advice()]))
-    has_changes = bool(old or todays or own)
+    has_changes = bool(old or todays or own or scripts)
     say("\nIf a library then cannot be imported, what it lacks is added." if has_changes else "\nNothing to install.")
     return has_changes
 
@@ -85,9 +89,9 @@ def _is_agreed() -> bool:
         return False
 
 
-def _apply(application: Application) -> int:
+def _apply(application: Application, scripts: List[Path]) -> int:
     try:
-        application.run()
+        application.run(scripts)
     except KeyboardInterrupt:
         application.failures["setup"] = "interrupted"
     _section("Changed:", filter(None, [", ".join(application.changes())]))

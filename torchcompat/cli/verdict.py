@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import FrozenSet, Iterable, Iterator, List, NamedTuple, Optional, Sequence
 
-from torchcompat import explaining
+from torchcompat import old_libraries
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.cli.diff import extent
@@ -32,12 +32,13 @@ _LONGEST_LINE = 200
 
 class Circumstances(NamedTuple):
     written_for: Optional[str]
-    oldest: str  # the first torch that can be had here
+    oldest: str  # the first torch that can be had here, and that runs the code
     shims: FrozenSet[str]  # those that were on in today's run
     split: FrozenSet[str]  # the silent changes within the range of releases that the code may be for
     remarks: Sequence[str]  # on the old stack
     shows_all: bool
     root: Path  # of the project
+    lacked: str = ""  # a name in the code that torch has only from `oldest` on
 
 
 def describe(outcome: Outcome, circumstances: Circumstances) -> Iterator[str]:
@@ -59,15 +60,14 @@ def describe(outcome: Outcome, circumstances: Circumstances) -> Iterator[str]:
         yield "Last results, of the reference and today:"
         yield from (f"  {line}" for line in _side_by_side(judgement.results.last))
     if today and judgement.reason is Reason.SAME:
-        compared = f"Compared: {_listed(_compared(judgement, reference.trace, circumstances))}."
-        yield from textwrap.wrap(compared, _WIDTH, subsequent_indent="  ")
+        yield from compared(judgement, reference, circumstances.shows_all)
         yield "Not compared:"
-        yield from (f"  {line}" for line in _not_compared(judgement, reference, today, circumstances))
+        yield from (f"  {line}" for line in not_compared(judgement, reference, today, circumstances))
     elif blame:
         yield from _cause(blame, circumstances.shims)
     elif follows_hashes:
         yield "\nLikely cause: the order of a set of strings. Hashed another way, the reference differs as early."
-        yield "No shim can give that order back. Sort the set where the script iterates over it, and verify again."
+        yield "No shim can give that order back. Sort the set where the script passes it on, and verify again."
     elif today and judgement.reason not in (Reason.MAGNIFIED, Reason.UNREPEATABLE, Reason.NOT_FINITE):
         yield from _no_cause(outcome, today, circumstances)
     if on_same_data:
@@ -114,7 +114,15 @@ def _about_reference(reference: Run, today: Optional[Run], circumstances: Circum
     torch = reference.trace.versions.get("torch") if reference.traces else None
     if written_for and release(written_for) < release(oldest):
         why = "itself is not run" if oldest == OLDEST else "has no wheel for this platform"
+        why = f"lacks `{circumstances.lacked}`, which the code uses" if circumstances.lacked else why
         yield f"torch {written_for} {why}. The reference has the shims for what changed before {oldest}."
+    if written_for and release(written_for) < release(OLDEST):
+        but = "" if release(written_for) >= release("0.3") else f", not on {written_for}"
+        yield f"Both sides have those, measured on 0.3.1 to 0.4.1{but}, so what they miss would not show."
+    elif circumstances.lacked:
+        yield "Both sides have those, so what they miss would not show."
+    if "python2-syntax" in circumstances.shims:
+        yield "Python 2 is not run. Both sides have our shims for it, so a fault in those would not show."
     if written_for and torch and release(torch)[:2] != max(release(written_for), release(oldest))[:2]:
         yield f"This is not the torch that the code was written for, which is {written_for}."
     met = today and circumstances.split & {
@@ -143,7 +151,9 @@ def _evidence(judgement: Judgement, reference: Run, today: Optional[Run]) -> Ite
         if reason is Reason.OTHER_PYTHON:
             yield "Have it call `python` by that name alone, or install its launcher in the old stack with --also."
             return
-        yield from _last_words(today or reference)
+        yield from last_words(today or reference)
+        if today or "".join(reference.advice[-1:]).startswith("Next: add --"):  # `setup` cannot mend the old stack
+            yield from advice(today or reference)
         return
     a, b = (run.traces.get(judgement.file, run.trace) for run in (reference, today))
     if len(reference.traces) > 1 and judgement.file:
@@ -184,14 +194,17 @@ def _evidence(judgement: Judgement, reference: Run, today: Optional[Run]) -> Ite
         yield f"The runs have drawn differently from {GENERATORS[name]} {strayed_generators(a, b)[name]}."
 
 
-def _last_words(run: Run) -> Iterator[str]:
+def last_words(run: Run) -> Iterator[str]:
     lines = run.output.strip().splitlines()[-_LINES_OF_OUTPUT:]
     if run.traces and (run.trace.steps or run.trace.passes):
         yield f"That was after {extent(run.trace)}."
     if lines:
         yield "Its output ended with:"
         yield from (f"  {line[:_LONGEST_LINE]}" for line in lines)
-    yield from sorted({line[:1].upper() + line[1:] for trace in run.traces.values() for line in trace.advice})
+
+
+def advice(run: Run) -> List[str]:
+    return [line.replace("the ", "The ", line.startswith("the ")) for line in run.advice]
 
 
 def _about_import(reference: Run, root: Path) -> Iterator[str]:
@@ -206,9 +219,10 @@ def _about_import(reference: Run, root: Path) -> Iterator[str]:
         yield f"{name} is not installed here either. Install it here, and the old stack gets it too."
 
 
-def _compared(judgement: Judgement, trace: reader.Trace, circumstances: Circumstances) -> List[str]:
+def compared(judgement: Judgement, reference: Run, shows_all: bool = False) -> List[str]:
     lines, files = (judgement.results.line_count, judgement.results.files) if judgement.results else (0, [])
-    stages, modes = trace.stages, {event.is_training for event in trace.passes}
+    stages = [stage for trace in reference.traces.values() for stage in trace.stages]
+    modes = {event.is_training for trace in reference.traces.values() for event in trace.passes}
     present = {
         "initial weights": any(stage.weights or stage.of(reader.EventKind.WEIGHTS) for stage in stages),
         "batches": any(stage.batch_count for stage in stages),
@@ -220,12 +234,17 @@ def _compared(judgement: Judgement, trace: reader.Trace, circumstances: Circumst
         count(max(len(stage.parameters) for stage in stages), "parameter"): any(stage.parameters for stage in stages),
         count(max(len(stage.buffers) for stage in stages), "buffer"): any(stage.buffers for stage in stages),
         count(lines, "printed line"): lines,
-        count(len(files), "written file") + f" ({_listed(sorted(files))})" * circumstances.shows_all: files,
+        count(len(files), "written file") + f" ({_listed(sorted(files))})" * shows_all: files,
     }
-    return [what for what, is_there in present.items() if is_there]
+    names = [what for what, is_there in present.items() if is_there]
+    return textwrap.wrap(f"Compared: {_listed(names)}.", _WIDTH, subsequent_indent="  ")
 
 
-def _not_compared(judgement: Judgement, reference: Run, today: Run, circumstances: Circumstances) -> Iterator[str]:
+def not_compared(
+    judgement: Judgement, reference: Run, today: Run, circumstances: Optional[Circumstances] = None
+) -> Iterator[str]:
+    """Without `circumstances`, both runs were on this torch."""
+    shows_all = bool(circumstances and circumstances.shows_all)
     trace = next((each for each in reference.traces.values() if each.ending == "stopped"), reference.trace)
     if judgement.gap:
         yield f"the model from step {judgement.gap.step} on, where rounding changes the {judgement.gap.part.value} much"
@@ -241,7 +260,7 @@ def _not_compared(judgement: Judgement, reference: Run, today: Run, circumstance
             yield "evaluation, if the script does any, since it had not begun"
         causes = differences(trace, today.trace, [Kind.SILENT])
         unseen = [cause.record.id for cause in causes if cause.record.id in today.trace.exposed]
-        if unseen:
+        if unseen and circumstances:
             yield f"what may yet come of a change that the source uses and only one run has: {_some(unseen)}"
     if judgement.noisy:
         yield f"biases whose gradient is only rounding, as before BatchNorm: {_some(judgement.noisy)}"
@@ -250,6 +269,9 @@ def _not_compared(judgement: Judgement, reference: Run, today: Run, circumstance
     unrecorded = {what for run in (reference, today) for each in run.traces.values() for what in each.unrecorded}
     if unrecorded:
         yield f"what could not be recorded: {_some(unrecorded)}"
+    sorting = {Path(file).name for (file,) in today.notes[Note.SORTED]}
+    if sorting:
+        yield f"the order of sets of strings, which changes with each run; both sides sorted it in {_some(sorting)}"
     earlier = suspects.earlier_files(reference, today)
     if earlier:
         names = _some(earlier, circumstances)
@@ -257,9 +279,10 @@ def _not_compared(judgement: Judgement, reference: Run, today: Run, circumstance
     if today.unreached:
         yield f"code that ran without the shims: {_some(today.unreached, circumstances)}"
     left_out = judgement.results.left_out if judgement.results else []
-    yield from (line[:_LONGEST_LINE] for line in left_out[: None if circumstances.shows_all else _NAMES_SHOWN])
-    if left_out[_NAMES_SHOWN:] and not circumstances.shows_all:
-        yield f"{len(left_out) - _NAMES_SHOWN} more lines or files, in whole or in part, which --all lists"
+    yield from (line[:_LONGEST_LINE] for line in left_out[: None if shows_all else _NAMES_SHOWN])
+    if left_out[_NAMES_SHOWN:] and not shows_all:
+        hint = ", which --all lists" if circumstances else ""
+        yield f"{len(left_out) - _NAMES_SHOWN} more lines or files, in whole or in part{hint}"
     yield "what the script does on a GPU"
 
 
@@ -277,20 +300,21 @@ def _cause(blame: Blame, shims: FrozenSet[str]) -> Iterator[str]:
 
 
 def _no_cause(outcome: Outcome, today: Run, circumstances: Circumstances) -> Iterator[str]:
-    known = [record for trace in today.traces.values() for record in explaining.recognise(trace.error)]
-    for record in known:
-        yield f"\nThis error is known.\n{explaining.describe(record, is_on=record.id in circumstances.shims)}"
-    if not known:
-        yield "\nNo shim that could be switched makes the difference go away."
-        met = sorted({text for run in (outcome.reference, today) for (text,) in run.notes[Note.KNOWN_DIFFERENCE]})
-        if met:
-            yield "Known differences that the run met:"
-            yield from (f"  {text}" for text in met)
-        changed = suspects.changed_libraries(outcome.reference, today)
-        if changed:
-            yield from textwrap.wrap(f"Libraries whose versions differ: {', '.join(changed)}.", _WIDTH)
-        if met or outcome.on_same_data:
-            return
+    if outcome.judgement.reason is Reason.FAILED and today.advice:  # which was given with its last words
+        return
+    yield "\nNo shim that could be switched makes the difference go away."
+    met = sorted({text for (text,) in today.notes[Note.KNOWN_DIFFERENCE]})
+    if met:
+        yield "Known differences that the run met:"
+        yield from (f"  {text}" for text in met)
+    changed = suspects.changed_libraries(outcome.reference, today)
+    if changed:
+        versions = ", ".join(f"{name} {old} and {new}" for name, (old, new) in changed.items())
+        yield from textwrap.wrap(f"Libraries whose versions differ: {versions}.", _WIDTH)
+    too_new = old_libraries.too_new(changed, circumstances.written_for)
+    if too_new:
+        yield f"Next: `torchcompat setup` installs {_some(each.name for each in too_new)} as of the project's time."
+    elif not (met or outcome.on_same_data):
         if today.effects:
             yield "It may also be a fault in one of the shims that took effect."
         yield "To report it, open an issue for torchcompat with this text and the two files that `--trace FILE` keeps."

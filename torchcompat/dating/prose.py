@@ -1,11 +1,11 @@
-"""The versions of torch that a README says the project needs, or was tested on. Other mentions don't count."""
+"""The versions that a README says the project needs, or was tested on. Other mentions don't count."""
 
 import re
 from typing import Iterator, Sequence
 
-from torchcompat.dating.spellings import Mention, normalised, versions_of
+from torchcompat import distributions
+from torchcompat.dating.spellings import Mention, name_pattern, normalised, versions_of
 
-_NAME = r"(?<![a-z0-9_.])(?:py-?)?torch"
 _NEEDS = (
     r"\b(?:requir|depend|pre-?requisit|environment|install|tested|verified|need(?:s|ed)?\b|recommend|compatible"
     r"|supported)"
@@ -37,7 +37,15 @@ _ELSEWHERE = (
 
 
 def in_prose(lines: Sequence[str], libraries: Sequence[str]) -> Iterator[Mention]:
-    if "torch" not in libraries:  # what a README says of other libraries is no pin
+    # What it says of a library with shims, such as numpy, is no pin.
+    for library in libraries:
+        if library == "torch" or distributions.normalised(library) in distributions.DATED:
+            yield from _of_library(lines, library)
+
+
+def _of_library(lines: Sequence[str], library: str) -> Iterator[Mention]:
+    word = library.lower().rpartition("-")[2]
+    if word not in "".join(lines).lower():
         return
     heading, lead_in, table_head, is_code = "", "", "", False
     for number, line in enumerate(lines, 1):
@@ -47,19 +55,20 @@ def in_prose(lines: Sequence[str], libraries: Sequence[str]) -> Iterator[Mention
         if is_heading or (line.strip() and re.fullmatch(r"\s*([=~-])\1{2,}\s*", following)):
             heading, lead_in = line.lower(), ""
         table_head = (table_head or line.lower()) if line.count("|") > 1 else ""
-        if "torch" in line.lower():
+        if word in line.lower():
             text = _without_markup(line)
-            if text.rstrip().endswith("torch") and not is_heading:
+            if text.rstrip().endswith(word) and not is_heading:
                 rest = _without_markup(following).lstrip()
                 text += f" {rest}" if re.match(r"[v>=( ]*\d+\.\d", rest) else ""  # wrapped between name and version
             wrapped = lines[number - 2] if number > 1 and re.search(r"[a-z,]\s*$", lines[number - 2]) else ""
             opening = _without_markup(wrapped) if line[:1].isalpha() and wrapped[:1].isalpha() else ""
             *_, opening = _clauses(opening)
             for index, clause in enumerate(_clauses(text)):
-                found = versions_of("torch", clause, in_prose=True)
+                found = versions_of(library, clause, in_prose=True)
                 whole = clause if index else f"{opening} {clause}"
-                if found and _states_a_need(whole, f"{heading} {lead_in}", heading, table_head, "/badge/" in line):
-                    yield from (Mention("torch", relation, version, number) for relation, version in found)
+                context = f"{heading} {lead_in}"
+                if found and _states_a_need(library, whole, context, heading, table_head, "/badge/" in line):
+                    yield from (Mention(library, relation, version, number) for relation, version in found)
         if line.rstrip(" *").endswith(":"):
             lead_in = line.lower()
 
@@ -68,7 +77,7 @@ def _clauses(text: str) -> Sequence[str]:
     return re.split(r"(?<!\bver)(?<!\bv)[.;!?]\s|\bbut\b", text)
 
 
-def _states_a_need(clause: str, context: str, heading: str, table_head: str, is_badge: bool) -> bool:
+def _states_a_need(library: str, clause: str, context: str, heading: str, table_head: str, is_badge: bool) -> bool:
     if re.search(_ELSEWHERE, clause):
         return False
     if re.search(_NEEDS, clause) or is_badge:
@@ -78,11 +87,11 @@ def _states_a_need(clause: str, context: str, heading: str, table_head: str, is_
     is_expected = bool(re.search(_HEADING_OF_NEEDS, context))
     if table_head:  # a number in a cell is more often a time or a score
         return is_expected or bool(re.search(rf"{_NEEDS}|version|\d\.\d+\.\d", table_head + clause))
-    leads = [clause[: name.start()] for name in re.finditer(_NAME, clause)]
+    leads = [clause[: name.start()] for name in re.finditer(name_pattern(library), clause)]
     if any(re.search(_STATES_USE, lead[-120:]) for lead in leads):
         return True
     # An item of a list, or a line of a requirements file.
-    begins_it = not re.search("[a-z]", re.sub(r"[a-z]+\W{0,4}\d|\b(?:and|at least)\b", "", leads[0][:200]))
+    begins_it = not re.search("[a-z]", re.sub(r"[a-z]+\W{0,4}\d|\b(?:and|at least)\b", "", "".join(leads[:1])[:200]))
     is_short = len(re.findall("[a-z]{3,}", re.sub(r"[a-z]+\W{0,4}v?\d", "", clause))) <= 3
     return (begins_it and is_short and clause.lstrip()[:1] != "#") or (is_expected and (begins_it or is_short))
 

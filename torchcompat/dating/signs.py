@@ -157,6 +157,13 @@ def old_idiom(code: Code) -> Optional[Sign]:
     return next((sign for mark in _OLD_IDIOMS for sign in _find(mark, code, code.in_use)), None)
 
 
+def next_release_with(name: str, torch: str) -> Optional[str]:
+    """The first release after `torch` that brought a function, class, module or attribute of this name."""
+    marks = (mark for mark in _gained_marks() if mark.is_proof and release(mark.version) > release(torch))
+    found = (mark.version for mark in marks if mark.spelling.rpartition(".")[2].rstrip("()") == name)
+    return min(found, key=release, default=None)
+
+
 def _gained_marks() -> Iterator[_Feature]:
     for version, spellings in _ADDED.items():
         for spelling in spellings.split():

@@ -59,9 +59,14 @@ def in_requirement(lines: Sequence[str], libraries: Sequence[str]) -> Iterator[M
 
 
 def _spelling(library: str) -> str:
-    return (library in LIBRARIES and LIBRARIES[library].spelling) or "[-_.]".join(
-        map(re.escape, library.lower().split("-"))
-    )
+    words = "[-_. ]".join(map(re.escape, library.lower().split("-")))
+    either = re.sub(r"^(py)?torch(?=\[)", "(?:py)?torch", words)  # as in "PyTorch Geometric"
+    return (library in LIBRARIES and LIBRARIES[library].spelling) or either
+
+
+def name_pattern(library: str) -> str:
+    """Its name in lower-case text, where that is not the end of another."""
+    return rf"(?<![a-z0-9_.])(?<![a-z0-9]-){_spelling(library)}"
 
 
 def _pip_versions(library: str, text: str) -> List[Tuple[str, str]]:
@@ -97,10 +102,9 @@ def normalised(line: str) -> str:
 
 
 def versions_of(library: str, text: str, in_prose: bool) -> List[Tuple[str, str]]:
-    name = _spelling(library)
     images = map(in_nvidia_image, re.findall(_NVIDIA_IMAGE, text) if library == "torch" else ())
     found = [("==", version) for version in images if version]
-    for mention in re.finditer(rf"(?<![a-z0-9_.])(?<![a-z0-9]-){name}", text):
+    for mention in re.finditer(name_pattern(library), text):
         match = re.compile(_FIRST).match(text, mention.end())
         if not match:
             continue

@@ -32,6 +32,7 @@ _IMAGES = """
 2.4 24.05   2.5 24.08   2.6 24.11   2.7 25.02   2.8 25.05   2.9 25.09   2.10 25.11
 """
 NEVER = "9000-01-01"
+FIRST_COMPILED_TORCHVISION = "0.3"  # earlier ones are pure Python, and run on any torch
 
 
 def is_torch_release(version: str) -> bool:
@@ -67,6 +68,15 @@ def in_nvidia_image(tag: str) -> Optional[str]:
     words = _IMAGES.split()
     reached = [version for version, first in zip(words[::2], words[1::2]) if first <= tag < "26"]
     return reached[-1] if reached else None
+
+
+def torch_of_torchvision(version: str) -> Optional[str]:
+    """The torch that a torchvision was compiled for, if any."""
+    major, minor, patch = release(version)
+    if major or release(version) < release(FIRST_COMPILED_TORCHVISION):
+        return None
+    later = minor - 3 + ((minor, patch) >= (4, 1))  # 0.4.0 was for 1.2, and 0.4.1 for 1.3
+    return next(iter(RELEASES[position("1.1") + later :]), None)
 
 
 def first_day(version: str) -> str:

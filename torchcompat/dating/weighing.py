@@ -13,9 +13,8 @@ from torchcompat.versions import NEWEST_TORCH, release
 
 _NEAR_GAP = 2  # feature releases, which is under a year
 _FAR_GAP = 8  # about two years
-_LAST_OLD_TORCH = (
-    "1.5"  # the last torch that truncated: within a span that ends by then, a wrong guess does little harm
-)
+_FIRST_TORCH = "0.1"
+_LAST_OLD_TORCH = "1.5"  # the last that truncated: in a span that ends by then, a wrong guess does little harm
 _LAST_WITH_OLD_IDIOMS = "1.2"  # the latest guess that an idiom of torch 0.3 can back
 _UNKNOWN = "can't tell which torch this was written for"
 
@@ -30,7 +29,7 @@ class Weighing:
 
     def __init__(self, history: History, declared: List[List[Claim]], is_ported: bool = False) -> None:
         """Unless the project `is_ported`, what was committed long after its code and its claims does not date it."""
-        self._groups = [[claim for claim in group if claim.library == "torch"] for group in declared]
+        self._groups = list(map(_on_torch, declared))
         self._history, self._age, self._is_ported = history, history.age, is_ported
         self._others = [claim for group in declared for claim in group if claim.library in timeline.COMPANIONS]
         claimed = [claim.version for group in self._groups for claim in group if claim.relation in ("==", ">=")]
@@ -71,9 +70,10 @@ class Weighing:
             likely = max(span.oldest, version if release(version) <= last_of(span.newest) else span.newest, key=release)
             why = f"most of its code was written under {version}, by {self._age.median_day}"
             self.span, self.is_by_age = span._replace(likely=likely), True
-            self.origin = (
-                f"written for torch {likely}: {why}; the evidence allows {self.origin.partition(' torch ')[2]}"
-            )
+            has_choice = gap(max(span.oldest, _FIRST_TORCH, key=release), span.newest) > 0
+            allowed = self.origin.partition(" torch ")[2]
+            rest = f"the evidence allows {allowed}" if has_choice else allowed.partition(": ")[2]
+            self.origin = f"written for torch {likely}: {why}; {rest}"
 
     def _weigh(self) -> Tuple[Span, str]:
         lower: Optional[Claim] = None
@@ -147,7 +147,11 @@ class Weighing:
         half_ported = [_lost(sign) for sign in self._lost if gap(sign.version, span.oldest) == 1 and not sign.is_proof]
         if half_ported and not declared:  # ported from one release to the next, but only in part
             span = span._replace(oldest=half_ported[0].version)
-            reasons.append(half_ported[0].reason)
+        older = stale if declared else next(iter(half_ported), None)
+        if older and floor and release(older.version) < release(floor.version):
+            mixes = "it mixes releases, as " * (release(span.oldest) < release(floor.version))
+            rest = [reason for reason in reasons if reason not in (older.reason, floor.reason)]
+            reasons = [f"{mixes}{older.reason} but {floor.reason}", *rest]
         if not span.likely and not newest:
             reasons.append("nothing shows that it is old" if declared else "the project names no version")
         why = "; ".join(dict.fromkeys([*reasons, *self._contrary]))
@@ -195,6 +199,15 @@ class Weighing:
             else:
                 allowed.append(ceiling)
         return allowed
+
+
+def _on_torch(group: List[Claim]) -> List[Claim]:
+    """The claims about torch. Unless one names a release, those about torchvision speak for the torch that it needs."""
+    own = [claim for claim in group if claim.library == "torch"]
+    if any(claim.relation == "==" for claim in own):
+        return own
+    pairs = ((claim, timeline.torch_of_torchvision(claim.version)) for claim in group if claim.library == "torchvision")
+    return own + [claim._replace(library="torch", version=torch) for claim, torch in pairs if torch]
 
 
 def _gained(sign: signs.Sign) -> _Limit:

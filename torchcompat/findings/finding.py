@@ -1,7 +1,7 @@
 """One break at one place, and what can be done about it."""
 
 import ast
-from typing import NamedTuple, Optional, Tuple
+from typing import NamedTuple, Optional
 
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog._conditions import MAYBE
@@ -19,6 +19,7 @@ from torchcompat.catalog.rules import (
     Rule,
     Setting,
     Syntax,
+    Translated,
     Wrapped,
 )
 from torchcompat.source.parsing import TOOK_ASYNC
@@ -27,7 +28,7 @@ from torchcompat.source.site import Site
 
 PROCESS_WIDE = (PatchedMethod, Missing, MissingAttribute, MissingModule, Setting)
 METHODS = (RewrittenMethod, MissingAttribute, PatchedMethod)
-# The rules of the flags that a place can be seen to need, as a whole model needs --trust-pickles.
+# The rules of the flags that a place may need, such as --trust-pickles.
 _FLAG_RULES = [
     (record, rule) for record in BREAKS.values() if record.kind is Kind.OPTIONAL for rule in record.rules if rule.when
 ]
@@ -44,6 +45,8 @@ class Finding(NamedTuple):
     @property
     def is_process_wide(self) -> bool:
         """Whether the old behaviour is put into the library itself, so that this place needs no edit."""
+        if isinstance(self.rule, Translated):
+            return not self.rule.use or isinstance(self.site.node, (ast.Import, ast.ImportFrom))
         if isinstance(self.rule, Pattern):
             return any(isinstance(rule, PROCESS_WIDE) for rule in self.record.rules)
         return isinstance(self.rule, PROCESS_WIDE) or isinstance(self.site.node, ast.alias)
@@ -51,6 +54,10 @@ class Finding(NamedTuple):
     @property
     def name(self) -> str:
         """What a person would call the place."""
+        if isinstance(self.rule, Translated):
+            return (
+                "/" if self.rule.helper == "div" else "." * self.rule.on_receiver + (self.site.spelling or "Python 2")
+            )
         return self.site.name or (f".{self.site.spelling}" if isinstance(self.rule, METHODS) else self.rule.target)
 
     @property
@@ -97,19 +104,12 @@ class Finding(NamedTuple):
         return f"it is inside {compiler}, which `run` can't reach" if compiler else self.site.obstacle
 
     @property
-    def flag(self) -> Tuple[str, object]:
-        """The id of a flag that `run` needs here, and True or MAYBE; else "" and False."""
-        answers = (
-            (record.id, rule.when(self.site))
-            for record, rule in _FLAG_RULES
-            if rule.when and rule.target == self.rule.target
-        )
-        is_refusal = self.record.kind is Kind.LOUD and self.site.name == self.rule.target
-        return next((pair for pair in answers if is_refusal and (pair[1] or pair[1] is MAYBE)), ("", False))
-
-    @property
-    def fix_can(self) -> bool:
-        return self.has_an_edit and not self.flag[1]
+    def flag(self) -> str:
+        """The id of a flag that `run` may need here, depending on what a file holds; or ""."""
+        if self.record.kind is not Kind.LOUD or self.site.name != self.rule.target:
+            return ""
+        rules = ((record, rule) for record, rule in _FLAG_RULES if rule.target == self.rule.target)
+        return next((record.id for record, rule in rules if rule.when and rule.when(self.site) is MAYBE), "")
 
     @property
     def has_an_edit(self) -> bool:
@@ -120,11 +120,12 @@ class Finding(NamedTuple):
             return self.is_torch_async or not (is_quoted or isinstance(node, ast.Attribute))
         if self.edit:
             return True
-        if self.obstacle or (isinstance(self.rule, Pattern) and not self.is_process_wide):
+        if self.obstacle or (type(self.rule) is Pattern and not self.is_process_wide):
             return False
         # The edit spells the target twice.
-        return not isinstance(node, ast.AugAssign) or not any(map(_has_effect, ast.walk(node.target)))
+        return not isinstance(node, ast.AugAssign) or isinstance(self.rule, Translated) or not has_effect(node.target)
 
 
-def _has_effect(node: ast.AST) -> bool:
-    return type(node).__name__ in ("Call", "NamedExpr", "Await", "Yield", "YieldFrom")
+def has_effect(node: ast.AST) -> bool:
+    """Whether evaluating it twice may differ from evaluating it once."""
+    return any(type(part).__name__ in ("Call", "NamedExpr", "Await", "Yield", "YieldFrom") for part in ast.walk(node))

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import AbstractSet, Dict, Iterable, List, Optional, Set, Tuple
 
+from torchcompat.catalog import PYTHON2
 from torchcompat.catalog._conditions import MAYBE, only_in_a_run
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import (
@@ -18,8 +19,10 @@ from torchcompat.catalog.rules import (
     RewrittenMethod,
     Rule,
     Syntax,
+    Translated,
     Wrapped,
 )
+from torchcompat.findings import python2
 from torchcompat.findings.finding import METHODS, Finding
 from torchcompat.findings.places import Match, places
 from torchcompat.source.handlers import ANYTHING, OF_CALLS, expected_by_line
@@ -44,9 +47,9 @@ class Search:
     ) -> None:
         """`off` are loud breaks that the code is too late for. Only a sure place of one is a finding."""
         self.written_for = written_for
-        self.off = off
+        self.off = off - python2.not_for(source, off & {"python2-names"})
         self.source = source
-        self.ids = ids
+        self.ids = ids - python2.not_for(source, PYTHON2 & ids)
         self.names = Names(source.scopes)
         self.inference = Inference(self.names)
         self.old_call = self._old_call() if "torchcompat" in source.text else None
@@ -61,6 +64,10 @@ class Search:
     def unseen(self) -> List[Finding]:
         """The places that the source neither shows to be broken nor clears."""
         return self._unsettled(place for place, answer in self._likelihoods() if answer is MAYBE)
+
+    def of_python2(self) -> List[Finding]:
+        """Every place whose meaning may have been another in Python 2, ignored or not."""
+        return [self._finding(*place) for place, _ in self._likelihoods() if isinstance(place[1], Translated)]
 
     def candidates(self, ids: AbstractSet[str]) -> List[Finding]:
         """Every place where these breaks could have shown in a run, fixed or not."""
@@ -77,6 +84,8 @@ class Search:
     def is_wrapped(self, finding: Finding) -> bool:
         """Whether the place already goes through the file's `old`."""
         site, node = finding.site, finding.site.node
+        if finding.rule.target == "element":  # the one form that `old` goes around as a whole
+            return self.names.inside_old(site.parent) is node
         if isinstance(finding.rule, (Operator, Syntax)):
             return isinstance(node, ast.Call) and self.names.old_method(node) == "syntax"
         if site.name and self.names.inside_old(site.parent) is node:
@@ -97,7 +106,9 @@ class Search:
     def _unless_caught(self, answer: object, record: Break, rule: Rule, site: Site) -> object:
         """As under `run`, code that may be later than an error is left to catch it."""
         is_gone = isinstance(rule, (Missing, MissingModule, MissingAttribute))
-        if record.id not in self.ids:
+        if record.id not in self.ids and record.is_for_python2:
+            answer = bool(answer)
+        elif record.id not in self.ids:
             is_sure = answer and not is_gone and self._finding(record, rule, site).edit
             answer = bool(is_sure) or (MAYBE if answer else False)
         if record.kind is not Kind.LOUD or (self.written_for and record.came_after(self.written_for)):
@@ -158,6 +169,8 @@ def is_ignored_by(line: str, break_id: str) -> bool:
 
 def _likelihood(record: Break, rule: Rule, site: Site) -> object:
     """True, false or MAYBE."""
+    if isinstance(rule, Translated) and not python2.is_certain(rule, site):
+        return False
     if site.name and isinstance(rule, (Replaced, Wrapped)) and site.name == rule.target.rpartition(".")[0]:  # getattr
         return isinstance(rule, Replaced) and record.kind is Kind.SILENT and site.name.count(".") > 1
     answer = rule.when(site) if rule.when else _is_found_by_name(rule, site)

@@ -8,7 +8,7 @@ from typing import Dict, List, Optional, Set, Tuple
 from torchcompat.catalog import BREAKS
 from torchcompat.catalog.record import Kind
 from torchcompat.errors import UsageError
-from torchcompat.folders import relative
+from torchcompat.folders import is_installed, relative
 from torchcompat.runtime import report
 from torchcompat.source.reading import Place
 
@@ -24,6 +24,7 @@ class RunReport:
         self._root = Path(contents["root"])
         self._digests: Dict[str, str] = contents["files"]
         self._effects: Dict[str, List[Tuple[str, Place]]] = {}
+        self._asked: Set[str] = set()
         for effect in contents["effects"]:
             name, file, line = effect["id"], effect["file"], effect["line"]
             if not (isinstance(name, str) and isinstance(file, str) and isinstance(line, int)):
@@ -41,6 +42,11 @@ class RunReport:
                 else:
                     self.without_line.add(name)
 
+    def unasked(self) -> List[Path]:
+        """The files with effects that `effects_in` has not been asked about, except those of libraries."""
+        files = (self._root / name for name in self._effects if name not in self._asked)
+        return [file for file in files if not is_installed(str(file)) and os.path.isfile(file)]
+
     def effects_in(self, path: Path, root: Path, data: bytes) -> Optional[List[Tuple[str, Place]]]:
         """Each id and place for a file with these bytes; None if the report is of another state of the file."""
         real = os.path.realpath(path)
@@ -49,4 +55,5 @@ class RunReport:
         name = next((name for name in (*names, real) if name in self._effects), None)
         if name is None:
             return []
+        self._asked.add(name)
         return self._effects[name] if self._digests.get(name) == hashlib.sha256(data).hexdigest() else None

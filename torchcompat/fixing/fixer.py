@@ -4,8 +4,8 @@ import ast
 from pathlib import Path
 from typing import AbstractSet, Dict, Iterable, List, NamedTuple, Optional, Sequence, Set, Tuple
 
-from torchcompat.catalog import BREAKS
-from torchcompat.catalog.rules import Missing, Operator, RewrittenMethod, Syntax, Wrapped
+from torchcompat.catalog import BREAKS, PYTHON2
+from torchcompat.catalog.rules import Missing, Operator, RewrittenMethod, Syntax, Template, Translated, Wrapped
 from torchcompat.findings.finding import PROCESS_WIDE, Finding
 from torchcompat.findings.search import Search
 from torchcompat.fixing.imports import ImportEdits
@@ -15,6 +15,7 @@ from torchcompat.fixing.namespace import Namespace
 from torchcompat.fixing.neighbours import Neighbours
 from torchcompat.old_libraries import Installed
 from torchcompat.source.editing import Editor
+from torchcompat.source.python2 import imports_of_siblings
 from torchcompat.source.reading import Source, Unreadable
 
 _MOST_ROUNDS = 5
@@ -70,6 +71,7 @@ def fix(source: Source, job: Job, effects: Sequence[Tuple[str, int]] = ()) -> Fi
             raise Unfixable(f"the result would not parse (line {error.line}: {error.cause})") from None
         if len(source.faults) > faults:
             raise Unfixable("a cell of the result would not parse")
+        unplaced += [left for left in this.left if left.id in PYTHON2]  # which a converted file no longer shows
         unplaced = [left._replace(line=this.editor.new_line(left.line)) for left in unplaced]
         done += this.done
         effects = ()
@@ -85,16 +87,32 @@ class _Round:
         self.imports = ImportEdits(self.editor, self.search, self.namespace, job.written_for)
         self.findings = self.search.findings()
         if job.written_for:
-            self._add(found for found in self.search.unseen() if found.record.always_kept and found.fix_can)
-        self._ran: Set[ast.AST] = set()  # the places that a run got past
+            self._add(found for found in self.search.unseen() if found.record.always_kept and found.has_an_edit)
         self.done: List[str] = []
         self.left: List[ManualFix] = []
+        if "python2-syntax" in self.search.ids:
+            self._convert()
+
+    def _convert(self) -> None:
+        """All in one round: the `Old` that it writes marks the file as one for Python 3."""
+        places = [found for found in self.search.of_python2() if not self.search.is_settled(found)]
+        divisions = {found.site.node for found in places if found.name == "/"}
+        self.findings = [found for found in self.findings if not isinstance(found.rule, Translated)] + places
+        siblings = imports_of_siblings(self.search.source.scopes.tree, self.job.path)
+        if siblings or any(found.record.id in PYTHON2 for found in self.findings):
+            self.imports.keep("python2-syntax", len(self.search.source.lines))
+        if siblings and "python2-imports" in self.job.ids:
+            self.imports.keep("python2-imports", min(siblings))
+            self.done.append("python2-imports")
+        for name in self.job.ids if divisions else ():  # no later report could name these places
+            if any(isinstance(rule, Operator) and rule.target in ("/", "/=") for rule in BREAKS[name].rules):
+                self.imports.keep(name, min(getattr(node, "lineno", 1) for node in divisions))
 
     def add_effects(self, effects: Sequence[Tuple[str, int]]) -> List[ManualFix]:
         unplaced = []
         candidates = {break_id: self.search.candidates({break_id}) for break_id in dict(effects)}
         for break_id, line in effects:
-            if self.search.is_ignored(break_id, line):
+            if self.search.is_ignored(break_id, line) or break_id in PYTHON2:
                 continue
             chosen = _at_line(candidates[break_id], line)
             # A method that was put into a variable takes effect where the variable is called.
@@ -112,7 +130,6 @@ class _Round:
                 if not chosen:
                     unplaced.append(ManualFix(line, break_id, "took effect in a call that does not name it"))
             self._add(chosen)
-            self._ran.update(found.site.node for found in chosen)
         return unplaced
 
     def add_passed_functions(self, seen: AbstractSet[str]) -> None:
@@ -120,7 +137,7 @@ class _Round:
         places = self.search.candidates(seen) if seen else []
         passed_on = (found for found in places if isinstance(found.rule, Wrapped) and not found.site.call)
         self._add(found for found in passed_on if not found.is_computed)
-        self._add(found for found in places if found.record.fallback_for and found.site.call and not found.flag[1])
+        self._add(found for found in places if found.record.fallback_for and found.site.call)
 
     def _add(self, findings: Iterable[Finding]) -> None:
         known = {(finding.site.node, finding.record.id) for finding in self.findings}
@@ -149,10 +166,10 @@ class _Round:
         edited = next((finding for finding in group if modern.apply(finding)), None)
         if edited:
             self.done.append(edited.record.id)
-            if edited.site.name:
+            if edited.site.name or isinstance(edited.edit, Template):
                 return
         marked: Set[str] = set()
-        for finding in group:
+        for finding in sorted(group, key=lambda finding: finding.record.id not in PYTHON2):
             if finding is edited:
                 continue
             if finding.obstacle:
@@ -162,6 +179,8 @@ class _Round:
                 self.imports.keep(name, finding.line)
             self.done.append(finding.record.id)
             form = finding.rule.target if isinstance(finding.rule, Syntax) else ""
+            if isinstance(finding.rule, Translated) and finding.name != "/":
+                form = finding.rule.helper
             if not (finding.is_process_wide or form in marked or self.search.is_wrapped(finding)):
                 marked.add(form)
                 mark(self.editor, finding, self.imports.old)
@@ -171,9 +190,6 @@ class _Round:
         return [other for other in self.job.ids if name in BREAKS[other].guards or other == BREAKS[name].fallback_for]
 
     def _reason_to_skip(self, finding: Finding) -> str:
-        flag, is_needed = finding.flag
-        if is_needed and finding.site.node not in self._ran:
-            return f"needs `run --{flag}`, which `fix` never writes; see `torchcompat explain {flag}`"
         stars = finding.site.names.starred
         is_after_a_star = any(alias is not stars[0] for alias in star_import(finding.site))
         if is_after_a_star and isinstance(finding.rule, Missing) and not self.job.written_for:

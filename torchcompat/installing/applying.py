@@ -5,12 +5,13 @@ import os
 import re
 import sysconfig
 from pathlib import Path
-from typing import Callable, Dict, Iterator, List, Set, Tuple
+from typing import Callable, Dict, Iterator, List, Sequence, Set, Tuple
 
 from torchcompat import distributions, old_libraries
 from torchcompat.distributions import normalised
-from torchcompat.folders import below
-from torchcompat.installing import archives, trial
+from torchcompat.extensions.scripts import import_folder
+from torchcompat.folders import below, relative
+from torchcompat.installing import archives, compiling, trial
 from torchcompat.installing.index import Release
 from torchcompat.installing.installer import Failure, Installer
 from torchcompat.installing.planning import LOST, Old, Plan
@@ -37,8 +38,10 @@ class Application:
         self.failures: Dict[str, str] = {}  # by distribution
         self.losses: List[str] = []  # that the plan did not foresee
         self.linked: List[Path] = []
+        self._built: Dict[str, str] = {}  # the extensions, by file
 
-    def run(self) -> None:
+    def run(self, scripts: Sequence[Path]) -> None:
+        """`scripts` are those that may be run to build extensions."""
         for _ in range(_MOST_ROUNDS):
             self._install()
             errors = self._try_imports()
@@ -51,9 +54,11 @@ class Application:
                 self._install()
             self.failures.setdefault(name, f"it cannot be imported: {error}")
         for name, (release, error) in self._first.items():
-            instead = self._plan.old[name].release.version
+            instead = old_libraries.installed()[name].version
             self.losses.append(f"{release} cannot be imported ({error}), so {instead} takes its place")
         self.losses += self._partial
+        for script in scripts:
+            self._build(script)
         self._link_own_packages()
 
     def changes(self) -> Iterator[str]:
@@ -62,6 +67,7 @@ class Application:
             old, new = (each[name].version if name in each else "" for each in (before, now))
             if old != new:
                 yield f"{name} {new or 'removed'}" + f" (was {old})" * bool(old)
+        yield from (f"{relative(file)} built" for file in self._built)
         yield from (f"{folder} on Python's path" for folder in self.linked)
 
     def _install(self) -> None:
@@ -154,9 +160,10 @@ class Application:
             else:
                 is_free = not attempts and name not in _HELD and name not in plan.installed
                 release = plan.of_its_time(name) if is_free else None
-            if not (release and release.file):
+            if release and release.file:
+                plan.replace(release, "")
+            elif not plan.give_up(name):
                 return False
-            plan.replace(release, "")
         except Failure as failure:
             self.failures[name] = str(failure)
             return False
@@ -166,17 +173,32 @@ class Application:
             self.losses.append(f"today's {name} cannot be imported ({error}), so an earlier release takes its place")
         return True
 
+    def _build(self, script: Path) -> None:
+        selection, shown = self._plan.selection, relative(script)
+        self._tell(f"running {shown}")
+        outcomes = compiling.build(script, selection.survey.root, selection.settings.written_for, self._tell)
+        self.losses += [] if outcomes else [f"{shown} has no extension to build on this machine"]
+        for name, file, cause in outcomes:
+            if file:
+                self._built[file] = name
+            else:
+                self.failures[f"{name} ({shown})" if name else shown] = cause
+
     def _link_own_packages(self) -> None:
-        """As `pip install -e` does, but without running the project's setup.py."""
+        """As `pip install -e` does. The folders of extensions have a file each, which a later `--no-build` leaves."""
         survey = self._plan.selection.survey
-        folders = sorted(set(survey.own_packages.values()))
-        if folders:
-            digest = hashlib.sha256(os.fsencode(survey.root)).hexdigest()[:8]
-            file = Path(sysconfig.get_paths()["purelib"], f"torchcompat-project-{digest}.pth")
-            # A line of code, since a plain line could not hold every name of a folder.
-            lines = (f"import sys; sys.path.append({str(folder)!a})\n" for folder in folders)
-            try:
-                file.write_text("".join(lines))
-                self.linked = folders
-            except OSError as error:
-                self.failures[", ".join(survey.own_packages)] = f"cannot write {file}: {error.strerror}"
+        if survey.own_packages:
+            self._link(survey.root, sorted(set(survey.own_packages.values())))
+        for folder in sorted({import_folder(name, file) for file, name in self._built.items()} - set(self.linked)):
+            self._link(folder / "extensions", [folder])
+
+    def _link(self, key: Path, folders: List[Path]) -> None:
+        digest = hashlib.sha256(os.fsencode(key)).hexdigest()[:8]
+        file = Path(sysconfig.get_paths()["purelib"], f"torchcompat-project-{digest}.pth")
+        # A line of code, since a plain line could not hold every name of a folder.
+        lines = (f"import sys; sys.path.append({str(folder)!a})\n" for folder in folders)
+        try:
+            file.write_text("".join(lines))
+            self.linked += folders
+        except OSError as error:
+            self.failures[", ".join(map(relative, folders))] = f"cannot write {file}: {error.strerror}"

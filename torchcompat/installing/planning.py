@@ -64,6 +64,15 @@ class Plan:
         self._take(release, reason)
         self._add_dependencies()
 
+    def give_up(self, name: str) -> bool:
+        """Take today's release in place of a substitute, which need not fit today's libraries after all."""
+        later = self.later_than(self.old[name].release) if name in self.old else []
+        if not (later and any(each and each.name == name for each in self._substitutes)):
+            return False
+        del self.old[name]
+        self._add_todays(name, f"=={later[-1].version}", "")
+        return True
+
     def of_its_time(self, name: str, allowed: SpecifierSet = _ANY, at_least: str = "") -> Optional[Release]:
         """The last release by the project's day, or else the first. It may have no file for this Python."""
         releases = [each for each in self._releases(name) if allowed.contains(each.version, prereleases=True)]

@@ -38,7 +38,6 @@ def failures(modules: Sequence[str], roots: Sequence[str], written_for: Optional
     (folder / "trial_imports.py").write_text(_SCRIPT)
     options = [f"--root={root}" for root in roots] + ([f"--written-for={written_for}"] if written_for else [])
     command = [sys.executable, "-m", "torchcompat", "run", "--quiet", *options, "trial_imports.py", "results"]
-    path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), _home()]))
     found: Dict[str, Error] = {}
     left = list(modules)
     while left:
@@ -48,7 +47,7 @@ def failures(modules: Sequence[str], roots: Sequence[str], written_for: Optional
             code = subprocess.call(
                 [*command, *left],
                 cwd=folder,
-                env={**os.environ, "PYTHONPATH": path, "MPLBACKEND": "Agg"},
+                env={**os.environ, "PYTHONPATH": python_path(), "MPLBACKEND": "Agg"},
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -64,7 +63,7 @@ def failures(modules: Sequence[str], roots: Sequence[str], written_for: Optional
     return found
 
 
-def _home() -> str:
-    """The checkout, if this package is run from one without being installed."""
+def python_path() -> str:
+    """With the checkout, if this package is run from one without being installed."""
     folder = os.path.dirname(OWN_PACKAGE[0])
-    return "" if folder.endswith("-packages") else folder
+    return os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), "" if folder.endswith("-packages") else folder]))

@@ -1,5 +1,6 @@
 """Pillow's old defaults, and its measures of text."""
 
+import inspect
 from typing import Any, Dict, Optional, Tuple
 
 from PIL import Image
@@ -71,6 +72,27 @@ def convert(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
         grey[...] = luma
         converted.frombytes(pixels.tobytes())
     return converted
+
+
+def read_grey(original: Function, uri: Any, *args: Any, **kwargs: Any) -> Any:
+    """imageio's `imread`, whose own call of `convert` has no shim."""
+    if kwargs.get("pilmode") != "L" or kwargs.get("as_gray"):
+        return original(uri, *args, **kwargs)
+    import numpy as np
+
+    colours = Image.fromarray(np.asarray(original(uri, *args, **{**kwargs, "pilmode": "RGB"})))
+    return np.array(convert(inspect.unwrap(Image.Image.convert), colours, "L"))
+
+
+def naming_palette(text: str) -> Function:
+    def wrapper(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
+        converted = original(self, *args, **kwargs)
+        is_adaptive = args[3] if args[3:] else kwargs.get("palette")
+        if (self.mode, converted.mode) == ("RGB", "P") and not is_adaptive:
+            effects.note_inexact(text)
+        return converted
+
+    return wrapper
 
 
 def width_first(original: Function, self: Any, size: Any, *args: Any, **kwargs: Any) -> Any:

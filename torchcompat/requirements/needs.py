@@ -9,6 +9,8 @@ from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple
 from packaging.requirements import Requirement
 
 from torchcompat import distributions
+from torchcompat.dating.declared import claims
+from torchcompat.extensions import scripts
 from torchcompat.requirements.declared import Declared, declared, installed_by
 from torchcompat.requirements.imports import Import, OwnModules, imports_in, imports_in_text, standard_modules
 from torchcompat.source.code import Code
@@ -55,6 +57,8 @@ class Survey:
         self.unread: List[str] = []  # the files that could not be parsed, each with the cause
         self.entries = declared(start, self.root, self.unread)
         self.extensions: Dict[str, str] = {}  # the compiled modules that the project builds, and the place of each
+        self.build_scripts = scripts.build_scripts(self.code, self.files)
+        self.build_tools = list(scripts.tools(self.code, self.files, self.build_scripts))
         self.own_packages: Dict[str, Path] = {}  # those that Python would not find, and the folder that holds each
 
         self._own, self._standard = OwnModules(self.code), standard_modules()
@@ -73,7 +77,18 @@ class Survey:
                 if need.optional > found.is_optional:
                     need = need._replace(optional=False, place=place)
                 imported[module] = need._replace(sure=tuple(sorted({*need.sure, found.sure} - {""})))
-        self.needs = self._joined(imported)
+        self.needs = [self._with_stated_pin(need, start) for need in self._joined(imported)]
+
+    def _with_stated_pin(self, need: Need, start: Path) -> Need:
+        """A framework that no list gives a version has the one that a Dockerfile or README names, if that is one."""
+        name, asked = distributions.normalised(need.distribution), need.requirement
+        if name not in distributions.DATED or (asked and (asked.specifier or asked.extras)):
+            return need
+        for group in claims(start, self.root, [name])[:1]:
+            if {(claim.relation, claim.version) for claim in group} == {("==", group[0].version)}:
+                pin = f"{need.distribution}=={group[0].version}"
+                return need._replace(entry=Declared(pin, group[0].place, Requirement(pin)))
+        return need
 
     def _imports(self, path: Path) -> Iterator[Tuple[Import, str]]:
         name = printable(path.relative_to(self.root).as_posix())
@@ -127,7 +142,7 @@ def _is_for_this_machine(requirement: Requirement) -> bool:
 def _extensions(source: Source) -> Iterator[Tuple[str, int]]:
     for call in source.scopes.nodes(ast.Call):
         function = getattr(call.func, "attr", getattr(call.func, "id", ""))
-        if re.fullmatch(r"(CUDA|Cpp)?Extension|create_extension", function):
+        if re.fullmatch(r"(CUDA|Cpp)?Extension|(create_)?extension", function):
             names = [*call.args[:1], *(keyword.value for keyword in call.keywords if keyword.arg == "name")]
             name = literal(names[0]) if names else None
             yield name if isinstance(name, str) else "", call.lineno

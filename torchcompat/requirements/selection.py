@@ -1,11 +1,13 @@
 """What to do about each of a project's needs. `requirements` prints this, and `setup` acts on it."""
 
+import platform
 import re
 import sys
 from pathlib import Path
 from typing import Iterator, List, NamedTuple, Optional, Tuple
 
 from torchcompat import bounds, distributions, settings
+from torchcompat.catalog import BREAKS
 from torchcompat.libraries import LIBRARIES
 from torchcompat.requirements.needs import Need, Survey
 from torchcompat.versions import release
@@ -20,9 +22,12 @@ _TENSORFLOW_1 = (
     r"|train\.summary_iterator)\b"
 )
 _WITHOUT_TENSORFLOW_1 = (
-    "is used as TensorFlow 1, which has no release for today's Python. For logging, torch.utils.tensorboard does the "
-    "same; otherwise install tensorflow, and write `import tensorflow.compat.v1 as tf` and `tf.disable_v2_behavior()`"
+    "is used as TensorFlow 1, which has no release for today's Python. `run` has a stand-in for its summaries; for the "
+    "rest install tensorflow, and write `import tensorflow.compat.v1 as tf` and `tf.disable_v2_behavior()`"
 )
+# Each use of TensorFlow, and those that the stand-in serves.
+_TENSORFLOW = r"\b(?:tf|tensorflow)(?:\.compat\.v1)?\.(?!compat\.v1\b)([\w.]+)|\bfrom +tensorflow\b|\bkeras\b"
+_SUMMARIES = r"(summary\.)?(Summary|Event|FileWriter)\b|HistogramProto|train\.SummaryWriter|disable_[ev]|__version__"
 _WINDOWS = r"\bcv2?\.(?:imshow|namedWindow|waitKey|destroyAllWindows)\b"
 
 
@@ -47,22 +52,28 @@ class Selection:
         self.wanted: List[Choice] = []
         self.optional: List[Choice] = []
         self._lacking: List[str] = []
+        self._compiled: List[str] = []  # the lacking that `setup` builds
         self._unknown: List[str] = []
         self._unused: List[str] = []
         for need in survey.needs:
             self._sort(need)
         if {need.distribution for need in survey.needs} & {"torch", "numpy"} == {"torch"}:
             self.wanted.append(_for_another("numpy", "torch uses it, but does not ask for it"))
+        present = {choice.name for choice in self.wanted}
+        for record in (BREAKS[shim] for shim in sorted(found.shims) if present.intersection(BREAKS[shim].needs[1:])):
+            if record.needs[0] not in present and _has_wheels(record.needs[0]):
+                self.wanted.append(_for_another(record.needs[0], f"for {record.id}: {record.summary}"))
+        self.wanted += [_for_another(name, "to build extensions") for name in survey.build_tools if name not in present]
         imported = {module for need in survey.needs for module in need.modules}
         for name, place in survey.extensions.items():
             if name not in imported:
-                self._lacking.append(f"{name or 'An extension'} ({place}) {_to_build(place)}.")
+                self._add_extension(f"{name or 'An extension'} ({place})", place)
 
-    def left_out(self) -> Iterator[Tuple[str, List[str]]]:
+    def left_out(self, with_compiled: bool = True) -> Iterator[Tuple[str, List[str]]]:
         """Headings, and the lines of each."""
         unclear = (entry for entry in self.survey.entries if not (entry.requirement or entry.is_for_conda))
         skipped = [f"{entry.place}: {entry.text}" for entry in unclear]
-        yield "These cannot be installed from a list.", self._lacking
+        yield "These cannot be installed from a list.", self._lacking + self._compiled * with_compiled
         yield "Imported, but not known. Find out whose these are before you install them.", self._unknown
         yield "Options, URLs, paths and unclear lines are not passed on. Read them first.", skipped
         yield "In the author's environment, but not imported:", [" ".join(self._unused)] if self._unused else []
@@ -76,7 +87,9 @@ class Selection:
             return
         obstacle, is_frozen = self._obstacle(need), need.entry and need.entry.is_frozen
         where = f"({'optional, ' * need.optional}{need.place})"
-        if obstacle:
+        if name in self.survey.extensions and name not in distributions.UNAVAILABLE:
+            self._add_extension(f"{name} {where}", self.survey.extensions[name])
+        elif obstacle:
             if need.modules or not is_frozen:
                 self._lacking.append(f"{name} {where} {obstacle}.")
         elif not need.distribution:
@@ -86,17 +99,26 @@ class Selection:
         else:
             (self.optional if need.optional and not need.declared else self.wanted).extend(self._choices(need))
 
+    def _add_extension(self, subject: str, place: str) -> None:
+        script = place.rpartition(":")[0]
+        if (self.survey.root / script).parent in {each.parent for each in self.survey.build_scripts}:
+            self._compiled.append(f"{subject} is compiled by the project. `torchcompat setup` builds it.")
+        else:
+            self._lacking.append(
+                f"{subject} is compiled by the project. After the rest, run {script} as its README says."
+            )
+
     def _obstacle(self, need: Need) -> str:
         # Not `apex` from PyPI, even if the project lists it.
         module = need.modules[0] if need.modules else distributions.normalised(need.distribution).replace("-", "_")
         if module in distributions.UNAVAILABLE:
             return distributions.UNAVAILABLE[module]
-        if module in self.survey.extensions:
-            return _to_build(self.survey.extensions[module])
+        if need.distribution == "tensorflow" and self._only_writes_summaries():
+            return "is not needed: it only writes summaries, for which `run` has a stand-in"
         if need.distribution == "tensorflow" and (need.pin[:2] in ("0.", "1.") or self._uses(_TENSORFLOW_1)):
             return _WITHOUT_TENSORFLOW_1
         if module in distributions.PYTHON_2_MODULES:
-            return "is Python 2's; see `torchcompat explain python2-syntax`"
+            return "is Python 2's, and is not needed: see `torchcompat explain python2-names`"
         return ""
 
     def _choices(self, need: Need) -> Iterator[Choice]:
@@ -136,15 +158,23 @@ class Selection:
         is_contrib = need.entry and "contrib" in need.entry.text
         return f"opencv-{'contrib-' if is_contrib else ''}python{'' if has_windows else '-headless'}"
 
+    def _only_writes_summaries(self) -> bool:
+        code = self.survey.code
+        files = (path for path in self.survey.files if re.search("tensorflow|keras", code.text(path)))
+        uses = [use for path in files for use in re.findall(_TENSORFLOW, code.bare(path))]
+        return bool(uses) and all(re.match(_SUMMARIES, use) for use in uses)
+
     def _uses(self, pattern: str) -> bool:
         code = self.survey.code
         files = (path for path in self.survey.files if re.search(pattern, code.text(path)))
         return any(re.search(pattern, code.bare(path)) and "compat.v1" not in code.bare(path) for path in files)
 
 
+def _has_wheels(name: str) -> bool:
+    """A package that only makes a shim exact is not worth a build that may fail. jpeglib's are of no use on Windows."""
+    is_supported = sys.platform == "darwin" or (sys.platform, platform.machine()) == ("linux", "x86_64")
+    return name != "jpeglib" or (is_supported and sys.version_info >= (3, 8))
+
+
 def _for_another(name: str, note: str) -> Choice:
     return Choice(name, "", "", note, Need(name, (), False, ""))
-
-
-def _to_build(place: str) -> str:
-    return f"is compiled by the project. After the rest, run {place.rpartition(':')[0]} as its README says"

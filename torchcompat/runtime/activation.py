@@ -13,7 +13,7 @@ from torchcompat.runtime import HELPERS, crash, ending, patches, report, stoppin
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.helpers import Helpers
 from torchcompat.runtime.importing import modules_from, when_imported
-from torchcompat.runtime.journal import STARTED, Journal
+from torchcompat.runtime.journal import INEXACT, STARTED, Journal
 from torchcompat.runtime.launching import pth_file, pytest_hook, unreached
 from torchcompat.runtime.launching.cells import Cells
 from torchcompat.runtime.launching.script import intercept_main_script
@@ -33,8 +33,11 @@ def activate(plan: Plan) -> Compiler:
     for root in project.roots:
         run.versions.set(root, plan.root_versions.get(root, plan.written_for))
     run.listeners.append(journal.note)
+    run.note_inexact = lambda message: journal.note(INEXACT + message)
 
-    helpers = Helpers(plan.shims, project, journal)
+    # A command that sets its own hash seed had one order, which `verify` must then compare.
+    sorts_sets = bool(plan.hash_seed) and os.environ.get("PYTHONHASHSEED") == plan.hash_seed
+    helpers = Helpers(plan.shims, project, journal, sorts_sets)
     compiler = helpers.compiler
     setattr(builtins, HELPERS, helpers)
 

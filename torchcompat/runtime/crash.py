@@ -1,5 +1,6 @@
 """What the user sees when the script dies: its own traceback, then what the catalog knows of the error."""
 
+import functools
 import os
 import sys
 from types import TracebackType
@@ -23,13 +24,14 @@ def install(plan: Plan, project: Project, journal: Journal) -> None:
         previous(kind, error, own_traceback(error))
         explain(plan, project, journal, error)
 
-    def advise_if_failed() -> None:
+    def explain_exit() -> None:
         stop = getattr(sys, "last_value", None)
-        if isinstance(stop, SystemExit) and stop.code and not plan.quiet:
-            _advise()
+        if isinstance(stop, SystemExit) and stop.code:
+            explain(plan, project, journal, stop)
 
     sys.excepthook = excepthook
-    ending.at_end(advise_if_failed)
+    ending.at_end(explain_exit)
+    context.current.diagnose = functools.partial(_diagnose, plan, project, journal)
 
 
 def own_traceback(error: BaseException) -> Optional[TracebackType]:
@@ -74,26 +76,14 @@ def _is_our_parser(entry: TracebackType, error: BaseException) -> bool:
 
 
 def explain(plan: Plan, project: Project, journal: Journal, error: BaseException) -> None:
-    if plan.quiet or isinstance(error, Refusal):  # which names its own cure
-        return
-    from traceback import format_exception
-
-    from torchcompat import explaining
-
-    places = [
-        journal.locate("", entry.tb_frame.f_code.co_filename, entry.tb_lineno).place
-        for entry in _entries(error.__traceback__)
-        if project.contains(entry.tb_frame.f_code.co_filename)
-    ]
-    text = "".join(format_exception(type(error), error, error.__traceback__, chain=False))
-    known = explaining.explain(text, set(plan.shims))
-    if known:
-        where = f" at {places[-1]}" if places else ""
-        print(f"\ntorchcompat: this error{where} is known.\n{known}", file=sys.stderr)
-    _advise()
+    lines = [] if plan.quiet else _diagnose(plan, project, journal, error)
+    if lines:
+        print("\ntorchcompat: " + "\n  ".join(lines), file=sys.stderr)
 
 
-def _advise() -> None:
-    for line in context.current.advice:
-        print(f"torchcompat: {line}", file=sys.stderr)
-    context.current.advice.clear()
+def _diagnose(plan: Plan, project: Project, journal: Journal, error: BaseException) -> List[str]:
+    if isinstance(error, (Refusal, KeyboardInterrupt)):  # the first names its own cure
+        return []
+    from torchcompat.runtime import diagnosis  # slow to import
+
+    return diagnosis.diagnose(plan, project, journal, error)

@@ -8,13 +8,13 @@ import builtins
 import functools
 import sys
 from types import FunctionType
-from typing import Any, List, Optional
+from typing import Any, Callable, List, Optional
 
+from torchcompat.catalog import PYTHON2
 from torchcompat.runtime.compiling import Compiler
 from torchcompat.runtime.importing import when_imported
 from torchcompat.runtime.journal import Journal
-from torchcompat.runtime.rewriting import jit
-from torchcompat.runtime.rewriting.rewrite import Targets
+from torchcompat.runtime.rewriting import SET_ORDER, Targets, jit
 from torchcompat.runtime.shims import by_value, wrapped
 from torchcompat.runtime.shims.operators import AugmentedHolder
 from torchcompat.runtime.shims.wiring import LocalShims, ProcessShims
@@ -28,16 +28,24 @@ class Helpers:
     # These are read most, and a slot is read fastest.
     __slots__ = ("__dict__", "numbers", "plain", "scalars", "sequences")
 
-    def __init__(self, shims: List[str], project: Project, journal: Optional[Journal] = None) -> None:
+    def __init__(
+        self, shims: List[str], project: Project, journal: Optional[Journal] = None, sorts_sets: bool = False
+    ) -> None:
         self._process = ProcessShims(shims, project)
         self._local = local = LocalShims(shims, project)
         targets = Targets(local.names.names, local.methods.names, local.syntax.forms)
+        self.in_order: Callable[[Any], Any] = lambda value: value
+        if sorts_sets:
+            from torchcompat.runtime.rewriting.sets import in_order
+
+            self.in_order = in_order
+            targets = targets._replace(forms=targets.forms | {SET_ORDER})
 
         def note_async(file: str, line: int) -> None:
             if journal:
                 journal.add(local.syntax.ids["async="], file, line)
 
-        self.compiler = Compiler(targets, note_async)
+        self.compiler = Compiler(targets, note_async, PYTHON2.intersection(shims))
         self.swap = local.names.swap
         self.tag = by_value.AnyTag()
         self.unwrapped = wrapped.unwrapped

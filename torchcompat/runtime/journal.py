@@ -22,6 +22,7 @@ UNREACHED = "(unreached)"  # code of the project ran without them
 OUTSIDE = "(outside)"  # so did a script that is not the project's
 LIBRARY = "(library)"  # so did a library that built layers or stepped an optimizer
 NO_SHIM = (STARTED, UNREACHED, OUTSIDE, LIBRARY)
+INEXACT = "(inexact) "  # and then the words for a difference that no shim undoes
 
 _SUFFIX = ".entry"
 

@@ -19,7 +19,7 @@ _rewritten = Project([])
 
 def install(libraries: Sequence[str], file: str, written_for: Optional[str], shimmed: Project) -> None:
     """With the shims that `run` would give `file`. Each library is named with its release, as "timm==0.3.2"."""
-    installed = old_libraries.installed()
+    installed, is_first = old_libraries.installed(), not _rewritten.roots
     for name, _, version in (library.partition("==") for library in libraries):
         found = installed.get(name)
         if found and found.version != version:
@@ -32,9 +32,10 @@ def install(libraries: Sequence[str], file: str, written_for: Optional[str], shi
                 _rewritten.add(path)
                 shimmed.add(path)
                 context.current.versions.set(path, written_for)
-    if _rewritten.roots and not hasattr(builtins, HELPERS):
+    if is_first and _rewritten.roots:
         chosen = settings.resolve(Path(file or os.curdir), written_for, allow_ports=True).shims
-        helpers = Helpers([name for name in chosen if BREAKS[name].kind is not Kind.OPTIONAL], shimmed)
+        flags = context.current.plan.shims if context.current.plan else []  # of `fix --run`
+        helpers = Helpers([*flags, *(name for name in chosen if BREAKS[name].kind is not Kind.OPTIONAL)], shimmed)
         setattr(builtins, HELPERS, helpers)
         helpers.install()
         patches.patch_loader(_rewritten, helpers.compiler)

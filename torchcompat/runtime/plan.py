@@ -23,6 +23,9 @@ class Plan(NamedTuple):
     root_versions: Dict[str, str] = {}  # noqa: RUF012 - of the roots that were written for another torch
     late_lines: Dict[str, Dict[str, List[int]]] = {}  # noqa: RUF012 - by file and shim: lines that may be ported
     libraries: List[str] = []  # noqa: RUF012 - the old ones, by name: verify's reference has its own copies
+    oldest: str = "0"  # the first torch that the project may be for, if `written_for` is only the last
+    is_plain: bool = False  # the run only watches fixed code, which must fare as under plain Python
+    hash_seed: str = ""  # `verify`'s, if sets of strings are to be read in sorted order
 
     def export(self) -> None:
         """Make every Python started from now on follow this plan."""

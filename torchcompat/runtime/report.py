@@ -10,7 +10,7 @@ from typing import Any, Dict, List, NamedTuple
 from torchcompat import __version__
 from torchcompat.catalog import BREAKS
 from torchcompat.errors import UsageError
-from torchcompat.runtime.journal import LIBRARY, NO_SHIM, OUTSIDE, UNREACHED, Effect, Journal
+from torchcompat.runtime.journal import INEXACT, LIBRARY, NO_SHIM, OUTSIDE, UNREACHED, Effect, Journal
 from torchcompat.runtime.plan import Plan
 
 FORMAT = 1
@@ -19,6 +19,7 @@ _PLACES_SHOWN = 3
 
 class _Outcome(NamedTuple):
     effects: List[Effect]
+    inexact: List[Effect]
     unreached: List[str]
     outside: List[str]
     libraries: List[str]
@@ -49,9 +50,10 @@ def _outcome(plan: Plan, journal: Journal) -> _Outcome:
     entries = _located(sorted(contents.effects), plan.roots[0])
     kinds = UNREACHED, OUTSIDE, LIBRARY
     unreached, outside, libraries = ([entry.file for entry in entries if entry.id == kind] for kind in kinds)
-    effects = [entry for entry in entries if entry.id not in NO_SHIM]
+    inexact = [entry for entry in entries if entry.id.startswith(INEXACT)]
+    effects = [entry for entry in entries if entry.id not in NO_SHIM and entry not in inexact]
     effects.sort(key=lambda effect: (effect.id, effect.file, effect.cell, effect.line))
-    return _Outcome(effects, unreached, outside, libraries, contents.fault)
+    return _Outcome(effects, inexact, unreached, outside, libraries, contents.fault)
 
 
 def _located(effects: List[Effect], root: str) -> List[Effect]:
@@ -80,6 +82,8 @@ def _summary(outcome: _Outcome) -> str:
         more = f" and {len(found) - _PLACES_SHOWN} more" if len(found) > _PLACES_SHOWN else ""
         kind = BREAKS[shim].kind.value if shim in BREAKS else ""
         lines.append(f"  {shim:{max(map(len, places))}}  {kind:8}  {', '.join(found[:_PLACES_SHOWN])}{more}")
+    for entry in {entry.id: entry for entry in reversed(outcome.inexact)}.values():  # the first place of each
+        lines.append(f"torchcompat: not as it was ({entry.place}): {entry.id[len(INEXACT) :]}")
     if outcome.fault:
         lines.append(f"torchcompat: shims may have taken effect in other processes, unrecorded: {outcome.fault}")
     if outcome.unreached:

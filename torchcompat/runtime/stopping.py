@@ -14,12 +14,12 @@ import signal
 import sys
 import time
 from itertools import islice, takewhile
-from types import FrameType, TracebackType
+from types import FrameType
 from typing import Any, Callable, List, NoReturn, Optional
 
 from torchcompat import context, frames
 from torchcompat.errors import Refusal, UsageError
-from torchcompat.folders import is_installed
+from torchcompat.folders import is_installed, relative
 from torchcompat.runtime import ending
 from torchcompat.runtime.shims import catching
 
@@ -67,15 +67,15 @@ class _Stopper:
             return
         self._is_stopping = True
         try:
-            traceback = None
-            for frame in frames.outward():
-                traceback = TracebackType(traceback, frame, frame.f_lasti, frame.f_lineno)
             if isinstance(error, UsageError):
                 print(f"torchcompat: {error}", file=sys.__stderr__, flush=True)
             else:
+                frame = frames.caller(lambda frame: not is_installed(frame.f_code.co_filename))
+                place = f" at {relative(frame.f_code.co_filename)}:{frame.f_lineno}" if frame else ""
+                error.__suppress_context__ = True
                 with contextlib.redirect_stderr(sys.__stderr__):
-                    self._show(type(error), error.with_traceback(traceback), traceback)
-                    print("torchcompat: stopped here, before the script could overwrite anything", file=sys.stderr)
+                    self._show(type(error), error.with_traceback(None), None)
+                    print(f"torchcompat: stopped{place}, before the script could overwrite anything", file=sys.stderr)
             _stop_ancestors()
         finally:
             self._exit(2 if isinstance(error, UsageError) else 1)

@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Dict, FrozenSet, Iterable, List, NamedTuple, Optional, Set, Tuple
 
-from torchcompat.catalog import BREAKS
+from torchcompat.catalog import BREAKS, PYTHON2
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Missing, MissingModule, Replaced
-from torchcompat.dating import timeline
+from torchcompat.dating import python2, timeline
 from torchcompat.dating.declared import Claim, claims
 from torchcompat.dating.span import Span
 from torchcompat.distributions import normalised
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 _MOST_LATE_LINES = 5000  # they reach child processes in an environment variable
 # Old releases of other libraries stay in use, and the names of one record went one by one: allow about two years.
 _GRACE_RELEASES = 8
+_LAST_ON_PYTHON2 = "1.5.1"
+_PYTHON2_SHIMS = frozenset(name for name in PYTHON2 if BREAKS[name].kind is not Kind.EXPLAINED)
 
 
 class Settings(NamedTuple):
@@ -38,7 +40,9 @@ class Settings(NamedTuple):
     unwanted: FrozenSet[str]  # the shims that were turned off by name
     # By file and shim, the lines that were committed long after this version. A run stops if the shim acts there.
     late_lines: Dict[str, Dict[str, List[int]]]
+    named: FrozenSet[str]  # the changes since its time that no shim undoes, and that a run names when it meets them
     is_by_file_times: bool = False  # which an edit changes
+    raised: FrozenSet[str] = frozenset()  # the libraries whose pin is later than the code, and was set aside
     roots: Tuple[Path, ...] = ()  # more folders and packages that are shimmed
     current: FrozenSet[str] = frozenset()  # the libraries that keep today's behaviour, however old they are
 
@@ -72,13 +76,32 @@ def resolve(
     libraries = {record.library for record in BREAKS.values() if record.kind is Kind.SILENT or record.pins}
     declared = claims(start, root, sorted(libraries - {"torch"} if named else libraries.union(timeline.COMPANIONS)))
     on, off = (file_wanted - unwanted) | wanted, (file_unwanted - wanted) | unwanted
+    every = [claim for group in declared for claim in group]
     if not named:
         found, late = _dated(start, root, declared, on, off)
-        return _with_roots(found if allow_ports else _with_late_lines(found, late), section)
-    version = _checked_version(named)
-    origin = f"written for torch {version} ({named.place})"
-    every = [claim for group in declared for claim in group]
-    return _with_roots(_settled(root, Span(version, version, version), origin, every, on, off), section)
+        found = found if allow_ports else _with_late_lines(found, late)
+    else:
+        version = _checked_version(named)
+        origin = f"written for torch {version} ({named.place})"
+        found = _settled(root, Span(version, version, version), origin, every, on, off)
+    return _with_roots(_with_python(found, start, section.get("python"), every), section)
+
+
+def _with_python(found: Settings, start: Path, named: Optional[Option], declared: List[Claim]) -> Settings:
+    """With the shims for Python 2, if the project is for that alone."""
+    if named and named.value not in ("2", "2.7", "3"):
+        raise UsageError(f"{named.place}: python is 2 or 3, not {named.value!r}")
+    if _PYTHON2_SHIMS - found.unwanted <= found.shims:
+        return found._replace(origin=found.origin + "; for Python 2, as asked" * bool(found.shims & PYTHON2))
+    if named:
+        verdict = python2.Verdict(True, f"; for Python 2 ({named.place})") if named.value != "3" else python2.Verdict()
+    elif release(found.span.oldest) > release(_LAST_ON_PYTHON2):
+        return found
+    else:
+        is_late = release(found.span.likely or "0") > release(_LAST_ON_PYTHON2)
+        verdict = python2.weigh(start, found.root, declared, is_late)
+    shims = found.shims | (_PYTHON2_SHIMS - found.unwanted) if verdict.is_python2 else found.shims
+    return found._replace(shims=shims, origin=found.origin + verdict.remark)
 
 
 def _with_roots(found: Settings, section: Dict[str, Option]) -> Settings:
@@ -95,11 +118,19 @@ def _words(entry: Option) -> List[str]:
 
 
 def _settled(root: Path, span: Span, origin: str, declared: List[Claim], on: Set[str], off: Set[str]) -> Settings:
-    pins = [claim for claim in declared if claim.library != "torch"]
+    pins = [claim for claim in declared if not _follows_from_torch(claim, span)]
     chosen, undecided = _choose(span, pins)
     shims = frozenset((chosen | on) - off)
     bounds = frozenset(record.id for record in BREAKS.values() if record.pins and _may_predate(record, span, pins))
-    return Settings(root, span, origin, shims, frozenset(undecided - shims - off), bounds - off, frozenset(off), {})
+    named = frozenset(record.id for record in BREAKS.values() if record.is_only_named and _predates(record, span, pins))
+    open_ids = frozenset(undecided - shims - off)
+    return Settings(root, span, origin, shims, open_ids, bounds - off, frozenset(off), {}, named - off)
+
+
+def _follows_from_torch(claim: Claim, span: Span) -> bool:
+    """Once torch is known, so is a compiled torchvision. A pin on another is as stale as the torch beside it."""
+    is_tied = claim.library == "torchvision" and span.likely and timeline.torch_of_torchvision(claim.version)
+    return claim.library == "torch" or bool(is_tied)
 
 
 def _dated(
@@ -127,10 +158,13 @@ def _dated(
         guessed = silent - _choose(Weighing(history, declared, is_ported=True).span, pins)[0]
         kept_up = {use.id for use in _late_uses(history, guessed, "") if use.is_likely or use.is_division}
         found = found._replace(shims=found.shims - kept_up, undecided=found.undecided | kept_up)
-    return found._replace(is_by_file_times=bool(history.download)), [use for use in late if use.id in found.shims]
+    raised = frozenset(normalised(claim.library) for claim in every if claim.relation == "==" and claim not in pins)
+    found = found._replace(is_by_file_times=bool(history.download), raised=raised)
+    return found, [use for use in late if use.id in found.shims]
 
 
 def _late_uses(history: "History", ids: Set[str], after: str) -> List["Use"]:
+    ids = {name for name in ids if not BREAKS[name].suits_ports}
     changed = min((timeline.first_day(BREAKS[name].torch_since) for name in ids), default=timeline.NEVER)
     has_commits = history.commits and history.commit_on(max(after, changed)) != history.commits[-1]
     has_edits = history.edited and "" < after < time.strftime("%Y-%m-%d")
@@ -154,14 +188,13 @@ def _with_late_lines(found: Settings, late: List["Use"]) -> Settings:
 
 def _choose(span: Span, pins: List[Claim]) -> Tuple[Set[str], Set[str]]:
     """The shims that are on, and the silent ones that the evidence leaves open."""
-    on = {
-        record.id for record in BREAKS.values() if record.kind is Kind.LOUD and not _written_after_break(span, record)
-    }
+    records = [record for record in BREAKS.values() if record.id not in PYTHON2]
+    on = {record.id for record in records if record.kind is Kind.LOUD and not _written_after_break(span, record)}
     if release(span.oldest) >= release(NEWEST_TORCH):
         return on, set()
     possible = []
     from_likely = span._replace(oldest=span.likely or span.oldest)
-    for record in BREAKS.values():
+    for record in records:
         if record.kind is Kind.SILENT:
             pinned = _pins_old_release(record, pins)
             evidence = span._replace(likely=None) if record.needs_proof else span
@@ -183,6 +216,11 @@ def _written_after_break(span: Span, record: Break) -> bool:
         is_current = record.library == "torch" and release(span.oldest) >= release(NEWEST_TORCH)
         return is_current or timeline.gap(last, span.oldest) >= _GRACE_RELEASES
     return release(span.oldest) >= release(last)
+
+
+def _predates(record: Break, span: Span, pins: List[Claim]) -> bool:
+    pinned = _pins_old_release(record, pins)
+    return span.lies_in(record.written_from, record.torch_since) if pinned is None else pinned
 
 
 def _may_predate(record: Break, span: Span, pins: List[Claim]) -> bool:
@@ -233,7 +271,7 @@ def _switches(on: Option, off: Option) -> Tuple[Set[str], Set[str]]:
 
 
 def _checked_ids(entry: Option) -> Set[str]:
-    names = _words(entry)
+    names = [name for word in _words(entry) for name in (_PYTHON2_SHIMS if word == "python2" else [word])]
     for name in names:
         if name not in BREAKS:
             from difflib import get_close_matches

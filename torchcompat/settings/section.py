@@ -11,7 +11,7 @@ from torchcompat.source.text import folders_up, place_of, read_lines
 
 _NAME = "torchcompat"
 _FILES = ("setup.cfg", "tox.ini")
-_KEYS = ("written-for", "with", "without", "roots", "current")
+_KEYS = ("written-for", "python", "with", "without", "roots", "current")
 
 
 class Option(NamedTuple):
@@ -69,7 +69,7 @@ def _parse(lines: List[str], path: Path, root: Path) -> Dict[str, Option]:
 
     parser = configparser.RawConfigParser()
     parser.optionxform = _key  # type: ignore[method-assign, assignment]
-    takes = f"[{_NAME}] takes written-for, with, without, roots and current"
+    takes = f"[{_NAME}] takes written-for, python, with, without, roots and current"
     try:
         parser.read_file(lines)
     except configparser.DuplicateOptionError as error:

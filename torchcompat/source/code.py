@@ -1,9 +1,10 @@
 """A project's code as plain text. Every run dates its project, and parsing all of it would take seconds."""
 
+import functools
 import os
 import re
 from pathlib import Path
-from typing import Dict, Iterator, List, Optional
+from typing import Dict, Iterator, List, Optional, Set
 
 from torchcompat.source.project import python_files
 
@@ -24,34 +25,50 @@ class Code:
         self._top = top = top or (self.start if start.is_dir() else self.start.parent)
         self._texts: Dict[Path, str] = {}
         self._bare: Dict[Path, str] = {}
-        files = [path for path in python_files([top]) if path.suffix == ".py"]
-        self.scripts = list(filter(self._is_script, files)) if start.is_dir() else [self.start]
-        self.in_use = self._imported_by(self.scripts)
-        self.files = list(dict.fromkeys([*self.in_use, *files]))
+        self._listed: Optional[List[Path]] = None
+        self._files: Optional[List[Path]] = None
         self._reachable: Optional[List[Path]] = None
+        self.scripts = list(filter(self._is_script, self._under_top())) if start.is_dir() else [self.start]
+        self.in_use = self.imported_by(self.scripts)
+
+    @property
+    def files(self) -> List[Path]:
+        if self._files is None:
+            self._files = list(dict.fromkeys([*self.in_use, *self._under_top()]))
+        return self._files
+
+    def _under_top(self) -> List[Path]:
+        if self._listed is None:
+            self._listed = [path for path in python_files([self._top]) if path.suffix == ".py"]
+        return self._listed
 
     @property
     def reachable(self) -> List[Path]:
         """The files that `start` holds, or may import or launch, as far as their names show."""
         if self._reachable is None:
             found = [path for path in self.files if path in self.in_use or self.start in path.parents]
-            rest = set(self.files).difference(found)
-            for path in found:  # which grows
-                bare = self.bare(path) if rest else ""
+            taken, has_all_but_scripts = set(map(module_name, found)), False
+            rest: Dict[str, Set[Path]] = {}  # by the module's name
+            for path in set(self.files).difference(found):
+                rest.setdefault(module_name(path), set()).add(path)
+            for path in found if rest else ():  # which grows
+                bare = self.bare(path)
                 words = set(re.findall(r"\w+", " ".join(re.findall(_ANY_IMPORT, bare))))
-                words.update(re.findall(r"(\w+)\.py\b", self.text(path)) if rest else ())  # what it may launch
-                is_dynamic = any(word in bare for word in ("importlib", "__import__", "hydra"))
+                words.update(re.findall(r"\b(\w+)\.py\b", self.text(path)))  # what it may launch
                 # A name that is found already means that file, unless the import also names the other one's folder.
-                names = words - set(map(module_name, found))
                 reached = {
                     other
-                    for other in rest
-                    if module_name(other)
-                    in (words if other.parent.name in words or other.parent == path.parent else names)
-                    or (is_dynamic and not self.looks_like_a_script(other))
+                    for name in words.intersection(rest)
+                    for other in rest[name]
+                    if name not in taken or other.parent.name in words or other.parent == path.parent
                 }
-                found += sorted(reached)
-                rest -= reached
+                if not has_all_but_scripts and any(word in bare for word in ("importlib", "__import__", "hydra")):
+                    has_all_but_scripts = True
+                    reached.update(one for paths in rest.values() for one in paths if not self.looks_like_a_script(one))
+                for other in sorted(reached):
+                    found.append(other)
+                    taken.add(module_name(other))
+                    rest[module_name(other)].remove(other)
             self._reachable = found
         return self._reachable
 
@@ -63,7 +80,7 @@ class Code:
     def bare(self, path: Path) -> str:
         """The text without strings and comments, line for line."""
         if path not in self._bare:
-            self._bare[path] = re.sub(_STRING_OR_COMMENT, lambda gone: "\n" * gone.group().count("\n"), self.text(path))
+            self._bare[path] = _without_strings(self.text(path))
         return self._bare[path]
 
     def _is_script(self, path: Path) -> bool:
@@ -72,7 +89,7 @@ class Code:
     def looks_like_a_script(self, path: Path) -> bool:
         return path.stem.startswith(("main", "train")) or any(sign in self.text(path) for sign in _SCRIPT_MARKERS)
 
-    def _imported_by(self, scripts: List[Path]) -> List[Path]:
+    def imported_by(self, scripts: List[Path]) -> List[Path]:
         """The scripts, and the files that they are sure to import: by statements that no `if` or `try` encloses."""
         homes = {script: script.parent for script in scripts}  # where the search for modules begins
         found = list(scripts)
@@ -94,6 +111,11 @@ class Code:
                     yield from (file for file in files if self.root in file.parents)
                     if files:
                         break
+
+
+@functools.lru_cache(maxsize=256)  # a start makes several `Code`s
+def _without_strings(text: str) -> str:
+    return re.sub(_STRING_OR_COMMENT, lambda gone: "\n" * gone.group().count("\n"), text)
 
 
 def text_in(path: Path) -> str:

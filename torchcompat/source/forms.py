@@ -16,6 +16,12 @@ a `Syntax` target   written              the operand
 "grad.data"         ``x.grad.data``      ``x.grad``, where ``data`` is read
 "for"               ``for row in x``     ``x``, also inside ``enumerate`` and ``zip``
 "unpack"            ``a, b = x``         ``x``
+"element"           ``x[i]``             all of ``x[i]``, where it is read, has no slice and is not ``x[0]``
+"x.batch_sizes"     ``x.batch_sizes``    ``x``
+"number.item"       ``x.item``           ``x``, also for ``data``, the casts and the moves
+"x.dim()"           ``x.dim()``          ``x``, also of ``len(x.size())`` and ``x.shape == torch.Size([])``
+"x.grad"            ``x.grad.norm()``    ``x.grad``, also of ``x.grad * a`` and ``torch.norm(x.grad)``
+"type()"            ``type(x) == C``     ``type`` or ``isinstance``, where C is a tensor's class; also of ``type(x)(n)``
 "async="            ``x.cuda(async=a)``  none: see `parsing`
 ==================  ===================  ========================================================
 """
@@ -75,6 +81,7 @@ _MAY_BE_MASKS = (ast.Name, ast.Attribute, ast.Compare, ast.Call, ast.BinOp, ast.
 _MAY_BE_SEQUENCES = (ast.Name, ast.Attribute, ast.Call, ast.Subscript, ast.List, ast.ListComp)
 _MAY_BE_TENSORS = (ast.Name, ast.Attribute, ast.Call, ast.Compare, ast.Subscript)
 _OF_MASKS = (ast.Invert, ast.BitAnd, ast.BitOr)
+_OF_SCALARS = {"clone", "cpu", "cuda", "data", "detach", "double", "float", "item", "long", "numpy", "to", "type"}
 _NUMBER_TYPES = ("int", "float", "complex")
 _FIELD = re.compile(r"%[-+ #0]*(\*|\d*)(?:\.(\*|\d*))?[hlL]?(.)", re.DOTALL)
 
@@ -97,6 +104,7 @@ def sign_of(node: Any) -> str:
 
 def forms_in(node: ast.AST, builtin_name: Callable[[ast.AST], str]) -> Iterator[Form]:
     """The forms that `node` itself holds. `builtin_name` says which builtin an expression is, if any."""
+    yield from _forms_of_early_torch(node, builtin_name)
     if isinstance(node, ast.Attribute):
         if node.attr in _RESHAPING and isinstance(node.value, ast.Attribute) and node.value.attr == "data":
             yield Form("data.resize_", node.value.value)
@@ -129,6 +137,65 @@ def forms_in(node: ast.AST, builtin_name: Callable[[ast.AST], str]) -> Iterator[
         for each in numbers:
             if not isinstance(each, ast.Starred):
                 yield Form("number", each)
+
+
+def _forms_of_early_torch(node: Any, builtin_name: Callable[[ast.AST], str]) -> Iterator[Form]:
+    """Those that only code for torch 0.3 needs. They can come on top of the others."""
+    kind = type(node)
+    first: Any = None  # what the node computes from
+    if kind is ast.Attribute:
+        first = None if node.attr == "data" else node.value
+        if node.attr in _OF_SCALARS and isinstance(node.ctx, ast.Load):
+            yield Form("number.item", node.value)
+        elif node.attr == "batch_sizes" and isinstance(node.ctx, ast.Load):
+            yield Form("x.batch_sizes", node.value)
+    elif kind is ast.Subscript and isinstance(node.ctx, ast.Load) and _may_pick_an_element(index_of(node)):
+        yield Form("element", node)
+    elif kind is ast.BinOp:
+        first = node.left
+    elif kind is ast.Call:
+        called = builtin_name(node.func)
+        if node.args and _last_name(getattr(node.func, "value", None)) == "torch":
+            first = node.args[0]
+        if getattr(node.func, "attr", "") in ("dim", "ndimension"):
+            yield Form("x.dim()", node.func.value)
+        elif called == "len" and node.args:
+            yield from _forms_of_shape(node.args[0])
+        elif called == "isinstance" and any(map(_names_a_tensor_class, node.args[1:])):
+            yield Form("type()", node.func)
+        elif isinstance(node.func, ast.Call) and builtin_name(node.func.func) == "type":
+            yield Form("type()", node.func.func)
+    elif kind is ast.Compare:
+        other, left = node.comparators[0], getattr(node.left, "func", node.left)
+        if builtin_name(left) == "type" and left is not node.left and _names_a_tensor_class(other):
+            yield Form("type()", left)
+        elif _last_name(getattr(other, "func", None)) == "Size":
+            yield from _forms_of_shape(node.left)
+    if isinstance(first, ast.Attribute) and first.attr == "grad":
+        yield Form("x.grad", first)
+
+
+def _last_name(node: Optional[ast.AST]) -> str:
+    return getattr(node, "attr", getattr(node, "id", ""))
+
+
+def _may_pick_an_element(index: Any) -> bool:
+    value = literal(index)
+    return not (isinstance(value, str) or (type(value) is int and value == 0) or has_slices(index))
+
+
+def has_slices(index: ast.AST) -> bool:
+    return any(type(part).__name__ in ("Slice", "ExtSlice") for part in (index, *getattr(index, "elts", ())))
+
+
+def _forms_of_shape(shape: Any) -> Iterator[Form]:
+    method: Any = shape.func if isinstance(shape, ast.Call) and not shape.args else shape
+    if getattr(method, "attr", "") == ("shape" if method is shape else "size"):
+        yield Form("x.dim()", method.value)
+
+
+def _names_a_tensor_class(node: ast.AST) -> bool:
+    return any(_last_name(each).endswith(("Tensor", "Variable")) for each in getattr(node, "elts", [node]))
 
 
 def _forms_of_assignment(target: ast.expr, value: Optional[ast.expr]) -> Iterator[Form]:

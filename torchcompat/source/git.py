@@ -58,6 +58,14 @@ def added_lines(folder: Path, trees: Sequence[str]) -> List[List[str]]:
     return [re.findall(r"(?m)^\+(.*)", patch) for patch in re.split(r"(?m)^\w{40,} \w{40,}$", patches)[1:]]
 
 
+def ever_changed(folder: Path, pattern: str, files: Sequence[Path]) -> bool:
+    """Whether a commit added or removed, in one of these files, a line that matches the POSIX expression."""
+    paths = ["--", *(f":(literal){file}" for file in files)]
+    commits = ask(folder, "rev-list", "HEAD", *paths) if files else b""
+    options = ["--stdin", "--root", "-r", "--name-only", "--no-ext-diff", "--no-textconv", f"-G{pattern}"]
+    return bool(commits and ask(folder, "diff-tree", *options, *paths, given=commits))
+
+
 def _run(folder: Path, arguments: Sequence[str], given: bytes) -> Tuple[bytes, str]:
     """The output, or else the error."""
     real = Path(os.path.realpath(folder))

@@ -47,7 +47,7 @@ def guards(node: ast.AST, scopes: Scopes) -> Set[Guard]:
         elif isinstance(inner, ast.ExceptHandler):
             found.add(Guard.FALLBACK)
         elif isinstance(outer, (ast.Try, ast.With)) and inner in outer.body:
-            caught = set(_caught_by(outer))
+            caught = set(caught_by(outer))
             found.update([Guard.CAUGHT] if caught & _OF_MISSING_NAMES else [Guard.CATCH_ALL] * (ANYTHING in caught))
     return found
 
@@ -69,14 +69,14 @@ def _expected_by(node: ast.AST) -> Iterator[str]:
             yield RETRIED
         # A broad handler around much code is there for any mishap.
         is_narrow = len(node.body) == 1 and not hasattr(node.body[0], "body")
-        yield from (name for name in _caught_by(node) if is_narrow or name not in _BROAD)
+        yield from (name for name in caught_by(node) if is_narrow or name not in _BROAD)
     elif isinstance(node, ast.With):
-        yield from _caught_by(node)
+        yield from caught_by(node)
     elif isinstance(node, ast.Call) and (getattr(node.func, "id", ""), len(node.args)) in _PROBES:
         yield f".{literal(node.args[1])}"
 
 
-def _caught_by(node: ast.AST) -> Iterator[str]:
+def caught_by(node: ast.AST) -> Iterator[str]:
     """A handler that raises or exits has not dealt with the error."""
     for handler in getattr(node, "handlers", ()):
         exits = any(

@@ -23,18 +23,20 @@ class Inference:
         self._fields: Optional[Dict[Tuple[Optional[ast.AST], str], List[ast.AST]]] = None
         self._called: Optional[Dict[str, List[ast.expr]]] = None
         self._computed: Dict[str, Set[ast.AST]] = {}
-        self._depth = 0
+        self._field_values: Dict[ast.AST, Value] = {}  # by the field's first assignment
+        self._pending: Set[ast.AST] = set()
+        self._dead_ends = 0  # how often a value depended on itself, or lay too deep
 
     def of(self, node: Optional[ast.AST]) -> Value:
         if node is None:
             return UNKNOWN
         if node not in self._known:
-            if self._depth > _DEEPEST:
+            if node in self._pending or len(self._pending) > _DEEPEST:
+                self._dead_ends += 1
                 return UNKNOWN
-            self._known[node] = UNKNOWN  # for a value that depends on itself
-            self._depth += 1
+            self._pending.add(node)
             self._known[node] = self._infer(node)
-            self._depth -= 1
+            self._pending.remove(node)
         return self._known[node]
 
     def definition(self, node: Optional[ast.AST]) -> Optional[ast.AST]:
@@ -151,10 +153,21 @@ class Inference:
             return self._part(node.value, int(node.attr == "indices"))
         if node.attr in ("data", "T") and owner.tensor:
             return owner._replace(strided=owner.strided or node.attr == "T")
-        values = {self._bound(target) for target in self._assignments_to(node)}
-        if len({value._replace(made_by="") for value in values}) == 1:
-            return next(iter(values)) if len(values) == 1 else next(iter(values))._replace(made_by="")
-        return UNKNOWN
+        targets = self._assignments_to(node)
+        return self._field(targets) if targets else UNKNOWN
+
+    def _field(self, targets: List[ast.AST]) -> Value:
+        """What all its assignments agree on. It is kept, or each read would go through them again."""
+        if targets[0] in self._field_values:
+            return self._field_values[targets[0]]
+        dead_ends = self._dead_ends
+        values = set(map(self._bound, targets))
+        if len(values) > 1:
+            values = {value._replace(made_by="") for value in values}
+        common = values.pop() if len(values) == 1 else UNKNOWN
+        if self._dead_ends == dead_ends:
+            self._field_values[targets[0]] = common
+        return common
 
     def _assignments_to(self, node: ast.Attribute) -> List[ast.AST]:
         if not _is_field(node):

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any, Dict, Iterator, List, NamedTuple, Sequence
 
+from torchcompat.source.project import README
 from torchcompat.source.text import read_lines, read_text
 
 # In order of trust. Names are in lower case, and relative to the folder that they speak for.
@@ -15,7 +16,7 @@ _NAMES = (
     r"|(.*[-_.])?(env|environments?|conda)([-_.].*)?\.ya?ml|(conda.*|environment|spec-file)\.txt",
     r"setup\.py|setup\.cfg|pyproject\.toml",
     r"(docker/)?([^/]*\.)?(dockerfile|containerfile)([-_.].*)?",
-    r"(read_?me([-_.].*)?|install(ation)?\.(md|rst|txt))",
+    rf"{README}|install(ation)?\.(md|rst|txt)",
 )
 _SUBFOLDERS = ("requirements", "docker")
 _YAML = (".yml", ".yaml")

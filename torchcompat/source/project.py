@@ -14,6 +14,7 @@ from torchcompat.source.ipython import is_cell
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages", "__pypackages__", ".eggs")
 BACKUP_FOLDER = ".torchcompat-backup"  # where `fix` keeps copies
 _NO_SOURCE = (BACKUP_FOLDER, ".git", ".hg", ".svn", "__pycache__", ".ipynb_checkpoints", "__MACOSX", "node_modules")
+README = r"read_?me[^.]*((\..*)?\.(md|markdown|rst|txt|org|adoc|html|pdf|ipynb))?"  # in lower case
 _SUFFIXES = (".py", ".ipynb")
 _LEVELS_ABOVE = 4  # how far above the script's folder an unpacked ZIP may begin
 _DOWNLOADED = r"-(master|main|[0-9a-f]{7,40})$"  # how the folder of a download's ZIP is named
@@ -177,7 +178,7 @@ def _is_shared(folder: Path) -> bool:
 
 
 def _is_top_folder(folder: Path) -> bool:
-    return _holds(folder, r"setup\.py$|readme|requirements")
+    return _holds(folder, rf"setup\.py$|{README}$|requirements[^.]*$|requirements.*\.(txt|in|pip|ya?ml)$")
 
 
 def _is_a_collection(folder: Path, inner: Path) -> bool:
@@ -188,7 +189,7 @@ def _is_a_collection(folder: Path, inner: Path) -> bool:
 
     if is_a_whole_repo(folder) or _holds(folder, r"(setup|main|train|__init__)\.py$"):
         return False
-    repos = [child for child in folder.glob("*/") if _holds(child, "readme") and not re.match(_NO_REPO, child.name)]
+    repos = [each for each in folder.glob("*/") if _holds(each, f"{README}$") and not re.match(_NO_REPO, each.name)]
     return len(repos) >= _MANY_REPOS or is_a_whole_repo(inner) or sum(map(is_a_whole_repo, repos)) > 1
 
 

@@ -11,6 +11,7 @@ from typing import Iterator, List, NamedTuple, Optional, Sequence, Tuple
 
 from torchcompat.source import magics, notebook
 from torchcompat.source.parsing import parse
+from torchcompat.source.python2 import futures, is_converted, line_of_python3
 from torchcompat.source.scopes import MAX_DEPTH, Scopes
 
 MAX_BYTES = 8_000_000
@@ -50,11 +51,12 @@ class Source:
     faults: Sequence[Unreadable] = ()  # the cells of a notebook that were left out
     commands: Sequence[Tuple[Place, str]] = ()  # its magics and shell lines, such as "!pip install torch==0.4.1"
     programs: Sequence[int] = ()  # its cells that are files of their own, as under `%%writefile model.py`
+    first_translated = 0  # the first line whose syntax was Python 2's; `data` and `text` then hold the translation
 
     def __init__(self, data: bytes) -> None:
         if len(data) > MAX_BYTES:
             raise Unreadable(1, f"larger than the limit of {MAX_BYTES // 1_000_000} MB")
-        self.data = data
+        self.data = self.written = data
         self.encoding = _encoding(data)
         self.text = _decode(data, self.encoding)
         self.lines: List[str] = io.StringIO(self.text, newline="").readlines()
@@ -62,6 +64,10 @@ class Source:
             self.scopes = Scopes(self._parse())
         except (RecursionError, MemoryError):  # the second is how the parser says that its stack is full
             raise Unreadable(1, _TOO_DEEP) from None
+
+    @property
+    def is_translated(self) -> bool:
+        return self.first_translated > 0
 
     def column(self, line: int, offset: int) -> int:
         """The index in its line of the character that `ast` places at `offset`, which counts UTF-8 bytes."""
@@ -126,7 +132,7 @@ class Notebook(Source):
             if number == program or not (program or masked.is_program):
                 self._add(number, masked.python)
         super().__init__("".join(self._code).encode("utf-8", "replace"))
-        self.data = data
+        self.data = self.written = data
         self.scopes.is_notebook = True
 
     def place(self, line: int) -> Place:
@@ -161,14 +167,65 @@ class Notebook(Source):
             self.origins += [*origins, _Origin(Place(number, len(lines) + 1), offset, "")]
 
 
-def read(path: Path) -> Source:
+def read(path: Path, is_python2: bool = False) -> Source:
     try:
         with path.open("rb") as file:
             if path.suffix.lower() == ".ipynb":
                 return Notebook(file.read())
-            return Source(file.read(MAX_BYTES + 1))
+            return source_of(file.read(MAX_BYTES + 1), is_python2)
     except OSError as error:
         raise Unreadable(1, error.strerror or str(error)) from None
+
+
+def source_of(data: bytes, is_python2: bool = False, may_translate: bool = True) -> Source:
+    """With Python 2's syntax translated: where Python 3 refuses it, or with `is_python2` also where it misreads it."""
+    try:
+        source = Source(data)
+    except Unreadable as error:
+        is_syntax = isinstance(error.__context__, SyntaxError) and error.cause != _TOO_DEEP
+        translated = _translated(data, error.line) if may_translate and is_syntax else None
+        if translated is None:
+            raise
+        return translated
+    may_differ = is_python2 and _may_be_misread(source) and not is_converted(data)
+    return (may_differ and not line_of_python3(source.scopes.tree) and _translated(data)) or source
+
+
+def _may_be_misread(source: Source) -> bool:
+    """`print("a", 1)` printed a tuple, and "\\u00e9" had six characters."""
+    scopes = source.scopes
+    plain = {
+        call.func for call in scopes.nodes(ast.Call) if len(call.args) == 1 and type(scopes.parents[call]) is ast.Expr
+    }
+    has_statement = any(name.id == "print" and name not in plain for name in scopes.nodes(ast.Name))
+    return (has_statement and "print_function" not in futures(scopes.tree)) or bool(re.search(r"\\[uUN]", source.text))
+
+
+def _translated(data: bytes, refused_at: int = sys.maxsize) -> Optional[Source]:
+    """None if that changes nothing, or if Python 2 could not have run the file.
+
+    An error that lies beyond the line which Python 3 has `refused_at` is the one to report.
+    """
+    from torchcompat.source.translating import translate  # slow to import
+
+    encoding = _encoding(data)
+    text = _decode(data, encoding)
+    try:
+        new = translate(text)
+        source = Source(new.encode(encoding))
+    except SyntaxError as error:
+        if (error.lineno or 0) > refused_at:
+            raise Unreadable(error.lineno or 0, error.msg) from None
+        return None
+    except (Unreadable, UnicodeError, RecursionError):
+        return None
+    if new == text or line_of_python3(source.scopes.tree, has_print_statement=False):
+        return None
+    pairs = zip(io.StringIO(text, newline=None), io.StringIO(new, newline=None))
+    source.first_translated = next((line for line, (old, now) in enumerate(pairs, 1) if old != now), 1)
+    source.written = data
+    vars(source.scopes.tree)["lineno"] = source.first_translated  # where `check` reports it
+    return source
 
 
 def parts(source: Source) -> Iterator[Source]:

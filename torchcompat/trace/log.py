@@ -80,7 +80,9 @@ class Log:
             self.end("finished")
         else:
             text = ": ".join([type(error).__name__, *str(error).strip().splitlines()[:1]])
-            advice = list(context.current.advice)
+            advice = []
+            with self.attempt("the cause of the error"):
+                advice = context.current.diagnose(error)
             self.end("crashed", error=text, **({"advice": advice} if advice else {}))
 
 

@@ -25,6 +25,7 @@ class Note(enum.Enum):
     READ = enum.auto()  # a path
     REFUSED = enum.auto()  # a path that the run tried to change
     NO_RESULT = enum.auto()  # the path of a plot, or of a library's folder
+    SORTED = enum.auto()  # a file that read a set of strings in sorted order
     STOPPED = enum.auto()  # the stage, its steps, and its passes if it was stopped at one
 
 
@@ -114,5 +115,6 @@ def _move(values: Any, units: int, most: int) -> None:
     if str(values.dtype) in ("torch.float32", "torch.float64") and not values.is_sparse:
         wide = values.double()
         signs = ((wide.abs() * 1e9).sin() * units).sign().clamp(max=most) * (wide != wide.round()).double()
-        moved = wide * (1 + signs * abs(units) * (2.0**-23 if values.element_size() == 4 else 2.0**-52))
+        is_single = wide.equal(wide.float().double())  # also weights that were drawn before `.double()`
+        moved = wide * (1 + signs * abs(units) * (2.0**-23 if is_single else 2.0**-52))
         values.copy_(moved)

@@ -89,7 +89,7 @@ class Trace:
         self.rest = Step()  # after the last step, which is all there is of an inference run
         self.ending = "killed" if self.format > 1 else "unknown"  # or finished, stopped, crashed
         self.error = ""
-        self.advice: List[str] = []  # from the shims, for a run that crashed
+        self.advice: List[str] = []  # for a run that crashed: the likely cause, and last the next step
         self.stopped_at_pass: Optional[int] = None
         self.unrecorded: List[str] = []
 

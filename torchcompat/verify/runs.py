@@ -2,8 +2,10 @@
 
 import collections
 import json
+import math
 import os
 import re
+import shutil
 import sys
 import time
 from importlib.machinery import PathFinder
@@ -11,6 +13,7 @@ from pathlib import Path
 from typing import Any, Callable, DefaultDict, Dict, FrozenSet, List, Mapping, NamedTuple, Optional, Sequence
 
 from torchcompat.catalog import BREAKS
+from torchcompat.extensions import scripts
 from torchcompat.folders import cache_folder
 from torchcompat.runtime.journal import Journal
 from torchcompat.runtime.plan import VARIABLE, Plan
@@ -25,6 +28,7 @@ from torchcompat.verify.stack.releases import stack_environment
 _HEARTBEAT = 30  # seconds
 _TO_EXIT = 15  # after its last step; a parent may wait for ever for children that were stopped
 _TRACE = "trace.jsonl"
+_BUILDS = "builds"
 # How the system refuses a write: by Landlock, macOS, a read-only mount, a mount point, or an overlay.
 _REFUSAL = r"Permission denied|Operation not permitted|Read-only file system|resource busy|Value too large for defined"
 
@@ -32,7 +36,12 @@ _REFUSAL = r"Permission denied|Operation not permitted|Read-only file system|res
 class Side(NamedTuple):
     python: str
     shims: FrozenSet[str]  # exactly these are on
-    hash_seed: int = 0
+    hash_seed: int = 2_718_281  # one that no script would choose
+    sorts_sets: bool = False  # of strings, where the project reads them
+    builds_apart: bool = False  # whether what `cpp_extension.load` builds is kept from one of its runs to the next
+    is_plain: bool = False  # whether the code is to fare as under plain Python, but for those shims
+    files: Mapping[str, str] = {}  # its own builds of extensions: where each belongs, and where it is kept
+    folders: Sequence[str] = ()  # from which they are imported
 
 
 class Stop(NamedTuple):
@@ -61,6 +70,11 @@ class Run(NamedTuple):
     @property
     def stop(self) -> Optional[Stop]:
         return next((Stop(*values) for values in self.notes[Note.STOPPED]), None)
+
+    @property
+    def advice(self) -> List[str]:
+        """The likely cause of its failure and the next step, if they are known."""
+        return next((trace.advice for trace in self.traces.values() if trace.advice), [])
 
     @property
     def unreached(self) -> List[str]:
@@ -104,8 +118,33 @@ class Runner:
         )
         self._command = [workspace.translate(word) for word in command]
         self._installed = _installed_folders(workspace.root)
+        self._builds: Optional[Path] = None  # as the last run that builds apart left them
 
     def run(self, label: str, side: Side, probe: Probe, most_seconds: float, data_of: Optional[Run] = None) -> Run:
+        return self._run(label, side, probe, most_seconds, self._command, data_of=data_of)
+
+    def build(self, label: str, side: Side, script: Path) -> Run:
+        """Of the script's extensions, for the CPU where it has the choice."""
+        path, work = self._workspace.translate(str(script)), str(self._workspace.shared / "objects")
+        variables = {
+            **scripts.ENVIRONMENT,
+            "CUDA_VISIBLE_DEVICES": "",
+            "FORCE_CUDA": "0",
+            child.FOLDER: os.path.dirname(path),
+        }
+        side = side._replace(shims=side.shims - {"as-gpu"})
+        return self._run(label, side, Probe(), math.inf, ["python", path, *scripts.ARGUMENTS, work], variables)
+
+    def _run(
+        self,
+        label: str,
+        side: Side,
+        probe: Probe,
+        most_seconds: float,
+        words: Sequence[str],
+        variables: Optional[Mapping[str, str]] = None,
+        data_of: Optional[Run] = None,
+    ) -> Run:
         self._tell(f"running {label}")
         workspace, shared = self._workspace, self._workspace.shared
         workspace.begin()
@@ -118,12 +157,34 @@ class Runner:
             "journal": str(shared / "journal"),
         }
         plan = self._plan._replace(shims=sorted(side.shims), steps=None, **paths)  # type: ignore[arg-type]
+        if side.sorts_sets:
+            plan = plan._replace(hash_seed=str(side.hash_seed))
+        if side.is_plain:
+            plan = plan._replace(is_plain=True, written_for=None, root_versions={}, late_lines={}, libraries=[])
         probe = probe._replace(folder=str(shared), writable=workspace.writable)
         environment = {**self._environment(side), **probe.environment(), VARIABLE: json.dumps(plan._asdict())}
+        # Of the scratch folder, a run sees only its own part.
+        files = {
+            workspace.translate(place): str(shutil.copy(kept, shared / f"extension{number}"))
+            for number, (place, kept) in enumerate(side.files.items())
+        }
+        environment.update({**(variables or {}), child.FILES: json.dumps(files)})
+        if side.builds_apart:
+            environment["TORCH_EXTENSIONS_DIR"] = str(shared / _BUILDS)
+            self._restore_builds()
         began = time.monotonic()
-        command = [side.python, child.__file__, *self._command]
+        command = [side.python, child.__file__, *words]
         code = workspace.run(command, environment, _Watch(shared, most_seconds, self._tell))
-        return self._read(workspace.finish(), code, time.monotonic() - began)
+        folder = workspace.finish()
+        if side.builds_apart:
+            self._builds = folder / _BUILDS
+        return self._read(folder, code, time.monotonic() - began)
+
+    def _restore_builds(self) -> None:
+        if self._builds and self._builds.exists():
+            for lock in self._builds.glob("*/lock"):  # of a build that was cut short; torch would wait for ever
+                lock.unlink()
+            self._builds.rename(self._workspace.shared / _BUILDS)
 
     def _read(self, folder: Path, code: Optional[int], seconds: float) -> Run:
         traces = {path.name: read(str(path)) for path in sorted(folder.glob("*.jsonl"))}
@@ -152,7 +213,7 @@ class Runner:
 
     def _environment(self, side: Side) -> Dict[str, str]:
         translate = self._workspace.translate
-        entries = [*os.environ.get("PYTHONPATH", "").split(os.pathsep), *self._installed]
+        entries = [*os.environ.get("PYTHONPATH", "").split(os.pathsep), *self._installed, *side.folders]
         return {
             **{name: translate(value) for name, value in os.environ.items()},
             **stack_environment(),

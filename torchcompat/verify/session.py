@@ -1,13 +1,19 @@
 """The runs that one verdict takes."""
 
 import math
-from typing import FrozenSet, List, NamedTuple, Optional, Tuple
+from typing import Callable, FrozenSet, List, NamedTuple, Optional, Tuple
 
+from torchcompat.dating import signs
+from torchcompat.errors import UsageError
 from torchcompat.trace.gaps import Part
 from torchcompat.trace.probe import Probe
+from torchcompat.verify import suspects
 from torchcompat.verify.blame import Blame, find_blame, progress
 from torchcompat.verify.judging import Judgement, Reason, judge, judge_reference, judge_repetition
 from torchcompat.verify.runs import Run, Runner, Side
+from torchcompat.verify.stack import building, mending
+from torchcompat.verify.stack.contents import Wanted
+from torchcompat.verify.stack.releases import Stack
 from torchcompat.versions import release
 
 STEPS = 128
@@ -29,25 +35,64 @@ class Outcome(NamedTuple):
 
 def verify(runner: Runner, old: Side, new: Side, steps: Optional[int], to_end: bool = False) -> Outcome:
     """The reference goes first, and decides how far the others go."""
-    if steps or to_end:
-        probe, most_seconds = Probe(steps=steps, counts_passes=bool(steps)), math.inf
-    else:
-        probe, most_seconds = Probe(steps=STEPS, seconds=SECONDS, inference_seconds=_INFERENCE_SECONDS), _MOST_SECONDS
+    old, new = old._replace(sorts_sets=True, builds_apart=True), new._replace(sorts_sets=True)
+    probe, most_seconds = first_limits(steps, to_end)
     reference = runner.run("the reference", old, probe._replace(reads_newer_files=True), most_seconds)
     refusal = judge_reference(reference)
     if refusal:
         return Outcome(refusal, reference)
-    stop = reference.stop
-    if stop:
-        probe = Probe(steps=None if stop.passes else stop.steps, passes=stop.passes, limited_stage=stop.stage)
-    return _Session(runner, old, new, reference, probe if stop else Probe(steps=probe.steps)).outcome()
+    return _Session(runner, old, new, reference, *later_limits(reference, probe)).outcome()
+
+
+def on_built_stack(
+    stack: Stack, libraries: List[Wanted], compare_with: Callable[[str], Outcome], tell: Callable[[str], None]
+) -> Tuple[Outcome, List[str]]:
+    """With the remarks on the stack, which is mended while the reference fails at an import."""
+    built = building.build(stack, libraries, tell)
+    outcome, remarks = compare_with(built.python), []
+    while outcome.judgement.reason is Reason.REFERENCE_FAILED:
+        remedy = mending.remedy(*suspects.failed_import(outcome.reference), stack, libraries)
+        if not remedy:
+            break
+        tell(f"the reference failed at an import; trying it with {remedy.library.given or remedy.library.name}")
+        libraries = [*(each for each in libraries if each.name != remedy.library.name), remedy.library]
+        try:
+            built = building.build(stack, libraries, tell)
+        except UsageError as error:
+            tell(str(error))
+            break
+        outcome = compare_with(built.python)
+        remarks.append(remedy.remark)
+    return outcome, [*built.remarks, *remarks]
+
+
+def later_torch(outcome: Outcome, torch: str) -> Tuple[str, Optional[str]]:
+    """The name for want of which the reference crashed on `torch`, and the release that brought it, if one did."""
+    has_crashed = outcome.judgement.reason is Reason.REFERENCE_FAILED
+    name = suspects.missing_from_torch(outcome.reference) if has_crashed else ""
+    return name, signs.next_release_with(name, torch)
+
+
+def first_limits(steps: Optional[int], to_end: bool) -> Tuple[Probe, float]:
+    """Where the first run stops, and after how many seconds it is given up."""
+    if steps or to_end:
+        return Probe(steps=steps, counts_passes=bool(steps)), math.inf
+    return Probe(steps=STEPS, seconds=SECONDS, inference_seconds=_INFERENCE_SECONDS), _MOST_SECONDS
+
+
+def later_limits(first: Run, probe: Probe) -> Tuple[Probe, float]:
+    """The same for a run that is to go exactly as far as the first, which had `probe`."""
+    stop, most_seconds = first.stop, 300 + 20 * first.seconds
+    if not stop:
+        return Probe(steps=probe.steps), most_seconds
+    return Probe(steps=None if stop.passes else stop.steps, passes=stop.passes, limited_stage=stop.stage), most_seconds
 
 
 class _Session:
-    def __init__(self, runner: Runner, old: Side, new: Side, reference: Run, probe: Probe) -> None:
+    def __init__(self, runner: Runner, old: Side, new: Side, reference: Run, probe: Probe, most_seconds: float) -> None:
         self._runner, self._old, self._new, self._reference = runner, old, new, reference
         self._probe, self._old_probe = probe, probe._replace(reads_newer_files=True)
-        self._most_seconds = 300 + 20 * reference.seconds
+        self._most_seconds = most_seconds
         self._nudged: List[Run] = []
         self._repetition: Optional[Run] = None
 

@@ -18,6 +18,15 @@ _SERIALIZED = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05", b"PK\3\4", b"
 _LACKING = re.compile(
     r"(?m)^(?:ModuleNotFound|Import|Attribute)Error: (No module named|module|.* on <module|.* from) '(\w+)(\.?)"
 )
+_TORCH_LACKS = re.compile(
+    r"(?m)^\w+Error: (?:(?:module 'torch(?:\.[\w.]+)?'|'(?:Tensor|Parameter|Variable|\w+LR)' object) has no attribute '"
+    r"|No module named 'torch\.(?:\w+\.)*|cannot import name '(?=\w+' from 'torch[.']))(\w+)'"
+)
+
+
+def missing_from_torch(run: Run) -> str:
+    """The name that torch or a tensor lacked when the run ended, or ""."""
+    return "".join(_TORCH_LACKS.findall(run.output[-2000:])[-1:])
 
 
 def failed_import(run: Run) -> Tuple[str, bool]:
@@ -27,10 +36,10 @@ def failed_import(run: Run) -> Tuple[str, bool]:
     return "", False
 
 
-def changed_libraries(reference: Run, today: Run) -> List[str]:
+def changed_libraries(reference: Run, today: Run) -> Dict[str, Tuple[str, str]]:
     """Those that the project imported, each with its two versions."""
     old, new = _versions(reference), _versions(today)
-    return [f"{name} {old[name]} and {new[name]}" for name in sorted(old) if new.get(name, old[name]) != old[name]]
+    return {name: (old[name], new[name]) for name in sorted(old) if new.get(name, old[name]) != old[name]}
 
 
 def _versions(run: Run) -> Dict[str, str]:

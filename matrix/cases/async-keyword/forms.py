@@ -3,8 +3,8 @@ import torch
 
 
 class Batch(object):
-    def cuda(self, device=None, non_blocking=False):
-        return non_blocking
+    def cuda(self, device=None, async=False):
+        return async
 
 
 def send(batch, async=False):

@@ -1,7 +1,8 @@
 # written for torch 0.3
 import torch
 import torch.nn.functional as F
+from torch.autograd import Variable
 
-a, b = torch.tensor([[3.0, 4.0], [0.0, 1.0]]), torch.zeros(2, 2)
-label = torch.tensor([[1.0], [0.0]])
-print(round((label * F.pairwise_distance(a, b)).mean().item(), 3), tuple(torch.nn.PairwiseDistance(2)(a, b).shape))
+a, b = Variable(torch.Tensor([[3, 4], [0, 1]])), Variable(torch.zeros(2, 2))
+label = Variable(torch.Tensor([[1], [0]]))
+print(round(float((label * F.pairwise_distance(a, b)).mean()), 3), tuple(torch.nn.PairwiseDistance(2)(a, b).shape))

@@ -14,7 +14,8 @@ def build():
 saved, loaded = build(), build()
 print(list(saved.state_dict()))
 loaded.load_state_dict(saved.state_dict())
-print(loaded(torch.ones(1, 2)).equal(saved(torch.ones(1, 2))))
+x = torch.autograd.Variable(torch.ones(1, 2))
+print(loaded(x).equal(saved(x)))
 for stray in ("dense.0.norm.1.scale", "dense.1.weight"):
     try:
         loaded.load_state_dict({**saved.state_dict(), stray: torch.ones(1)})

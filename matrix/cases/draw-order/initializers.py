@@ -14,5 +14,6 @@ for initialize in init.normal_, init.kaiming_normal_, init.xavier_normal:
     show(weight)
     initialize(weight.data[:, :2])
     show(weight)
+show(torch.zeros(5, 4).t().exponential_())
 show(torch.zeros(5, 4).t().log_normal_())
 show(torch.zeros(5, 4).t().cauchy_())

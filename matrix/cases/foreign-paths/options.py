@@ -7,7 +7,8 @@ import torch
 
 
 class Options:
-    pass
+    def __setstate__(self, state):  # so that only trust can load it
+        vars(self).update(state)
 
 
 class PathOfTheOtherSystem:

@@ -8,5 +8,5 @@ class Cubic(_Loss):
         return (x**3).mean() if self.size_average else (x**3).sum()
 
 
-x = torch.tensor([1.0, 2.0])
-print(Cubic()(x).item(), Cubic(size_average=False)(x).item(), torch.nn.MSELoss(reduce=False).reduce)
+x = torch.autograd.Variable(torch.Tensor([1, 2]))
+print(float(Cubic()(x)), float(Cubic(size_average=False)(x)), torch.nn.MSELoss(reduce=False).reduce)

@@ -1,4 +1,4 @@
 # written for torch 0.4
-from torch.utils.serialization import load_lua
+from torch.legacy import nn
 
-print(callable(load_lua))
+print(callable(nn.Sequential))

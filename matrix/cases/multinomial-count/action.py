@@ -1,6 +1,6 @@
 # written for torch 0.3
 import torch
 
-probs = torch.tensor([[0.0, 1.0], [1.0, 0.0]])
-print(probs.multinomial().tolist(), torch.multinomial(probs).tolist())
-print(probs.multinomial(2, True).tolist())
+probs = torch.autograd.Variable(torch.Tensor([[0, 1], [1, 0]]))
+print(probs.multinomial().data.tolist(), torch.multinomial(probs).data.tolist())
+print(probs.multinomial(2, True).data.tolist())

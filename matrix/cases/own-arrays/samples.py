@@ -7,6 +7,9 @@ class Sample:
     def __init__(self, label):
         self.label = label
 
+    def __setstate__(self, state):  # so that only trust can load it
+        vars(self).update(state)
+
 
 np.save("one", [Sample(1)])
 np.savez("two", numbers=[1, 2], samples=np.array([Sample(2)]))

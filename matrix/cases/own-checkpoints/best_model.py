@@ -10,6 +10,9 @@ class Net(torch.nn.Module):
         super().__init__()
         self.weight = torch.nn.Parameter(torch.tensor([value]))
 
+    def __setstate__(self, state):  # so that only trust can load it
+        super().__setstate__(state)
+
 
 for epoch in (1.5, 2.5):
     torch.save({"model": Net(epoch), "epoch": epoch}, "last.pt")

@@ -1,5 +1,4 @@
 # written for torch 1.7
-# run with: --trust-pickles
 import os
 
 import torch

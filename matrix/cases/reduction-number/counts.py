@@ -1,4 +1,5 @@
 # written for torch 0.3
+# run with: --without element-number
 import torch
 
 guess, truth = torch.LongTensor([4, 1, 1, 0]), torch.LongTensor([4, 1, 2, 0])

@@ -10,6 +10,9 @@ class Vocabulary:
     def __init__(self, words):
         self.words = words
 
+    def __setstate__(self, state):  # so that only trust can load it
+        vars(self).update(state)
+
 
 np.save("words.npy", np.array([Vocabulary(["a"])]))
 np.savez("words.npz", words=np.array([Vocabulary(["b"])]))

@@ -1,4 +1,4 @@
-"""A run trusts the bytes that it wrote, and no others."""
+"""A run trusts the bytes that this user's runs wrote, and no others."""
 
 import io
 import os
@@ -11,21 +11,22 @@ import pytest
 import torch
 
 from tests.legacy._safe_pickle.test_unpickler import Reduces, boxed, saved
-from tests.runtime.projects import printed, write
+from tests.runtime.projects import needs_posix, printed, write
 from torchcompat import versions
-from torchcompat.legacy._safe_pickle import own_files, paths
+from torchcompat.legacy._safe_pickle import own_files, portable
 from torchcompat.legacy._safe_pickle.errors import UnsafePickleError
 from torchcompat.legacy.numpy import load as array_files
 from torchcompat.legacy.numpy import own_arrays
 from torchcompat.legacy.torch import own_checkpoints, serialization
 
 needs_refusal = pytest.mark.skipif(not versions.at_least("torch", "2.6"), reason="this torch.load trusts every file")
-FOREIGN_PATH = Reduces(getattr(pathlib, paths.FOREIGN), ("a", "b"))
+FOREIGN_PATH = Reduces(getattr(pathlib, portable.FOREIGN_PATH), ("a", "b"))
 
 
 @pytest.fixture(autouse=True)
 def new_run(monkeypatch, tmp_path):
-    monkeypatch.setattr(own_files, "_digests", set())
+    monkeypatch.setattr(own_files, "_marks", set())
+    monkeypatch.setenv("TORCHCOMPAT_CACHE", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
 
 
@@ -49,7 +50,11 @@ class Swaps:
 class TestCheckpoints:
     @pytest.mark.parametrize("is_zip", [True, False])
     def test_its_own_loads_under_any_name(self, is_zip):
-        save([torch.nn.Linear(1, 1), torch.ones(0)], pathlib.Path("a.pt"), _use_new_zipfile_serialization=is_zip)
+        save(
+            [torch.nn.Linear(1, 1), torch.ones(0), os.getcwd],
+            pathlib.Path("a.pt"),
+            _use_new_zipfile_serialization=is_zip,
+        )
         shutil.copyfile("a.pt", "b.pt")
         assert load("b.pt")[0].in_features == 1
 
@@ -60,7 +65,7 @@ class TestCheckpoints:
             load("a.pt")
 
     def test_its_own_with_more_at_the_end_is_refused(self, payload):
-        save(torch.nn.ReLU(), "a.pt", _use_new_zipfile_serialization=False)
+        save(os.getcwd, "a.pt", _use_new_zipfile_serialization=False)
         with open("a.pt", "ab") as file:
             file.write(saved(payload))
         with pytest.raises(UnsafePickleError):
@@ -78,8 +83,8 @@ class TestCheckpoints:
                 torch.save(payload, "a.pt")
             return torch.load(*args, **kwargs)
 
-        save(torch.nn.ReLU(), "a.pt")
-        assert repr(load("a.pt", replace_and_load)) == "ReLU()"
+        save(os.getcwd, "a.pt")
+        assert load("a.pt", replace_and_load) is os.getcwd
 
     def test_a_payload_that_it_stored_as_bytes_stays_bytes(self, payload):
         save([torch.nn.ReLU(), saved(payload)], "a.pt")
@@ -96,22 +101,38 @@ class TestCheckpoints:
         own_checkpoints.save(lambda obj, f: self.__dict__.update(file=f), weights, "a.pt")
         assert self.file == "a.pt"
 
-    def test_the_trust_is_shared_by_a_runs_processes_and_ends_with_it(self, zygote, tmp_path):
+    def test_the_trust_is_shared_by_processes_and_later_runs(self, zygote, tmp_path):
         script = """
             import os, sys, torch
             if sys.argv[1:]:
                 if not os.fork():
-                    torch.save(torch.nn.ReLU(), "a.pt")
+                    torch.save(os.getpid, "a.pt")
                     os._exit(0)
                 os.wait()
             model = torch.load("a.pt")
-            print(model.eval())
+            print(model.__name__)
         """
         write(tmp_path, {"main.py": script})
-        assert printed(zygote.run("main.py", "save", cwd=tmp_path)) == ["ReLU()"]
+        assert printed(zygote.run("main.py", "save", cwd=tmp_path)) == ["getpid"]
         later = zygote.run("main.py", cwd=tmp_path)
-        assert "a.pt holds more than plain data" in later.stderr
-        assert "main.py:7 loads a whole model" in later.stderr.partition("Traceback")[0]
+        assert printed(later) == ["getpid"] and "--trust-pickles" not in later.stderr
+        torch.save(os.getppid, "a.pt")
+        refusal, place = zygote.run("--quiet", "main.py", cwd=tmp_path).stderr.splitlines()
+        assert "a.pt holds more than plain data" in refusal and "stopped at main.py:7" in place
+
+    @needs_posix
+    def test_a_list_that_others_can_add_to_counts_for_nothing(self):
+        save(os.getcwd, "a.pt")
+        own_files._marks.clear()
+        assert load("a.pt") is os.getcwd
+        os.chmod("cache/saved", 0o777)
+        with pytest.raises(UnsafePickleError):
+            load("a.pt")
+
+    def test_a_cache_that_cannot_be_written_stops_nothing(self):
+        pathlib.Path("cache").touch()
+        save(os.getcwd, "a.pt")
+        assert load("a.pt") is os.getcwd
 
     def test_a_foreign_path_opens_no_way_round_the_allow_list(self, payload):
         torch.save([FOREIGN_PATH, payload], "a.pt")

@@ -5,6 +5,8 @@ import pytest
 
 from matrix.loaders import faults
 
+pytestmark = pytest.mark.slow
+
 # These take another course in each generation. The rest are dealt out in turn; scripts/soak_loaders.py runs every pair.
 FOR_EVERY_LOADER = ("killed", "stuck", "dies-writing", "unpicklable-batch", "ctrl-c", "parent-killed", "dropped")
 TURNS = dict(zip(faults.FAULTS, itertools.cycle(faults.LOADERS)))

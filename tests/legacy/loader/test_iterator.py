@@ -138,6 +138,7 @@ if __name__ == "__main__":
 
 # Each spawned worker imports torch anew, so only the fork server gets every loader.
 @pytest.mark.parametrize(("method", "names"), [("spawn", ["0.4"]), ("forkserver", LOADERS)])
+@pytest.mark.slow
 def test_other_start_methods(method, names, zygote, tmp_path):
     (tmp_path / "main.py").write_text(START_METHOD)
     run = zygote.python(tmp_path / "main.py", CHECKOUT, method, *names, cwd=tmp_path)

@@ -1,4 +1,4 @@
-"""Cases that must give the same with the shims as without them. docs/matrix.md describes the files beside this one."""
+"""Cases that must give the same with the shims as without them. See docs/contributing/matrix.md."""
 
 import ast
 import json
@@ -82,6 +82,8 @@ def observe(zygote, folder, imports, cases, written_for=None):
     )
     folder.mkdir(parents=True)
     (folder / "main.py").write_text(program, "utf-8")
+    if "# for Python 2" in imports:
+        (folder / "setup.cfg").write_text("[torchcompat]\npython = 2\n")
     if written_for:
         run = zygote.run("--written-for", written_for, "--quiet", "main.py", "shimmed", cwd=folder)
     else:

@@ -16,7 +16,7 @@ from torchcompat import effects
 from torchcompat.catalog import BREAKS, rules
 from torchcompat.runtime.shims.shim import Shim, is_needed
 
-WRAPPING = (rules.Wrapped, rules.RewrittenMethod, rules.PatchedMethod, rules.Operator, rules.Syntax)
+WRAPPING = (rules.Wrapped, rules.RewrittenMethod, rules.PatchedMethod, rules.Operator, rules.Syntax, rules.Translated)
 
 
 def main(cases):
@@ -41,7 +41,8 @@ def _observe(record, case, is_shimmed):
         error = raised
     finally:
         sys.setprofile(None)
-    is_setting = all(isinstance(rule, rules.Setting) for rule in record.rules if rule.use)  # in force for every case
+    in_force = (rules.Setting, rules.MissingAttribute)  # for every case
+    is_setting = all(isinstance(rule, in_force) for rule in record.rules if rule.use)
     return {
         "error": error and type(error).__name__,
         "message": repr(error) if error else "",
@@ -55,7 +56,13 @@ def _observe(record, case, is_shimmed):
 
 def wrappers(record):
     shims = [Shim(record, rule) for rule in record.rules if isinstance(rule, WRAPPING) and rule.use]
-    return [shim.implementation() for shim in shims] if is_needed(record) else []
+    found = [shim.implementation() for shim in shims] if is_needed(record) else []
+    return [each for each in found if not (record.is_for_python2 and _is_builtin(each))]
+
+
+def _is_builtin(value):
+    """Such as `range`, which stands in for `xrange`, and which no profiler sees."""
+    return not hasattr(value.__init__ if isinstance(value, type) else value, "__code__")
 
 
 class _Watch:

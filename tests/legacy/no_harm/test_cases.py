@@ -13,7 +13,7 @@ from torchcompat.runtime.shims.shim import is_needed
 # Loud records that wrap only what is gone, or is there only to raise: no call of it works without the shim.
 NO_VALID_CALL = """
     argparse-nested-groups cholesky-qr configparser-names fft-functions gels lapack-names linalg-solvers loader-next
-    numpy-methods pillow-text-size plateau-is-better scipy-rotation-dcm solve stdlib-methods symeig
+    numpy-methods pillow-text-size plateau-is-better scipy-rotation-dcm solve stdlib-methods symeig tensorflow-summaries
 """
 
 
@@ -48,7 +48,7 @@ def test_cases_are_the_same_with_the_shims(file, zygote, tmp_path):
 
     for version in sorted({case.written_for for case in cases}):
         batch = [case for case in cases if case.written_for == version]
-        off = {case.record for case in batch} - settings.resolve(tmp_path, version).shims
+        off = {case.record for case in batch} - settings.resolve(tmp_path / "plain", version).shims
         faults += [f"[{record}] it is off for torch {version}" for record in off]
         for case, shimmed in observe(zygote, tmp_path / version, imports, batch, version).items():
             is_vacuous = case.record in needed and not shimmed["reached"]

@@ -10,7 +10,7 @@ from torchcompat import explaining, versions
 from torchcompat.legacy.torch import distributions, gpu
 from torchcompat.legacy.torch.tensor import ties
 
-# What each lets a kernel do unless the program says otherwise. docs/gpu.md says why only the first needs a shim.
+# What each lets a kernel do unless the program says otherwise. Only the first needs a shim: docs/contributing/gpu.md.
 REDUCED_PRECISION = {
     "cudnn.allow_tf32": True,
     "cuda.matmul.allow_tf32": False,

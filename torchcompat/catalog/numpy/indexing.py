@@ -45,6 +45,7 @@ RECORDS = (
         after="cells = table[rows, columns]",
         rules=(Syntax("x[i]", ":by_sequences", on=INDEXED, when=is_list_of_sequences),),
         errors=(r"boolean index did not match indexed array along (dimension|axis) 0; .* boolean \w+ is 1\b",),
+        warnings=(r"non-tuple sequence for multidimensional indexing is deprecated; use .?arr",),
     ),
     Break(
         id="numpy-slice-list",

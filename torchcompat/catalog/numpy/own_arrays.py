@@ -1,4 +1,4 @@
-"""Loading arrays of objects that the same run saved."""
+"""Loading arrays of objects that a run of this user saved."""
 
 from typing import TYPE_CHECKING
 
@@ -28,9 +28,9 @@ RECORDS = (
         id="own-arrays",
         kind=Kind.LOUD,
         since="1.16.3",
-        summary="`numpy.load` refuses the objects that the run has just saved",
-        explanation="Instances of classes are more than plain data. The shim trusts the bytes that the same run wrote "
-        "with `numpy.save` or `savez`. Any other file still needs --trust-pickles.",
+        summary="`numpy.load` refuses the objects that a run of yours saved",
+        explanation="Some objects cannot be loaded without running code. The shim trusts the bytes that this user's "
+        "runs wrote with `numpy.save` or `savez`.",
         before="np.save(path, [Sample()])\nsamples = np.load(path)",
         after="np.save(path, [Sample()])\nsamples = np.load(path, allow_pickle=True)",
         rules=(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Optional
 from torchcompat.catalog import _conditions
 from torchcompat.catalog._signatures import old_default
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import PatchedMethod, Pattern, Setting
+from torchcompat.catalog.rules import PatchedMethod, Pattern, Setting, Wrapped
 from torchcompat.source.scopes import index_of
 
 if TYPE_CHECKING:
@@ -60,6 +60,7 @@ RECORDS = (
             ),
             *old_default("pandas-2-defaults", "pandas:get_dummies", "dtype", 7, "uint8"),
         ),
+        warnings=(r"The default value of regex will change",),
     ),
     Break(
         id="pandas-strings",
@@ -91,11 +92,28 @@ RECORDS = (
             ),
         ),
         errors=(
-            r"ChainedAssignmentError",
             r"assignment destination is read-only",
             r"Invalid value '.*' for dtype '(u?int|float|bool)\d*'",
         ),
+        warnings=(r"ChainedAssignmentError",),
         signs=("pandas", "pd"),
         pins=("pandas<3",),
+    ),
+    Break(
+        id="pandas-labels",
+        kind=Kind.SILENT,
+        since="1.0",
+        summary="`concat` no longer sorts labels that differ, and `Series.argmax` is a position",
+        explanation="`concat` sorted the other axis unless all its parts had the same labels there, which set the "
+        "order of a model's features. `argmax` and `argmin` gave the label.",
+        before="table = pd.concat([train, test])",
+        after='table = pd.concat([pd.DataFrame({"b": [1]}), pd.DataFrame({"a": [2]})], sort=True)',
+        rules=(
+            Wrapped("pandas.concat", ":concat", when=_conditions.only_in_a_run),
+            *(
+                PatchedMethod(f"pandas.Series.arg{name}", ":label_of", direct=True, when=_conditions.only_in_a_run)
+                for name in ("max", "min")
+            ),
+        ),
     ),
 )

@@ -6,17 +6,10 @@ from typing import TYPE_CHECKING, Optional
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Pattern
-from torchcompat.distributions import PYTHON_2_MODULES
-from torchcompat.source.handlers import guards
 from torchcompat.source.scopes import FUNCTIONS
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
-
-_COMMON_NAMES = ("commands", "sets", "thread")  # a project may have modules of its own by these names
-_PYTHON_2_BUILTINS = "basestring execfile raw_input unichr unicode xrange"
-_PYTHON_2_ITERTOOLS = "ifilter imap izip izip_longest"
-_CONVERTER = "`python -m pip install fissix` and `python -m fissix --write --nobackups .`"
 
 
 def _calls(site: "Site", node: Optional[ast.AST], *builtins: str) -> bool:
@@ -30,14 +23,6 @@ def reads_what_exec_assigned(site: "Site") -> bool:
     if not (function and isinstance(call, ast.Call) and _calls(site, call, "exec") and len(call.args) == 1):
         return False
     return any(_calls(site, node, "locals", "eval", "vars") for node in ast.walk(function))
-
-
-def imports_python_2(site: "Site") -> bool:
-    aliases = getattr(site.node, "names", ())
-    names = [site.node.module] if isinstance(site.node, ast.ImportFrom) and not site.node.level else []
-    names += [alias.name for alias in aliases if isinstance(site.node, ast.Import)]
-    is_of_python_2 = any(name in PYTHON_2_MODULES and name not in _COMMON_NAMES for name in names)
-    return is_of_python_2 and not guards(site.node, site.scopes)
 
 
 def _is_set(site: "Site", node: Optional[ast.AST], depth: int = 0) -> bool:
@@ -92,50 +77,6 @@ RECORDS = (
             r"\beval\([\s\S]{0,400}NameError: name '\w+' is not defined",
         ),
         signs=("exec",),
-    ),
-    Break(
-        id="python2-division",
-        kind=Kind.EXPLAINED,
-        since="3.0",
-        summary="`/` between integers rounded down in Python 2",
-        explanation="It now gives a float, which is refused as a size or an index, and elsewhere changes the result "
-        "without a word. No converter can tell which `/` had integers on both sides, so read each one. A file that "
-        "starts with `from __future__ import division` is not affected.",
-        before="conv = nn.Conv2d(channels, channels / 2, size, padding=size / 2)",
-        after="conv = nn.Conv2d(channels, channels // 2, size, padding=size // 2)",
-        errors=(
-            r"\s/\s*\w[\s\S]{0,300}'float' object cannot be interpreted as an integer",
-            r"slice indices must be integers or None or have an __index__ method",
-            r"(list|tuple) indices must be integers or slices, not float",
-            r"can't multiply sequence by non-int of type 'float'",
-            r"must be tuple of ints,? but (found element of type|got) float",
-            r"must be tuple of ints,\s*but got float",
-        ),
-        measured=False,
-    ),
-    Break(
-        id="python2-names",
-        kind=Kind.EXPLAINED,
-        since="3.0",
-        summary="`cPickle`, `xrange`, `iteritems` and other names are Python 2's",
-        explanation=f"Commit your work, and then convert it with {_CONVERTER}. That is Python's own 2to3, which left "
-        "Python in 3.13. It does not convert `/`: see python2-division. Do not install a package that has the missing "
-        "module's name.",
-        before="import cPickle",
-        after="import pickle as cPickle",
-        rules=(
-            *(Pattern(f"itertools.{name}") for name in _PYTHON_2_ITERTOOLS.split()),
-            Pattern("Import", when=imports_python_2),
-            Pattern("ImportFrom", when=imports_python_2),
-        ),
-        errors=(
-            rf"No module named '({'|'.join(PYTHON_2_MODULES)})'",
-            rf"NameError: name '({'|'.join(_PYTHON_2_BUILTINS.split())})' is not defined",
-            rf"(cannot import name|module 'itertools' has no attribute) '({'|'.join(_PYTHON_2_ITERTOOLS.split())})'",
-            r"'\w*[dD]ict' object has no attribute '(has_key|iteritems|iterkeys|itervalues)'",
-            r"'(dict_keys|dict_values|map|zip|filter)' object (is not subscriptable|does not support indexing)",
-        ),
-        measured=False,
     ),
     Break(
         id="set-order",

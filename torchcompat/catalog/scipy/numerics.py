@@ -1,10 +1,10 @@
 """scipy's numerical functions that are gone, or whose arguments or results changed."""
 
 from torchcompat.catalog import _conditions
-from torchcompat.catalog._shorthand import wrapped
+from torchcompat.catalog._shorthand import named, naming, wrapped
 from torchcompat.catalog._signatures import old_signatures, signature_errors
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import Missing, Replaced
+from torchcompat.catalog.rules import Missing, PatchedMethod, Replaced
 
 _SIGNATURES = {
     "scipy.linalg:eigh eigvalsh": "eigvals=subset_by_index turbo=",
@@ -84,6 +84,7 @@ RECORDS = (
         after="label = stats.mode(votes, keepdims=True)[0][0]",
         rules=wrapped("scipy.stats", "mode", ":mode", when=_conditions.lacking("keepdims", 3)),
         errors=(r"\bmode\([\s\S]{0,300}invalid index to scalar variable",),
+        warnings=(r"Unlike other reduction functions",),
     ),
     Break(
         id="scipy-distance-rows",
@@ -117,5 +118,12 @@ RECORDS = (
         after="stats.chisquare(counts, expected, sum_check=False)",
         rules=wrapped("scipy.stats", "chisquare", ":chisquare", when=_conditions.only_in_a_run),
         errors=(r"the sum of the observed frequencies must agree",),
+    ),
+    named(
+        "scipy-ortho-group",
+        "1.10",
+        "`ortho_group` draws other matrices for a seed",
+        "rotation = ortho_group.rvs(4)",
+        naming("scipy.stats._multivariate.ortho_group_gen.rvs", kind=PatchedMethod),
     ),
 )

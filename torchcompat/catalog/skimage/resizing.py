@@ -37,6 +37,7 @@ RECORDS = (
             Wrapped("skimage.transform.rescale", ":rescale_defaults", when=uses_a_changed_default),
             *wrapped("skimage.transform", _PYRAMIDS, ":pyramid_defaults", when=_conditions.only_in_a_run),
         ),
+        warnings=(r"Anti-aliasing will be enabled by default", r"The default mode, 'constant', will be changed"),
         depth=-10,
     ),
     Break(

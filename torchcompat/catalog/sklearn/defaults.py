@@ -1,6 +1,7 @@
 """scikit-learn's defaults and results that changed, and with them the scores that papers report."""
 
 from torchcompat.catalog import _conditions
+from torchcompat.catalog._shorthand import named, naming
 from torchcompat.catalog._signatures import old_default
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import PatchedMethod, Setting, Wrapped
@@ -34,6 +35,7 @@ RECORDS = (
             ),
         ),
         errors=(r"Solver lbfgs supports only 'l2' or",),
+        warnings=(r"Default solver will be changed to 'lbfgs'", r"The default value of gamma will change"),
     ),
     Break(
         id="sklearn-stratified-folds",
@@ -59,6 +61,7 @@ RECORDS = (
             for keyword, value in (("init", "random"), ("learning_rate", 200.0))
             for rule in old_default("sklearn-tsne-defaults", "sklearn.manifold:TSNE.__init__", keyword, None, value)
         ),
+        warnings=(r"The default (initialization|learning rate) in TSNE will change",),
     ),
     Break(
         id="sklearn-kmeans-starts",
@@ -72,6 +75,7 @@ RECORDS = (
             *old_default("sklearn-kmeans-starts", "sklearn.cluster:KMeans.__init__", "n_init", 2, 10),
             *old_default("sklearn-kmeans-starts", "sklearn.cluster:MiniBatchKMeans.__init__", "n_init", None, 3),
         ),
+        warnings=(r"The default value of .?n_init.? will change",),
     ),
     Break(
         id="sklearn-auc-one-class",
@@ -82,5 +86,35 @@ RECORDS = (
         before="score = roc_auc_score(labels, scores)",
         after="score = roc_auc_score(labels, scores) if len(set(labels)) > 1 else None",
         rules=(Wrapped("sklearn.metrics.roc_auc_score", ":roc_auc_score", when=_conditions.only_in_a_run),),
+    ),
+    Break(
+        id="sklearn-log-loss",
+        kind=Kind.SILENT,
+        since="1.2",
+        summary="`log_loss` clips at the precision of its type, and clipped at 1e-15",
+        explanation="A confident mistake cost 34.5. It now costs 36.0, or 15.9 in float32, as a model's output is.",
+        before="loss = log_loss(labels, scores)",
+        after="loss = sklearn.metrics.log_loss([0, 1], np.clip(np.float64([1, 0.5]), 1e-15, 1 - 1e-15))",
+        rules=(Wrapped("sklearn.metrics.log_loss", ":log_loss", when=_conditions.is_called),),
+        errors=(r"unexpected keyword argument 'eps'", r"log_loss\([\s\S]*too many positional arguments"),
+        signs=("log_loss",),
+    ),
+    Break(
+        id="sklearn-roc-threshold",
+        kind=Kind.SILENT,
+        since="1.3",
+        summary="`roc_curve`'s first threshold is infinite",
+        explanation="It was the highest score plus 1. Code for the equal error rate interpolates between thresholds.",
+        before="false, true, thresholds = roc_curve(labels, scores)",
+        after="false, true, thresholds = sklearn.metrics.roc_curve([0, 1], [0.2, 0.9])\n"
+        "thresholds[0] = thresholds[1] + 1",
+        rules=(Wrapped("sklearn.metrics.roc_curve", ":roc_curve", when=_conditions.only_in_a_run),),
+    ),
+    named(
+        "sklearn-kmeans-draws",
+        "1.3",
+        "a seed gives `KMeans` other starting points",
+        "KMeans(8, random_state=0).fit(features)",
+        *(naming(f"sklearn.cluster.{name}.fit", kind=PatchedMethod) for name in ("KMeans", "MiniBatchKMeans")),
     ),
 )

@@ -6,6 +6,7 @@ from torchcompat.catalog.torch._shorthand import calls
 
 _TENSOR = "torchcompat.legacy.torch.tensor"
 _COLLATE = "torchcompat.legacy.torch.data.collate"
+_LAZY = "torchcompat.runtime.shims.lazy_extensions"
 _TYPES = "Bool Byte Char Double Float Half Int Long Short"
 _FACTORIES = """
     arange as_tensor asarray bartlett_window blackman_window empty empty_like empty_strided eye full full_like
@@ -61,7 +62,6 @@ RECORDS = (
                 for stand_in, names in _STAND_INS.items()
                 for name in names.split()
             ),
-            Wrapped("torch.cuda.is_available", ":is_available"),
             Wrapped("torch.set_default_tensor_type", ":set_default_type"),
             Wrapped("torch.from_numpy", ":on_host"),
             # Where old CUDA and the old CPU differed. They are here because verify's reference has no silent shims.
@@ -75,6 +75,7 @@ RECORDS = (
             PatchedMethod("torch.nn.DataParallel.__init__", ":init_data_parallel"),
             Replaced("torch.nn.parallel.data_parallel", ":data_parallel"),
             PatchedMethod("torch.nn.parallel.DistributedDataParallel.__init__", ":init_distributed_data_parallel"),
+            *(Wrapped(f"torch.utils.cpp_extension.{name}", f"{_LAZY}:load") for name in ("load", "load_inline")),
             Wrapped("torch.distributed.init_process_group", ":init_process_group"),
         ),
         errors=(

@@ -4,7 +4,7 @@ import ast
 from typing import TYPE_CHECKING
 
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import PatchedMethod, Pattern
+from torchcompat.catalog.rules import PatchedMethod, Pattern, Wrapped
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
@@ -32,6 +32,14 @@ def names_only_local_rank(site: "Site") -> bool:
     return "--local_rank" in names and "--local-rank" not in names
 
 
+def sets_too_high_a_port(site: "Site") -> bool:
+    """Whether the file assigns something with a number above 65535 to MASTER_PORT."""
+    assignments = site.scopes.nodes(ast.Assign)
+    ports = (each.value for each in assignments if site.mentions(each.targets[0], "master_port"))
+    numbers = (str(site.literal(node)) for port in ports for node in ast.walk(port))
+    return any(number.isdecimal() and int(number) > 65535 for number in numbers)
+
+
 RECORDS = (
     Break(
         id="local-rank",
@@ -49,6 +57,29 @@ RECORDS = (
             Pattern(".add_argument", when=names_only_local_rank),
         ),
         errors=(r"unrecognized arguments:.* --local-rank=",),
+    ),
+    Break(
+        id="master-port",
+        kind=Kind.LOUD,
+        since="1.9",
+        until="1.10",
+        summary="a `MASTER_PORT` or `--master_port` above 65535 is refused",
+        explanation=(
+            "Old torch kept the port's low 16 bits, so 80000 meant 14464. `torch.distributed.launch` refuses such a "
+            "port from 1.9 on, and `init_process_group` from 1.10."
+        ),
+        before='os.environ["MASTER_PORT"] = "80000"',
+        after='os.environ["MASTER_PORT"] = "14464"',
+        rules=(
+            Wrapped("torch.distributed.init_process_group", ":init_process_group", when=sets_too_high_a_port),
+            PatchedMethod("argparse.ArgumentParser.parse_known_args", ":parse_launcher_args"),
+        ),
+        errors=(
+            r"port must have value from 0 to 65535",
+            r"TCPStore\(host_name: str, port: int",
+            r"port number of the rendezvous endpoint '.*:\d+' must be an integer between 0 and 65536",
+        ),
+        link="https://github.com/pytorch/pytorch/issues/67172",
     ),
     Break(
         id="ddp-ready-twice",

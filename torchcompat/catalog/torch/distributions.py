@@ -126,7 +126,6 @@ RECORDS = (
             ),
         ),
         errors=(r"multinomial\(\) missing 1 required positional arguments?: .num_samples",),
-        measured=False,
         depth=-10,
     ),
     Break(

@@ -52,6 +52,7 @@ RECORDS = (
             Pattern(".to", when=moves_a_model),
         ),
         measured=False,
+        needs_gpu=True,
         link="https://github.com/pytorch/pytorch/pull/40737",
     ),
     Break(

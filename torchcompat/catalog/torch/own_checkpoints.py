@@ -1,4 +1,4 @@
-"""Loading a checkpoint that the same run saved."""
+"""Loading a checkpoint that a run of this user saved."""
 
 from typing import TYPE_CHECKING
 
@@ -26,9 +26,9 @@ RECORDS = (
         id="own-checkpoints",
         kind=Kind.LOUD,
         since="2.6",
-        summary="`torch.load` refuses the whole model that the run has just saved",
-        explanation="Training often ends by loading its best model. The shim trusts the bytes that the same run "
-        "wrote with `torch.save`, wherever they have been copied. Any other file still needs --trust-pickles.",
+        summary="`torch.load` refuses the objects that a run of yours saved",
+        explanation="Training often ends by loading its best model, and a later run resumes. The shim trusts the "
+        "bytes that this user's runs wrote with `torch.save`, whatever they hold and wherever they have been copied.",
         before="torch.save(model, path)\nmodel = torch.load(path)",
         after="torch.save(model.state_dict(), path)\nmodel.load_state_dict(torch.load(path))",
         rules=(Wrapped("torch.save", ":save", when=is_reloaded), Wrapped("torch.load", ":load", when=reloads)),

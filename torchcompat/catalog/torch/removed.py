@@ -1,13 +1,8 @@
 """Helpers and subsystems that left torch."""
 
-from typing import TYPE_CHECKING
-
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import CppPattern, Missing, MissingModule, PatchedMethod, RewrittenMethod, Wrapped
-
-if TYPE_CHECKING:
-    from torchcompat.source.site import Site
+from torchcompat.catalog.rules import Missing, MissingModule, PatchedMethod, RewrittenMethod, Wrapped
 
 _TORCHSCRIPT = {
     "_async": "fork wait",
@@ -17,11 +12,6 @@ _TORCHSCRIPT = {
     "_serialization": "load save",
     "_trace": "trace trace_module",
 }
-
-
-def reads_lua_files(site: "Site") -> bool:
-    """Today's torch has another module by the name of `torch.utils.serialization`."""
-    return site.file_has("load_lua", "read_lua_file", "T7Reader")
 
 
 RECORDS = (
@@ -163,35 +153,6 @@ RECORDS = (
         ),
     ),
     Break(
-        id="ffi-extensions",
-        kind=Kind.EXPLAINED,
-        since="1.0",
-        summary="C extensions built with `torch.utils.ffi` need a port",
-        explanation=(
-            "They were written against the TH libraries, which are gone. `torchvision.ops` has the usual ones: NMS, "
-            "RoI pooling and alignment, and deformable convolution. Others must become C++ extensions."
-        ),
-        before="from torch.utils.ffi import create_extension",
-        after="from torch.utils.cpp_extension import CppExtension",
-        rules=(MissingModule("torch.utils.ffi"),),
-        errors=(r"torch\.utils\.ffi is deprecated", r"No module named 'torch\.utils\.ffi'"),
-        measured=False,
-    ),
-    Break(
-        id="thc-headers",
-        kind=Kind.EXPLAINED,
-        since="1.11",
-        summary="extensions that include `THC/THC.h` need a port",
-        explanation=(
-            "The THC library is gone. Its macros and allocators have counterparts in ATen and c10, such as "
-            "`C10_CUDA_CHECK` for `THCudaCheck` and `at::ceil_div` for `THCCeilDiv`."
-        ),
-        before="#include <THC/THC.h>",
-        after="#include <ATen/cuda/CUDAContext.h>",
-        rules=(CppPattern(r"#\s*include\s*[<\"]TH(C|CUNN|NN)?/|\bTHC[A-Z_u]\w*"),),
-        errors=(r"No such file or directory.*THC/THC\w*\.h", r"THC/THC\w*\.h'?:? (No such file|file not found)"),
-    ),
-    Break(
         id="thnn",
         kind=Kind.EXPLAINED,
         since="1.3",
@@ -209,19 +170,14 @@ RECORDS = (
         id="lua-torch",
         kind=Kind.EXPLAINED,
         since="1.0",
-        summary="`torch.legacy` and `load_lua` are gone",
+        summary="`torch.legacy` is gone",
         explanation=(
-            "They ran Lua Torch's layers and read its .t7 files. Convert the weights once, with torch 0.4 or a reader "
-            "of .t7 files, and load them into `torch.nn` layers."
+            "It ran Lua Torch's layers. Copy their weights, which `load_lua` reads under `run`, into `torch.nn` layers."
         ),
-        before='model = load_lua("vgg.t7")',
+        before="model = torch.legacy.nn.Sequential()",
         after='model.load_state_dict(torch.load("vgg.pth"))',
-        rules=(
-            MissingModule("torch.legacy"),
-            MissingModule("torch.utils.serialization", when=reads_lua_files),
-        ),
-        errors=(r"No module named 'torch\.(legacy|utils\.serialization)'", r"cannot import name 'load_lua'"),
-        measured=False,
+        rules=(MissingModule("torch.legacy"),),
+        errors=(r"No module named 'torch\.legacy'",),
     ),
     Break(
         id="named-tensors",

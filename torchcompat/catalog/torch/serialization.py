@@ -58,9 +58,8 @@ def _is_used_as_a_state(use: "Site") -> bool:
 
 
 def needs_trust(site: "Site") -> object:
-    """A model that the same run saved needs none."""
-    answer = loads_a_whole_model(site)
-    return _conditions.MAYBE if answer and site.file_uses("torch.save") else answer
+    """Only the file can tell: most whole models load without."""
+    return site.call is not None and site.lacks("weights_only") and _conditions.MAYBE
 
 
 def _is_checkpoint(site: "Site") -> bool:
@@ -101,8 +100,8 @@ RECORDS = (
         library="Python",
         since="0",
         summary="a file holds objects whose loading can run code",
-        explanation="`torch.load`, `numpy.load` and `yaml.load` used to call any function that a file named. Whole "
-        "models and instances of a project's classes need that, and so does an attack. With --trust-pickles the "
+        explanation="`torch.load`, `numpy.load` and `yaml.load` used to call any function that a file named. Hooks, "
+        "functions and objects of other packages need that, and so does an attack. With --trust-pickles the "
         "project's calls load as they did; use it only on files that you would run as programs.",
         before="model = torch.load(path)",
         after="model = torch.load(path, weights_only=False)",
@@ -120,10 +119,11 @@ RECORDS = (
         id="torch-load",
         kind=Kind.LOUD,
         since="2.6",
-        summary="`torch.load` refuses numpy values, namespaces and old file formats",
+        summary="`torch.load` refuses whole models, numpy values, namespaces and old file formats",
         explanation="`weights_only` became the default, and allows little but tensors and dictionaries. The newest "
         "releases also refuse every file saved before 1.6. The shim reads plain data in any format through an "
-        "allow-list, and leaves the rest to --trust-pickles.",
+        "allow-list, rebuilds torch's and the project's objects from their state, and leaves the rest to "
+        "--trust-pickles.",
         before="state = torch.load(path)",
         after="state = torch.load(path, weights_only=False)  # only for a file that you trust",
         rules=(Wrapped("torch.load", ":load", when=loads_more_than_weights),),
@@ -143,6 +143,22 @@ RECORDS = (
         after='torch.save({"folder": str(folder)}, path)',
         rules=(Wrapped("torch.load", ":load_foreign_paths", when=_conditions.only_in_a_run),),
         errors=(r"cannot instantiate '(Posix|Windows)Path' on your system",),
+        measured=False,
+        depth=50,
+    ),
+    Break(
+        id="pickled-gpu-tensors",
+        kind=Kind.LOUD,
+        library="Python",
+        since="0",
+        summary="a checkpoint of early torch 0.1 calls `torch.cuda.FloatTensor`, whatever its `map_location`",
+        explanation="A tensor was saved as a call of its class. Without a GPU, the shim makes it on the CPU.",
+        before='state = torch.load(path, map_location="cpu")',
+        after="torch.save(torch.load(path), path)  # once, on a machine with a GPU",
+        rules=(Wrapped("torch.load", ":load_gpu_tensors", when=_conditions.only_in_a_run),),
+        errors=(
+            r"(?s)unpickler\.load\(\)(?!.*deserialize object).*Error: \n?[^\n]*(CUDA|NVIDIA|torch\.cuda\.\w+Tensor)",
+        ),
         measured=False,
         depth=50,
     ),

@@ -5,20 +5,11 @@ from typing import TYPE_CHECKING
 
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Replaced
-from torchcompat.versions import NEWEST_TORCH
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
 
 _ONLY_SHOWING = ("print", "format", "info", "debug", "log", "write", "warn", "warning")
-
-
-class _OfEveryRelease(Break):
-    """A break that each release repeats, so that all code but the newest is exposed to it."""
-
-    @property
-    def torch_since(self) -> str:
-        return NEWEST_TORCH
 
 
 def is_tested(site: "Site") -> bool:
@@ -33,7 +24,7 @@ def is_tested(site: "Site") -> bool:
 
 
 RECORDS = (
-    _OfEveryRelease(
+    Break(
         id="version-tests",
         kind=Kind.SILENT,
         since="1.1",
@@ -52,5 +43,6 @@ RECORDS = (
         ),
         errors=(r"assert [^\n]*torch(vision)?\.__version__[\s\S]{0,300}AssertionError",),
         reads_version=True,
+        in_every_release=True,
     ),
 )

@@ -23,6 +23,14 @@ def _found_at(names: str, when: When = _conditions.is_called) -> Tuple[Pattern, 
     return tuple(Pattern(f"{_TRANSFORMS}.{name}", when=when) for name in names.split())
 
 
+def _grids(has_margin: bool) -> Tuple[Wrapped, ...]:
+    when = _conditions.passing("normalize")
+    return tuple(
+        Wrapped(f"torchvision.utils.{name}", ":normalize_grid", given=(first, has_margin), when=when)
+        for name, first in (("make_grid", 0), ("save_image", 1))
+    )
+
+
 def _fills_with_a_number(keyword: str) -> When:
     return lambda site: isinstance(site.constant(keyword), int) and site.constant(keyword) != 0
 
@@ -58,6 +66,21 @@ RECORDS = (
             PatchedMethod(f"{_TRANSFORMS}.Resize.__init__", ":init_resize"),
             PatchedMethod(f"{_TRANSFORMS}.RandomResizedCrop.__init__", ":init_resized_crop"),
             *_found_at("Resize RandomResizedCrop functional.resize functional.resized_crop", resizes_a_tensor),
+        ),
+        warnings=(r"The default value of the antialias parameter",),
+    ),
+    Break(
+        id="torchvision-array-scale",
+        kind=Kind.SILENT,
+        since="0.2.1",
+        summary="`ToTensor` divides an array by 255 only if it holds bytes",
+        explanation="It divided every array, and gave float32. An image of floats from 0 to 255 now reaches the model "
+        "255 times as large.",
+        before="tensor = to_tensor(pixels.astype(np.float32))",
+        after="tensor = to_tensor(pixels.astype(np.float32)) / 255",
+        rules=(
+            _function("to_tensor", ":to_tensor"),
+            *_found_at("ToTensor functional.to_tensor", lambda site: site.file_imports("numpy")),
         ),
     ),
     Break(
@@ -206,12 +229,20 @@ RECORDS = (
         "and far more where the range is small.",
         before="grid = make_grid(images, normalize=True)",
         after="grid = make_grid((images - images.min()) / (images.max() - images.min() + 1e-5))",
-        rules=tuple(
-            Wrapped(
-                f"torchvision.utils.{name}", ":normalize_grid", given=(first,), when=_conditions.passing("normalize")
-            )
-            for name, first in (("make_grid", 0), ("save_image", 1))
-        ),
+        rules=_grids(has_margin=True),
+        written_from="0.4",
         depth=-2,
+    ),
+    Break(
+        id="torchvision-grid-margin",
+        kind=Kind.SILENT,
+        since="0.2.1",
+        mended="0.9",
+        summary="`make_grid` and `save_image` with `normalize` stay just below 1, where they reached it",
+        explanation="They divide by the range plus 1e-5, which moves about one saved value in a hundred by a level.",
+        before="grid = make_grid(images, normalize=True)",
+        after="grid = make_grid((images - images.min()) / (images.max() - images.min()))",
+        rules=_grids(has_margin=False),
+        depth=-3,
     ),
 )

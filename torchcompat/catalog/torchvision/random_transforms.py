@@ -4,6 +4,7 @@ import ast
 from typing import TYPE_CHECKING, Tuple
 
 from torchcompat.catalog import _conditions
+from torchcompat.catalog._shorthand import named, naming
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import PatchedMethod, Pattern, Rule, When
 
@@ -158,6 +159,21 @@ RECORDS = (
         rules=(_patched("RandomChoice.__call__", ":apply_one"),),
     ),
     Break(
+        id="torchvision-crop-order",
+        kind=Kind.SILENT,
+        since="0.2",
+        summary="random crops fall elsewhere for a seed",
+        explanation="`RandomCrop` and `RandomSizedCrop` draw the top edge first, where they drew the left one first.",
+        before="image = RandomCrop(8)(image)",
+        after="left, top = (random.randint(0, side - 8) for side in image.size)\n"
+        "image = image.crop((left, top, left + 8, top + 8))",
+        rules=(
+            _patched("RandomCrop.get_params", ":choose_crop_left_first"),
+            _patched("RandomResizedCrop.get_params", ":choose_turned_crop_left_first"),
+        ),
+        depth=-3,
+    ),
+    Break(
         id="torchvision-crop-turn",
         kind=Kind.SILENT,
         since="0.2.2",
@@ -203,5 +219,12 @@ RECORDS = (
         after="image = affine(image, 0, (0, 0), 1, random.uniform(-10, 10))",
         rules=(_patched("RandomAffine.get_params", ":choose_affine_with_one_shear", has_a_range_of_shears),),
         depth=-1,
+    ),
+    named(
+        "torchvision-numpy-jitter",
+        "0.2.1",
+        "`ColorJitter` drew its factors from numpy's generator",
+        "jitter = ColorJitter(0.4, 0.4, 0.4)",
+        naming("torchvision.transforms.ColorJitter.__init__", kind=PatchedMethod),
     ),
 )

@@ -1,22 +1,24 @@
-"""The bytes that this run wrote, which it may read again on trust.
+"""The bytes that this user's runs wrote, which may be read again on trust.
 
-They are known by their SHA-256, taken on the way to the file. A path proves nothing, since another program can
-replace the file at any moment; for the same reason, what is loaded is the copy in memory that was checked.
+They are known by their size and SHA-256, taken on the way to the file and kept as the name of an empty one. A path
+proves nothing, since another program can replace the file at any moment; for the same reason, what is loaded is the
+copy in memory that was checked.
 """
 
 import contextlib
-import glob
 import hashlib
 import io
 import os
+import sys
 from typing import Any, Iterator, Optional, Set
 
 from torchcompat import context
+from torchcompat.folders import cache_folder
 from torchcompat.legacy._safe_pickle.errors import is_path, opened
 
 _CHUNK = 2**24
 
-_digests: Set[str] = set()
+_marks: Set[str] = set()
 
 
 class _Recorder(io.RawIOBase):
@@ -25,6 +27,7 @@ class _Recorder(io.RawIOBase):
     def __init__(self, file: Any) -> None:
         self._file = file
         self.digest = hashlib.sha256()
+        self.size = 0
 
     def writable(self) -> bool:
         return True
@@ -37,6 +40,7 @@ class _Recorder(io.RawIOBase):
                 chunk = bytes(view[start : start + _CHUNK])  # another process may be training these very weights
                 self.digest.update(chunk)
                 self._file.write(chunk)
+        self.size += view.nbytes
         return view.nbytes
 
 
@@ -47,23 +51,45 @@ def recording(file: Any) -> Iterator[Any]:
         recorder = _Recorder(stream)
         yield recorder
         stream.flush()
-    digest = recorder.digest.hexdigest()
-    _digests.add(digest)
-    if context.current.run_folder:  # for the run's other processes
-        with contextlib.suppress(OSError), open(_marker_file(digest), "wb"):
+    mark = f"{recorder.size}-{recorder.digest.hexdigest()}"
+    _marks.add(mark)
+    with contextlib.suppress(OSError):
+        os.makedirs(_lasting_folder(), 0o700, exist_ok=True)
+    for folder in _folders():
+        with contextlib.suppress(OSError), open(os.path.join(folder, mark), "wb"):
             pass
 
 
 def if_own(file: Any) -> Optional[io.BytesIO]:
-    """The rest of `file`, if this run wrote exactly that."""
-    if not _digests and not (context.current.run_folder and glob.glob(glob.escape(_marker_file("")) + "*")):
-        return None  # without reading what may be many gigabytes
+    """The rest of `file`, if a run of this user wrote exactly that."""
+    marks = set(_marks)
+    for folder in _folders():
+        with contextlib.suppress(OSError):
+            marks.update(os.listdir(folder))
     with opened(file) as stream:
+        start = stream.tell()
+        stream.seek(0, os.SEEK_END)
+        size = stream.tell() - start
+        if not any(mark.startswith(f"{size}-") for mark in marks):
+            return None  # without reading what may be many gigabytes
+        stream.seek(start)
         data = stream.read()
-    digest = hashlib.sha256(data).hexdigest()
-    is_own = digest in _digests or (context.current.run_folder and os.path.exists(_marker_file(digest)))
-    return io.BytesIO(data) if is_own else None
+    return io.BytesIO(data) if f"{len(data)}-{hashlib.sha256(data).hexdigest()}" in marks else None
 
 
-def _marker_file(digest: str) -> str:
-    return os.path.join(context.current.run_folder, f"saved-{digest}")
+def _lasting_folder() -> str:
+    return os.path.join(cache_folder(), "saved")
+
+
+def _folders() -> Iterator[str]:
+    """The run's own serves its other processes where the cache cannot be written."""
+    return filter(_is_private, (_lasting_folder(), context.current.run_folder))
+
+
+def _is_private(folder: str) -> bool:
+    """Whoever can make a file in it could have a checkpoint trusted."""
+    try:
+        status = os.stat(folder)
+    except OSError:
+        return False
+    return sys.platform == "win32" or (status.st_uid == os.geteuid() and not status.st_mode & 0o022)

@@ -1,7 +1,8 @@
 """Unpickling that builds data and runs no code. The module can be given to `torch.load` as its `pickle_module`.
 
 A pickle can call whatever it can name, with any arguments, and set state on whatever it can reach. So every name
-allowed here must be harmless under any call, and state goes only to plain instances.
+allowed here must be harmless under any call, and state goes only to plain instances. For any other
+class the file gets blanks, which become its objects when the file has been read.
 """
 
 import _compat_pickle
@@ -11,11 +12,12 @@ import pickle
 import re
 import sys
 import tarfile
+import types
 from importlib import import_module
-from typing import IO, Any, Callable, ClassVar, Dict, NoReturn
+from typing import IO, Any, Callable, ClassVar, Dict, List, NoReturn
 
 from torchcompat import versions
-from torchcompat.legacy._safe_pickle import paths
+from torchcompat.legacy._safe_pickle import classes, objects, portable
 from torchcompat.legacy._safe_pickle.errors import UnsafePickleError, bookmark, opened
 
 _STANDARD = {
@@ -35,6 +37,8 @@ _TORCH = {
     "torch._tensor": "_rebuild_from_type_v2",
     "torch._utils": "_rebuild_parameter _rebuild_parameter_with_state _rebuild_qtensor _rebuild_sparse_tensor"
     " _rebuild_tensor _rebuild_tensor_v2 _rebuild_tensor_v3 _rebuild_meta_tensor_no_storage",
+    "torch.autograd.variable": "Variable",
+    "torch.nn.backends.thnn": "_get_thnn_function_backend",
     "torch.nn.parameter": "Parameter",
     "torch.serialization": "_get_layout",
     "torch.storage": "UntypedStorage",
@@ -43,13 +47,13 @@ _MOVED = {"pathlib._local": "pathlib", "torch.tensor": "torch._tensor"}
 
 
 def find_global(module: str, name: str) -> Any:
-    """What a file gets for a global. Only allow-listed modules are imported."""
+    """What a file of plain data gets for a global. Only allow-listed modules are imported."""
     python3_module = _compat_pickle.IMPORT_MAPPING.get(module, module)
     module, name = _compat_pickle.NAME_MAPPING.get((module, name), (python3_module, name))
     home = _MOVED.get(module, module)
     library = home.partition(".")[0]
-    if paths.is_foreign(module, name):
-        return paths.native_path
+    if portable.is_foreign_path(module, name):
+        return portable.native_path
     if name in _STANDARD.get(home, "").split() or name in _TORCH.get(home, "").split():
         return getattr(import_module(home), name)
     if library in ("numpy", "imageio"):
@@ -100,7 +104,7 @@ def _torch_global(module: str, name: str) -> Any:
     if (module, name) == ("torch.storage", "_load_from_bytes"):
         return _load_storage
     if module == "torch.cuda" and re.fullmatch(r"[A-Za-z]+(Storage|Tensor)", name):
-        return vars(torch.cuda).get(name)
+        return vars(torch if portable.is_absent_gpu_type(module, name) else torch.cuda).get(name)
     value = vars(torch).get(name) if module == "torch" else None
     if isinstance(value, type):
         return value if name.endswith(("Storage", "Tensor")) else None
@@ -111,7 +115,11 @@ def _load_storage(data: bytes) -> Any:
     """`pickle` stores a tensor as a checkpoint inside the pickle, which torch's own function would read on trust."""
     if data[:2] == b"PK":  # never written so, and a zip file could be TorchScript, which bypasses the unpickler
         raise UnsafePickleError("an archive in place of a tensor")
-    return load_plain(import_module("torch.serialization").load, io.BytesIO(data))
+    file = io.BytesIO(data)
+    _refuse_links(file)
+    plain = types.ModuleType("pickle")
+    vars(plain).update(Unpickler=_PlainUnpickler, load=load)
+    return load_with(plain, import_module("torch.serialization").load, file)
 
 
 def _allowed_by_the_user() -> Dict[str, Any]:
@@ -126,7 +134,7 @@ class _Instructions(Dict[int, Callable[[Any], None]]):
         raise pickle.UnpicklingError(f"invalid load key, {chr(code)!r}.")
 
 
-class Unpickler(pickle._Unpickler):  # the one written in Python: only there can setting state be checked
+class _PlainUnpickler(pickle._Unpickler):  # the one written in Python: only there can setting state be checked
     dispatch: ClassVar[Dict[int, Callable[[Any], None]]] = _Instructions(pickle._Unpickler.dispatch)
     stack: Any
     memo: Any
@@ -134,10 +142,16 @@ class Unpickler(pickle._Unpickler):  # the one written in Python: only there can
     def find_class(self, module: str, name: str) -> Any:
         return find_global(module, name)
 
+    def _set_state(self, instance: Any, state: Any) -> Any:
+        return set_state(instance, state)
+
+    def _load_class(self, key: Any) -> Any:
+        raise UnsafePickleError("the source of a module")
+
     def _build(self) -> None:
         state = self.stack.pop()
         blank = self.stack[-1]
-        built = self.stack[-1] = set_state(blank, state)
+        built = self.stack[-1] = self._set_state(blank, state)
         if built is not blank:
             for index in range(len(self.memo), -1, -1):  # it was remembered a moment ago
                 if self.memo.get(index) is blank:
@@ -146,10 +160,8 @@ class Unpickler(pickle._Unpickler):  # the one written in Python: only there can
 
     def _persistent(self) -> None:
         key = self.stack.pop()
-        # The other kind of key stands for a module's class, and can have torch write a patch file.
-        if isinstance(key, tuple) and key[0] not in ("storage", b"storage"):
-            raise UnsafePickleError("the source of a module")
-        self.stack.append(self.persistent_load(key))
+        is_class = isinstance(key, tuple) and key[0] not in ("storage", b"storage")
+        self.stack.append(self._load_class(key) if is_class else self.persistent_load(key))
 
     def _refuse(self) -> None:
         raise UnsafePickleError("a registered extension, or a constructor with keywords")
@@ -159,8 +171,50 @@ class Unpickler(pickle._Unpickler):  # the one written in Python: only there can
     dispatch.update(dict.fromkeys(pickle.EXT1 + pickle.EXT2 + pickle.EXT4 + pickle.NEWOBJ_EX, _refuse))
 
 
+class Unpickler(_PlainUnpickler):
+    """Reads objects too. Finished ones must reach nothing that a file controls, so this is only for a file's result."""
+
+    def load(self) -> Any:
+        self._filled: List[Any] = []
+        self._has_blanks = False
+        loaded = super().load()
+        if self._has_blanks:
+            objects.finish(loaded, self._filled, _allowed_by_the_user().values())
+        return loaded
+
+    def find_class(self, module: str, name: str) -> Any:
+        try:
+            return find_global(module, name)
+        except UnsafePickleError:
+            blank = classes.find_blank(module, name)
+            if blank is None:
+                raise
+        self._has_blanks = True
+        return blank
+
+    def _set_state(self, instance: Any, state: Any) -> Any:
+        if type(instance) not in classes.STANDS_FOR:
+            return set_state(instance, state)
+        if not (isinstance(state, dict) and hasattr(instance, "__dict__")):
+            raise UnsafePickleError(classes.path_of(classes.STANDS_FOR[type(instance)]))
+        vars(instance).update(state)
+        self._filled.append(instance)
+        return instance
+
+    def _load_class(self, key: Any) -> Any:
+        """Up to torch 1.5, a module's class was saved with its source: `["module",] class, file, source`."""
+        cls = key[-3] if len(key) in (3, 4) else None
+        if not isinstance(cls, type) or not all(isinstance(text, (str, bytes, type(None))) for text in key[-2:]):
+            raise UnsafePickleError("the source of a module")
+        real = classes.STANDS_FOR.get(cls)
+        if isinstance(real, type) and not classes.is_librarys(real) and not getattr(real, "dump_patches", True):
+            self.persistent_load((*key[:-3], real, *key[-2:]))  # torch warns if the project's class has changed
+        return cls
+
+
 def load(file: IO[bytes], **options: Any) -> Any:
-    return Unpickler(file, **options).load()
+    """Plain data alone. torch reads the parts around a checkpoint's contents with this."""
+    return _PlainUnpickler(file, **options).load()
 
 
 def load_plain(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:

@@ -18,6 +18,7 @@ from torchcompat.legacy.loader import failures, worker
 from torchcompat.legacy.loader.pin_memory import _pin_memory_loop, _worker_manager_loop, pin_memory_batch
 from torchcompat.legacy.loader.queues import Feeder, Pickled, ResultQueue, is_process_queue
 from torchcompat.legacy.loader.signal_handling import _remove_worker_pids
+from torchcompat.legacy.torch._placement import is_written_before
 
 _CHECK_SECONDS = 0.1  # between looks at the workers, while no batch comes
 _FINISH_SECONDS = 5.0  # for healthy workers to finish the batch in hand
@@ -54,6 +55,8 @@ class _DataLoaderIter:
         self.timeout = loader.timeout
         self.worker_init_fn = loader.worker_init_fn
         self.sample_iter = iter(self.batch_sampler)
+        if not self.num_workers and is_written_before("0.4.1"):
+            return
         # Drawn even if there is no worker to seed: the shuffle comes next on the same generator.
         base_seed = torch.empty(1, dtype=torch.int64, device="cpu").random_().item()
         if self.num_workers > 0:

@@ -65,7 +65,7 @@ class PlainArchive(np.lib.npyio.NpzFile):
         try:
             with naming(self.source), self.zip.open(key if key in self.zip.namelist() else f"{key}.npy") as member:
                 _read_header(member)
-                loaded = unpickler.load(member, encoding=self.encoding)
+                loaded = unpickler.Unpickler(member, encoding=self.encoding).load()
         except UnsafePickleError as refusal:
             effects.refuse(refusal)  # here, since `load` has returned
         effects.note("numpy-load")
@@ -80,7 +80,7 @@ def _unpickle(stream: IO[bytes], encoding: str) -> Any:
     rewind = bookmark(stream)
     if not _read_header(stream):
         rewind()
-    loaded = unpickler.load(stream, encoding=encoding)
+    loaded = unpickler.Unpickler(stream, encoding=encoding).load()
     effects.note("numpy-load")
     return loaded
 

@@ -1,4 +1,4 @@
-"""Loading arrays of objects that the same run saved."""
+"""Loading arrays of objects that a run of this user saved."""
 
 import os
 from typing import Any, Iterable

@@ -19,3 +19,22 @@ def replace(original: Function, self: Any, pat: Any, repl: Any = None, *args: An
 def text_as_objects(pandas: ModuleType) -> None:
     effects.note("pandas-strings")
     pandas.set_option("future.infer_string", False)
+
+
+def concat(original: Function, objs: Any, *args: Any, **kwargs: Any) -> Any:
+    parts = list(objs.values()) if isinstance(objs, dict) else objs if isinstance(objs, (list, tuple)) else ()
+    other_axis = "index" if (args[0] if args else kwargs.get("axis")) in (1, "columns") else "columns"
+    labels = [getattr(part, other_axis) for part in parts if hasattr(part, other_axis)]
+    is_outer = (args[1] if args[1:] else kwargs.get("join", "outer")) == "outer"
+    if is_outer and kwargs.get("sort") is None and not all(each.equals(labels[0]) for each in labels):
+        effects.note("pandas-labels")
+        kwargs["sort"] = True
+    return original(objs, *args, **kwargs)
+
+
+def label_of(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
+    position = int(original(self, *args, **kwargs))
+    if position < 0 or self.index[position] == position:
+        return original(self, *args, **kwargs)
+    effects.note("pandas-labels")
+    return self.index[position]

@@ -50,3 +50,23 @@ def roc_auc_score(original: Function, y_true: Any, *args: Any, **kwargs: Any) ->
         effects.note("sklearn-auc-one-class")
         raise ValueError("Only one class present in y_true. ROC AUC score is not defined in that case.")
     return score
+
+
+def log_loss(original: Function, y_true: Any, y_pred: Any, *args: Any, **kwargs: Any) -> Any:
+    kwargs.update(zip(("eps", "normalize", "sample_weight", "labels"), args))
+    eps, given = kwargs.pop("eps", 1e-15), np.asarray(y_pred)
+    if given.dtype.kind != "f":
+        given = given.astype(float)
+    if eps == "auto" or (eps == 1e-15 and (np.minimum(given, 1 - given) > np.finfo(given.dtype).eps).all()):
+        return original(y_true, y_pred, **kwargs)
+    effects.note("sklearn-log-loss")
+    clipped = given.astype(float).clip(eps, 1 - eps)
+    has_columns = clipped.ndim == 2 and clipped.shape[1] > 1
+    return original(y_true, clipped / clipped.sum(1, keepdims=True) if has_columns else clipped, **kwargs)
+
+
+def roc_curve(original: Function, *args: Any, **kwargs: Any) -> Any:
+    false, true, thresholds = original(*args, **kwargs)
+    effects.note("sklearn-roc-threshold")
+    thresholds[0] = thresholds[1] + 1
+    return false, true, thresholds

@@ -11,6 +11,9 @@ from torchcompat import effects, frames
 
 _PLAIN = (torch.Tensor, int, float, type(None), numbers.Real)  # the last is slow to ask
 _BOOL = getattr(torch, "bool", None)
+# Not subclasses, which may only stand for values. Code for torch 0.3 adds its `Variable`.
+STOCK_CLASSES = {torch.Tensor}
+MASK_TYPES = (torch.uint8, _BOOL)
 INTEGERS = frozenset((torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64))
 
 
@@ -58,7 +61,7 @@ def may_matter(mask: Any, break_id: str) -> bool:
     if is_opaque(mask):
         return True
     if mask.device.type != "cpu":
-        if type(mask) is torch.Tensor:  # a subclass may only stand for values
+        if type(mask) in STOCK_CLASSES:
             note_at_exit(mask.any(), break_id)
         return True
     if not mask.any():

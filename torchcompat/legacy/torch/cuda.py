@@ -11,6 +11,7 @@ import torch
 
 from torchcompat import effects
 from torchcompat._typing import Function
+from torchcompat.legacy.torch._inspect import STOCK_CLASSES
 from torchcompat.legacy.torch._placement import is_written_before, placement
 
 
@@ -26,13 +27,6 @@ def place(device: Any) -> Any:
     effects.note("cpu")
     placement.has_used_gpu = True
     return torch.device("cpu")
-
-
-def is_available(original: Function) -> bool:
-    answer = bool(original())
-    if not answer:
-        effects.advise("the project asked for a GPU, and under --cpu it heard that there is none. Try --as-gpu.")
-    return answer
 
 
 def stay(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
@@ -87,7 +81,7 @@ def _changes_device(tensor: Any, to_gpu: bool) -> bool:
     is_there = placement.known(tensor)
     if is_there is None and placement.has_used_gpu:
         # A needless copy is harmless, except that it is no leaf. A parameter that was never moved is on the CPU.
-        is_there = placement.is_gpu_the_default or (tensor.requires_grad and type(tensor) is torch.Tensor)
+        is_there = placement.is_gpu_the_default or (tensor.requires_grad and type(tensor) in STOCK_CLASSES)
     return not is_there
 
 

@@ -8,6 +8,7 @@ from torch.distributions import Distribution
 from torchcompat import effects
 from torchcompat._typing import Function
 from torchcompat.legacy.torch._inspect import is_opaque, is_readable, may_matter
+from torchcompat.legacy.torch.random import rehearse
 
 # A distribution's `_validate_args` where nobody asked for checks. It is true, so that we see what they would refuse,
 # and a plain value, because it passes on to expanded copies and into pickles.
@@ -91,10 +92,7 @@ def sample_normal(original: Function, self: Any, sample_shape: Any = ()) -> Any:
 
 def _redrawn(break_id: str, draw: Callable[[], Any], weights: Any, generator: Any = None) -> Any:
     """What `draw` gives, picked anew by looking up one uniform number in each row of `weights`."""
-    generator = generator or torch.default_generator
-    state = generator.get_state()
-    picks = draw()  # torch checks the weights, and settles the shape
-    generator.set_state(state)
+    picks = rehearse(draw, generator)
     effects.note(break_id)
     cumulative = weights.detach().double().cumsum(-1)
     uniform = cumulative.new_empty(picks.numel()).uniform_(generator=generator).view(-1, *weights.shape[:-1], 1)
@@ -137,7 +135,11 @@ def gumbel_softmax(
         return original(logits, tau, hard, eps, dim)
     effects.note("gumbel-stream")
     noise = -torch.log(eps - torch.log(logits.new_empty(logits.shape).uniform_() + eps))
-    soft = torch.softmax((logits + noise) / tau, -1)
+    return softmax_with_noise(logits, noise, tau, hard, -1)
+
+
+def softmax_with_noise(logits: Any, noise: Any, tau: float, hard: bool, dim: int) -> Any:
+    soft = torch.softmax((logits + noise) / tau, dim)
     if not hard:
         return soft
-    return torch.zeros_like(soft).scatter_(-1, soft.argmax(-1, keepdim=True), 1.0) - soft.detach() + soft
+    return torch.zeros_like(soft).scatter_(dim, soft.argmax(dim, keepdim=True), 1.0) - soft.detach() + soft

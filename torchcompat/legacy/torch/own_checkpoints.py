@@ -1,4 +1,4 @@
-"""Loading a checkpoint that the same run saved."""
+"""Loading a checkpoint that a run of this user saved."""
 
 from collections import OrderedDict
 from typing import Any

@@ -1,23 +1,37 @@
 """Random draws on the CPU that take from the generator what they took in torch 1.0."""
 
 import math
-from typing import Any, Callable, Optional, Tuple
+from typing import Any, Callable, Tuple
 
 import torch
 
 from torchcompat import effects
 from torchcompat._typing import Function
+from torchcompat.legacy.torch._inspect import is_readable
 
 # Ranges of this width took 32 bits for each number, and now take 64.
 _WIDE = range(2**28, 2**32)
 _LOW = 2**27
 
 
+def _is_on_cpu(tensor: Any) -> bool:
+    return bool(tensor.device.type == "cpu")
+
+
+def rehearse(call: Callable[[], Any], generator: Any, will_redraw: Function = _is_on_cpu) -> Any:
+    """Let torch check the call, and settle shape, dtype and device. Rewind the generator if `will_redraw(result)`."""
+    generator = generator or torch.default_generator
+    state = generator.get_state()
+    result = call()
+    if will_redraw(result):
+        generator.set_state(state)
+    return result
+
+
 def draw_32_bits(shape: Any, generator: Any) -> Any:
     """No call returns a whole 32-bit draw, so make it twice and join the remainders by 2**27 and by 33."""
-    state = generator.get_state()
-    low = torch.empty(shape, dtype=torch.int64, device="cpu").random_(0, _LOW, generator=generator)
-    generator.set_state(state)
+    low = torch.empty(shape, dtype=torch.int64, device="cpu")
+    rehearse(lambda: low.random_(0, _LOW, generator=generator), generator)
     rest = torch.empty_like(low).random_(0, 33, generator=generator)
     return low + _LOW * ((rest - low) * 8 % 33)  # 8 * 2**27 leaves 1 when divided by 33
 
@@ -27,15 +41,17 @@ def in_memory_order(tensor: Any) -> Any:
     return tensor.permute(sorted(range(tensor.dim()), key=tensor.stride, reverse=True))
 
 
-def _bounded(call: Callable[[], Any], low: Any, high: Any, generator: Optional[Any]) -> Any:
+def with_gaps(tensor: Any) -> Any:
+    """An empty tensor like this one, but not contiguous, so that torch makes its normal numbers pair by pair."""
+    return tensor.new_empty((*tensor.shape, 2))[..., 0]
+
+
+def _bounded(call: Callable[[], Any], low: Any, high: Any, generator: Any) -> Any:
     if high is None or int(high) - int(low) not in _WIDE:
         return call()
-    generator = generator or torch.default_generator
-    state = generator.get_state()
-    result = call()  # torch checks the arguments, and settles shape, dtype and device
-    if result.device.type == "cpu":
+    result = rehearse(call, generator)
+    if _is_on_cpu(result):
         effects.note("random-range")
-        generator.set_state(state)
         places = in_memory_order(result.data)
         places.copy_(draw_32_bits(places.shape, generator) % (int(high) - int(low)) + int(low))
     return result
@@ -64,10 +80,8 @@ def multinomial(original: Function, *args: Any, **kwargs: Any) -> Any:
     is_changed = isinstance(weights, torch.Tensor) and weights.device.type == "cpu" and "out" not in given
     if not is_changed or not count or (given.get("replacement") and count > 1):
         return original(*args, **kwargs)
-    generator = given.get("generator") or torch.default_generator
-    state = generator.get_state()
-    picks = original(*args, **kwargs)  # torch checks the arguments
-    generator.set_state(state)
+    generator = given.get("generator")
+    picks = rehearse(lambda: original(*args, **kwargs), generator)
     effects.note("multinomial-stream")
     for row, chosen in zip(weights.detach().double().reshape(-1, weights.size(-1)).clone(), picks.view(-1, count)):
         for position in range(count):
@@ -93,20 +107,26 @@ def _draw_one(weights: Any, generator: Any) -> int:
     return int((cumulative / cumulative[-1] < threshold).sum())
 
 
-def by_uniform_keys(original: Function, *args: Any, **kwargs: Any) -> Any:
-    """`multinomial` of torch 1.6 and 1.7."""
-    given = {**dict(zip(("input", "num_samples", "replacement"), args)), **kwargs}
-    weights: Any = given.get("input")
-    is_changed = isinstance(weights, torch.Tensor) and weights.device.type == "cpu" and "out" not in given
-    if not is_changed or not given.get("num_samples") or given.get("replacement"):
-        return original(*args, **kwargs)
-    generator = given.get("generator") or torch.default_generator
-    state = generator.get_state()
-    original(*args, **kwargs)  # torch checks the arguments
-    generator.set_state(state)
-    effects.note("multinomial-keys")
-    keys = torch.empty_like(weights).uniform_(generator=generator).log() / weights.detach()
-    return keys.topk(given["num_samples"]).indices
+def picking_by_keys(break_id: str, draw_keys: Function) -> Function:
+    """A `multinomial` that, without replacement, picks the largest of `draw_keys(weights, generator)`."""
+
+    def pick(original: Function, *args: Any, **kwargs: Any) -> Any:
+        given = dict(zip(("input", "num_samples", "replacement"), args), **kwargs)
+        weights: Any = given.get("input")
+        if not is_readable(weights) or given.get("replacement"):
+            return original(*args, **kwargs)
+        picks = rehearse(lambda: original(*args, **kwargs), given.get("generator"))
+        effects.note(break_id)
+        return picks.copy_(draw_keys(weights.detach(), given.get("generator")).topk(picks.size(-1)).indices)
+
+    return pick
+
+
+def _uniform_keys(weights: Any, generator: Any) -> Any:
+    return torch.empty_like(weights).uniform_(generator=generator).log() / weights
+
+
+by_uniform_keys = picking_by_keys("multinomial-keys", _uniform_keys)  # as in torch 1.6 and 1.7
 
 
 def truncated_normal(
@@ -143,8 +163,7 @@ def _in_index_order(break_id: str) -> Tuple[Function, Function, Function]:
         if not _is_out_of_order(tensor):
             return original(tensor, *args, **kwargs)
         effects.note(break_id)
-        # With gaps, since a contiguous tensor gets its normal numbers by another method.
-        return tensor.copy_(original(tensor.new_empty((*tensor.shape, 2))[..., 0], *args, **kwargs))
+        return tensor.copy_(original(with_gaps(tensor), *args, **kwargs))
 
     def initialize(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
         with torch.no_grad():

@@ -2,16 +2,20 @@
 
 import os
 import pickle
+import re
 from typing import Any, Callable
 
 from torchcompat import effects, versions
-from torchcompat.legacy._safe_pickle import paths
+from torchcompat.legacy._safe_pickle import portable
 from torchcompat.legacy._safe_pickle.errors import UnsafePickleError, bookmark, naming
 from torchcompat.legacy._safe_pickle.unpickler import load_plain, load_with
 
+# What making a `torch.cuda.FloatTensor` raises, or giving it a storage on the CPU.
+_NO_GPU_TYPE = r"(?i)torch\.cuda\.\w+Tensor|(NVIDIA|CUDA) driver|CUDA (enabled|GPUs)|initialize CUDA|different device"
+
 
 def load(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:
-    """Read plain data that torch's own short list leaves out."""
+    """Read the data and the objects that torch's own short list leaves out."""
     rewind = bookmark(f)
     try:
         return original(f, *args, **kwargs)
@@ -58,19 +62,27 @@ def load_python2(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any
 
 
 def load_foreign_paths(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:
-    """Only for a call that trusts the file already. The allow-list converts such paths by itself."""
+    return _load_portably("foreign-paths", portable.FOREIGN_PATH, original, f, args, kwargs)
+
+
+def load_gpu_tensors(original: Callable[..., Any], f: Any, *args: Any, **kwargs: Any) -> Any:
+    return _load_portably("pickled-gpu-tensors", _NO_GPU_TYPE, original, f, args, kwargs)
+
+
+def _load_portably(break_id: str, symptom: str, original: Callable[..., Any], f: Any, args: Any, kwargs: Any) -> Any:
+    """Only for a call that trusts the file already. The allow-list converts such classes by itself."""
     rewind = bookmark(f)
     try:
         return original(f, *args, **kwargs)
-    except NotImplementedError as error:
+    except (RuntimeError, TypeError, AssertionError) as error:
         weights_only = kwargs.get("weights_only")
         is_trusting = not versions.at_least("torch", "2.6") if weights_only is None else not weights_only
         has_unpickler = _has_unpickler(*args, **kwargs)
-        if paths.FOREIGN not in str(error) or has_unpickler or not is_trusting or _is_weights_only_forced():
+        if not re.search(symptom, str(error)) or has_unpickler or not is_trusting or _is_weights_only_forced():
             raise
     rewind()
-    effects.note("foreign-paths")
-    return load_with(paths, original, f, *args, **kwargs)
+    effects.note(break_id)
+    return load_with(portable, original, f, *args, **kwargs)
 
 
 def _has_unpickler(map_location: Any = None, pickle_module: Any = None, **_: Any) -> bool:

@@ -37,6 +37,15 @@ def resize(original: Function, img: Any, *args: Any, **kwargs: Any) -> Any:
     return original(img, *args, **kwargs)
 
 
+def to_tensor(original: Function, pic: Any) -> Any:
+    tensor = original(pic)
+    was_taken = isinstance(pic, np.ndarray) and pic.ndim == 3  # it refused an array with no channels
+    if not was_taken or pic.dtype == np.uint8:
+        return tensor
+    effects.note("torchvision-array-scale")
+    return tensor.float().div(255)
+
+
 def to_pil_image(original: Function, pic: Any, mode: Any = None) -> Any:
     if mode is None and isinstance(pic, np.ndarray) and pic.dtype == np.float32 and pic.shape[2:] in ((), (1,)):
         effects.note("torchvision-float-image")
@@ -145,7 +154,7 @@ def save_image(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> An
     Image.fromarray(levels.numpy()).save(*args, *named)
 
 
-def normalize_grid(first: int) -> Function:
+def normalize_grid(first: int, has_margin: bool) -> Function:
     """A wrapper that normalises the images itself. Among the arguments after them, the layout starts at `first`."""
 
     def call(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
@@ -153,11 +162,11 @@ def normalize_grid(first: int) -> Function:
         images = torch.stack(tensor) if isinstance(tensor, list) and given.get("normalize") is True else tensor
         if given.get("normalize") is not True or not isinstance(images, torch.Tensor) or not images.is_floating_point():
             return original(tensor, *args, **kwargs)
-        effects.note("torchvision-grid-range")
+        effects.note("torchvision-grid-range" if has_margin else "torchvision-grid-margin")
         images, bounds = images.detach().clone(), given.get("range") or given.get("value_range")
         for part in images if given.get("scale_each") is True and images.dim() == 4 else [images]:
             low, high = bounds or (float(part.min()), float(part.max()))
-            part.clamp_(low, high).sub_(low).div_(high - low + 1e-5)
+            part.clamp_(low, high).sub_(low).div_(high - low + 1e-5 if has_margin else max(high - low, 1e-5))
         if "normalize" in kwargs:
             return original(images, *args, **{**kwargs, "normalize": False})
         return original(images, *args[: first + 2], False, *args[first + 3 :], **kwargs)

@@ -69,6 +69,15 @@ def choose_crop(original: Function, img: Any, output_size: Sequence[int]) -> Any
     return _place(rows, columns, height, width)
 
 
+def choose_crop_left_first(original: Function, img: Any, output_size: Sequence[int]) -> Any:
+    height, width = _size(img)
+    rows, columns = output_size
+    if rows > height or columns > width or (rows, columns) == (height, width):
+        return original(img, output_size)
+    effects.note("torchvision-crop-order")
+    return _place_left_first(rows, columns, height, width)
+
+
 def choose_resized_crop(original: Function, img: Any, scale: Sequence[float], ratio: Sequence[float]) -> Box:
     effects.note("torchvision-random-transforms")
     height, width = _size(img)
@@ -93,7 +102,14 @@ def choose_freely_turned_crop(original: Function, img: Any, scale: Sequence[floa
     return _turned_crop(img, scale, ratio, turns_freely=True)
 
 
-def _turned_crop(img: Any, scale: Sequence[float], ratio: Sequence[float], turns_freely: bool) -> Box:
+def choose_turned_crop_left_first(original: Function, img: Any, scale: Sequence[float], ratio: Sequence[float]) -> Box:
+    effects.note("torchvision-crop-order")
+    return _turned_crop(img, scale, ratio, turns_freely=True, is_left_first=True)
+
+
+def _turned_crop(
+    img: Any, scale: Sequence[float], ratio: Sequence[float], turns_freely: bool, is_left_first: bool = False
+) -> Box:
     height, width = _size(img)
     for _ in range(_ATTEMPTS):
         area, aspect = random.uniform(*scale) * (height * width), random.uniform(*ratio)
@@ -101,7 +117,7 @@ def _turned_crop(img: Any, scale: Sequence[float], ratio: Sequence[float], turns
         if random.random() < 0.5 and (turns_freely or min(ratio) <= rows / columns <= max(ratio)):
             rows, columns = columns, rows
         if rows <= height and columns <= width:
-            return _place(rows, columns, height, width)
+            return (_place_left_first if is_left_first else _place)(rows, columns, height, width)
     side = min(height, width)
     return (height - side) // 2, (width - side) // 2, side, side
 
@@ -289,3 +305,8 @@ def _size(image: Any) -> Any:
 
 def _place(rows: int, columns: int, height: int, width: int) -> Box:
     return random.randint(0, height - rows), random.randint(0, width - columns), rows, columns
+
+
+def _place_left_first(rows: int, columns: int, height: int, width: int) -> Box:
+    left = random.randint(0, width - columns)
+    return random.randint(0, height - rows), left, rows, columns

@@ -17,9 +17,12 @@ def _turn_shims_on():
     package = sys.modules["torchcompat"] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(package)
 
-    from torchcompat.runtime import activation, plan
+    from torchcompat import _gc
 
-    activation.activate(plan.inherited())
+    with _gc.starting():
+        from torchcompat.runtime import activation, plan
+
+        activation.activate(plan.inherited())
 
 
 sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != HERE]

@@ -84,6 +84,8 @@ class Cells:
             if filename not in ipython.seen_cells:  # `%time` and `%timeit` parse their part of the cell
                 self._journal.cells.update(dict.fromkeys(ipython.TIMED, self._place_of(source)))
                 filename = ipython.TIMED[0]
+            if self._compiler.python2:
+                return self._compiler.parse(source.encode(), filename, earlier=self._imports)
             try:
                 return plain_ast_parse(compiler, source, filename, symbol)
             except SyntaxError:

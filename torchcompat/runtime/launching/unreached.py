@@ -63,7 +63,7 @@ def watch_libraries(project: Project, journal: Journal, torch: ModuleType) -> No
 
 
 def _is_outside_torch(frame: FrameType) -> bool:
-    return frames.package_of(frame) not in ("torch", "torchvision")
+    return frames.package_of(frame) not in ("torch", "torchvision", frames.DECORATORS)
 
 
 def _is_importing(frame: FrameType) -> bool:

@@ -2,7 +2,8 @@
 
 import ast
 import enum
-from typing import Any, Dict, FrozenSet, Iterator, List, Optional, Set
+import functools
+from typing import Any, Dict, FrozenSet, List, Optional, Set, Tuple, Type
 
 from torchcompat.source.scopes import literal
 
@@ -19,6 +20,7 @@ _BUILTINS = {
 }
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _NAMED_EXPRESSION: Any = getattr(ast, "NamedExpr", ())
+_LEAF_FIELDS = ("attr", "ctx", "id", "op", "ops")
 _ZERO = ast.Constant(0)
 
 
@@ -31,29 +33,55 @@ class FileNames:
         self.edited: Set[str] = set()
         self.imported: Dict[str, str] = {}  # to the dotted name of their origin
         self.has_star_import = False
-        self.inspects_names = False
-        for node in ast.walk(tree):
-            self.bound.update(_binds(node))
-            if isinstance(node, ast.Call):
-                self.inspects_names |= _inspects_names(node)
-            elif isinstance(node, _NAMED_EXPRESSION):
-                self.shared.add(node.target.id)
-            elif isinstance(node, ast.AugAssign):
-                self.edited.add(_root_name(node.target))
-            elif isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
-                self.edited.add(_root_name(node))
-            elif isinstance(node, ast.Attribute) and node.attr.endswith("_"):
-                self.edited.add(_root_name(node.value))
-            elif isinstance(node, (ast.Global, ast.Nonlocal)):
-                self.shared.update(node.names)
-            elif isinstance(node, (ast.Import, ast.ImportFrom)):
-                for alias in node.names:
-                    self.has_star_import |= alias.name == "*"
-                    origin = f"{node.module}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
-                    self.imported[alias.asname or alias.name.partition(".")[0]] = origin
+        self.inspected: Set[ast.AST] = set()  # the scopes with a call that sees their variables
+        self.binders: Dict[ast.AST, List[ast.AST]] = {}  # each scope's nodes that may bind a name, in source order
+        self.size = 0  # in nodes
+        scopes = [tree]
+        for scope in scopes:  # which grows
+            self._read(scope)
+            scopes += [node for node in self.binders[scope] if isinstance(node, _SCOPES)]
         self.builtins: FrozenSet[str] = frozenset(
             () if self.has_star_import else {*_BUILTINS, "enumerate"} - self.bound
         )
+
+    def _read(self, scope: ast.AST) -> None:
+        """A comprehension is no scope here: its variable invalidates what is known of an outer one of that name."""
+        binders = self.binders[scope] = []
+        pending = _children(scope)[::-1]
+        while pending:
+            node: Any = pending.pop()
+            kind = type(node)
+            self.size += 1
+            if kind is ast.Constant or (kind is ast.Name and type(node.ctx) is ast.Load):
+                continue
+            if kind not in _SCOPES:
+                pending += _children(node)[::-1]
+            if kind is ast.Call:
+                if _inspects_names(node):
+                    self.inspected.add(scope)
+            elif kind is ast.Attribute:
+                if node.attr.endswith("_"):
+                    self.edited.add(_root_name(node.value))
+            elif kind is ast.Subscript:
+                if type(node.ctx) is ast.Store:
+                    self.edited.add(_root_name(node))
+            elif kind is not ast.BinOp:
+                binders.append(node)
+                self._note(node)
+
+    def _note(self, node: ast.AST) -> None:
+        self.bound.update(_binds(node))
+        if isinstance(node, _NAMED_EXPRESSION):
+            self.shared.add(node.target.id)
+        elif isinstance(node, ast.AugAssign):
+            self.edited.add(_root_name(node.target))
+        elif isinstance(node, (ast.Global, ast.Nonlocal)):
+            self.shared.update(node.names)
+        elif isinstance(node, (ast.Import, ast.ImportFrom)):
+            for alias in node.names:
+                self.has_star_import |= alias.name == "*"
+                origin = f"{node.module}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name
+                self.imported[alias.asname or alias.name.partition(".")[0]] = origin
 
 
 class Proofs:
@@ -63,33 +91,41 @@ class Proofs:
         self._file = file
         self._names: Dict[str, Optional[Proof]] = {}
         self.own: Set[str] = set()  # the variables that only this scope binds
-        self.is_inspected = bool(node and file.inspects_names and any(map(_inspects_names, _walk_scope(node))))
-        if node is None or (isinstance(node, ast.Module) and file.has_star_import):
-            return
-        values = {name: found for name, found in self._bindings(node).items() if name not in file.shared}
+        self.is_inspected = node in file.inspected
+        self._is_settled = False
+        if node is not None and not (isinstance(node, ast.Module) and file.has_star_import):
+            self._settle({name: found for name, found in self._bindings(node).items() if name not in file.shared})
+        self._is_settled = True
+
+    def _settle(self, values: Dict[str, List[Optional[ast.AST]]]) -> None:
         self.own = set(values)
         # Suppose that each name keeps the kind of its first value, then drop those that can be shown not to.
         for name, found in values.items():
             self._names[name] = self.of(found[0])
-        while True:
-            disproved = [
-                name
-                for name, proof in self._names.items()
-                if proof and any(self.of(value) is not proof for value in values[name])
-            ]
-            if not disproved:
-                break
-            self._names.update(dict.fromkeys(disproved))
+        pending = [(name, value) for name, found in values.items() if self._names[name] for value in found]
+        readers: Dict[str, List[Tuple[str, Optional[ast.AST]]]] = {}
+        for assignment in pending:
+            for name in _variables(assignment[1]):
+                readers.setdefault(name, []).append(assignment)
+        while pending:
+            name, value = pending.pop()
+            if self._names[name] and self.of(value) is not self._names[name]:
+                self._names[name] = None
+                pending += readers.get(name, ())
 
     def of(self, node: Optional[ast.AST]) -> Optional[Proof]:
         if isinstance(node, ast.Name):
             return self._names.get(node.id)
         if isinstance(node, ast.BinOp):
+            if "proof" in vars(node):  # or a sum of n terms would take n * n steps
+                return vars(node)["proof"]  # type: ignore[no-any-return]
             left, right = self.of(node.left), self.of(node.right)
-            if left is right:
-                return left
             # Text or a list stays one when it is added to or formatted; `[1] * x` may be an array's product.
-            return left if left is Proof.NO_NUMBER and isinstance(node.op, (ast.Add, ast.Mod)) else None
+            keeps_kind = left is right or (left is Proof.NO_NUMBER and isinstance(node.op, (ast.Add, ast.Mod)))
+            proof = left if keeps_kind else None
+            if self._is_settled:
+                vars(node)["proof"] = proof
+            return proof
         if isinstance(node, ast.UnaryOp):
             return Proof.NUMBER if self.of(node.operand) is Proof.NUMBER else None
         if isinstance(node, ast.Call):
@@ -110,7 +146,7 @@ class Proofs:
         """Every value that each of the scope's names is given, in order. None stands for an unknown one."""
         known: Dict[int, ast.AST] = {}
         values: Dict[str, List[Optional[ast.AST]]] = {}
-        for node in _walk_scope(scope):
+        for node in self._file.binders[scope]:
             if isinstance(node, ast.Assign):
                 known.update((id(target), node.value) for target in node.targets)
             elif isinstance(node, ast.AugAssign):
@@ -124,10 +160,8 @@ class Proofs:
         return values
 
 
-def _inspects_names(node: ast.AST) -> bool:
-    """Whether `node` is a call that sees the variables of its scope."""
-    if not isinstance(node, ast.Call):
-        return False
+def _inspects_names(node: ast.Call) -> bool:
+    """Whether the call sees the variables of its scope."""
     called = getattr(node.func, "id", "")
     return called in ("locals", "globals", "eval", "exec") or (called in ("vars", "dir") and not node.args)
 
@@ -138,14 +172,31 @@ def _root_name(node: ast.AST) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
-def _walk_scope(scope: ast.AST) -> Iterator[ast.AST]:
-    """In source order. A comprehension's variable invalidates what is known of an outer one with the same name."""
-    pending = list(ast.iter_child_nodes(scope))[::-1]
-    while pending:
-        node = pending.pop()
-        yield node
-        if not isinstance(node, _SCOPES):
-            pending.extend(list(ast.iter_child_nodes(node))[::-1])
+def _children(node: ast.AST) -> List[ast.AST]:
+    children = []
+    kind: type = type(node)
+    for field in fields_with_nodes(kind):
+        value = getattr(node, field, None)
+        if type(value) is list:
+            children += [each for each in value if isinstance(each, ast.AST)]
+        elif isinstance(value, ast.AST):
+            children.append(value)
+    return children
+
+
+@functools.lru_cache(maxsize=None)
+def fields_with_nodes(kind: Type[ast.AST]) -> Tuple[str, ...]:
+    """But for operators and contexts, which are a third of a tree."""
+    return () if kind is ast.Constant else tuple(field for field in kind._fields if field not in _LEAF_FIELDS)
+
+
+def _variables(value: Optional[ast.AST]) -> Set[str]:
+    """Those on which the proof of `value` depends."""
+    parts = [value]
+    for part in parts:  # which grows
+        if isinstance(part, (ast.BinOp, ast.UnaryOp)):
+            parts += _children(part)
+    return {part.id for part in parts if isinstance(part, ast.Name)}
 
 
 def _binds(node: ast.AST) -> List[str]:

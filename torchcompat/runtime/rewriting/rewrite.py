@@ -16,25 +16,25 @@ Each operand is evaluated once and in Python's order. Built-in values skip the h
 
 import ast
 import contextlib
-from typing import Any, Dict, FrozenSet, Iterator, List, NamedTuple
+import functools
+from typing import Any, Callable, Dict, Iterator, List
 
-from torchcompat.runtime.rewriting import nodes, shortcut
+from torchcompat.runtime.rewriting import Targets, nodes, shortcut
 from torchcompat.runtime.rewriting.jit import is_compiler
 from torchcompat.runtime.rewriting.nodes import at, call
-from torchcompat.runtime.rewriting.proofs import FileNames, Proof, Proofs
+from torchcompat.runtime.rewriting.proofs import FileNames, Proof, Proofs, fields_with_nodes
 from torchcompat.runtime.rewriting.temporaries import Temporaries
-from torchcompat.source.forms import FUNCTION_NAMES, HOLDERS, Form, forms_in, sign_of
+from torchcompat.source.forms import FUNCTION_NAMES, HOLDERS, Form, forms_in, has_slices, sign_of
 from torchcompat.source.scopes import index_of
 
 _INSPECTING = {"callable", "dir", "isinstance", "ismodule", "type"}  # `torch.fft` is wrapped, yet a module
 _NOT_EVALUATED = {"annotation", "returns", "pattern", "type_params"}  # or, in a pattern, not as expressions
 _CONSUMING = {"all", "any", "dict", "list", "max", "min", "set", "sorted", "sum", "tuple"}
-
-
-class Targets(NamedTuple):
-    names: FrozenSet[str]
-    methods: FrozenSet[str]
-    forms: FrozenSet[str]
+_HOLDERS = frozenset(HOLDERS)
+_LOOPS = {ast.For, ast.AsyncFor, ast.While, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp}
+# The inline tests make dense arithmetic ten times as large. A file of more nodes, some 10,000 ordinary lines, is most
+# likely generated, and gets them only in its loops.
+_MOST_NODES = 50_000
 
 
 class Rewriter(ast.NodeTransformer):
@@ -46,19 +46,28 @@ class Rewriter(ast.NodeTransformer):
         self._sees_any_name = self._file.has_star_import or isinstance(tree, ast.Expression)
         self._owner: type = ast.Module  # the kind of the scope
         self._temps = Temporaries(allowed=False)
-        self._is_tested = False  # whether a test around the whole expression has already sent scalars another way
+        # Also false below a test of the whole expression, which has already sent scalars another way.
+        self._adds_tests = self._file.size <= _MOST_NODES
         self._forms: Dict[ast.AST, List[Form]] = {}  # by their operands, until those are visited
 
     def visit(self, node: ast.AST) -> Any:
-        if isinstance(node, HOLDERS):
+        kind: type = type(node)
+        if not self._adds_tests and kind in _LOOPS:
+            self._adds_tests = True
+            result = self.visit(node)
+            self._adds_tests = False
+            return result
+        if kind in _HOLDERS:
             for form in filter(self._may_act, forms_in(node, self._builtin_name)):
-                self._forms.setdefault(form.operand, []).append(form)
+                forms = self._forms.setdefault(form.operand, [])
+                forms.insert(0 if form.operand is node else len(forms), form)  # a result comes before its use
         # Not the base class's: on a constant it looks for deprecated methods, which costs more than all the rest.
-        result = getattr(self, f"_{type(node).__name__}", self.generic_visit)(node)
+        result = _visitor(kind)(self, node)
         return self._in_forms(self._forms.pop(node), result) if node in self._forms else result
 
     def generic_visit(self, node: Any) -> Any:
-        for field in node._fields:
+        kind: type = type(node)
+        for field in fields_with_nodes(kind):
             value = getattr(node, field, None)
             if isinstance(value, ast.AST):
                 if field not in _NOT_EVALUATED:
@@ -107,7 +116,7 @@ class Rewriter(ast.NodeTransformer):
     _TypeAlias = _without_temporaries
 
     def _For(self, node: ast.stmt) -> Any:
-        if self._owner is not ast.Module or self._temps.allowed or self._file.inspects_names:
+        if self._owner is not ast.Module or self._temps.allowed or self._file.inspected:
             return self.generic_visit(node)
         with self._using(Temporaries(allowed=True)) as temps:
             return temps.deleted_after(self.generic_visit(node))
@@ -133,7 +142,7 @@ class Rewriter(ast.NodeTransformer):
             return node
         if not is_imported:
             helper = "holder" if name in self._targets.names else "receiver"
-            node.value = shortcut.form(node.value, [], lambda value: call(helper, value, name, value), self._temps)
+            node.value = self._form(node.value, [], lambda value: call(helper, value, name, value))
             return node
         if name in self._targets.methods:
             node.value = call("receiver", node.value, name, node.value)
@@ -206,15 +215,15 @@ class Rewriter(ast.NodeTransformer):
     def _BinOp(self, node: Any) -> ast.AST:
         """This leaves `node` as it is where it has only variables and constants, so that it can serve twice."""
         sign, operands = sign_of(node), shortcut.operands_of(node)
-        if not self._is_changed(node):
+        if not self._may_be_changed(sign, *operands):
             return shortcut.with_operands(node, self._visit_all(operands))
-        if self._is_tested:
+        if not self._adds_tests:
             return shortcut.through_helper(sign, node, *self._visit_all(operands))
         variables = shortcut.unproved_variables(node, self._proofs)
         if variables:
-            self._is_tested = True
+            self._adds_tests = False
             rewritten = shortcut.through_helper(sign, node, *self._visit_all(operands))
-            self._is_tested = False
+            self._adds_tests = True
             return shortcut.on_variables(variables, node, rewritten)
         leaves = shortcut.leaves_of(node, self._is_changed) if self._temps.allowed_inline else []
         if shortcut.is_worth_one_test(node, leaves):
@@ -233,12 +242,12 @@ class Rewriter(ast.NodeTransformer):
         if not self._may_be_changed(sign, target, node.value) or getattr(target, "attr", "").endswith("__"):
             return self.generic_visit(node)
         is_variable = isinstance(target, ast.Name)
-        is_sliced = isinstance(target, ast.Subscript) and _has_slices(index_of(target))
+        is_sliced = isinstance(target, ast.Subscript) and has_slices(index_of(target))  # no variable can hold that
         with self._temps.reserve(3):
             self.generic_visit(node)
-        if is_variable and self._is_stable(target.id):
+        if self._adds_tests and is_variable and self._is_stable(target.id):
             return shortcut.update_variable(sign, node, target.id, self._temps)
-        if self._temps.allowed and not is_sliced:
+        if self._adds_tests and self._temps.allowed and not is_sliced:
             return shortcut.update_place(sign, node, self._is_stable, self._temps)
         if is_variable:
             value = shortcut.through_helper(sign, node, nodes.load(target.id, target), node.value)
@@ -280,9 +289,14 @@ class Rewriter(ast.NodeTransformer):
                 value = call("operand", operand, form.name, value, *self._details(form))
             return value
 
+        if any(form.name == "number.item" for form in forms):  # the one form that is about built-in values
+            return wrap(operand)
         keys = [key for form in forms for key in form.keys if self._proofs.of(key) is not Proof.NUMBER]
         can_test = all(form.keys for form in forms) and all(isinstance(key, ast.Name) for key in keys)
-        return shortcut.form(operand, sorted(set(map(_last_name, keys))) if can_test else [], wrap, self._temps)
+        return self._form(operand, sorted(set(map(_last_name, keys))) if can_test else [], wrap)
+
+    def _form(self, operand: ast.expr, keys: List[str], wrap: Callable[[ast.expr], ast.expr]) -> ast.expr:
+        return shortcut.form(operand, keys, wrap, self._temps) if self._adds_tests else wrap(operand)
 
     def _details(self, form: Form) -> List[Any]:
         """For an unpacking, the number of its parts; for that and a loop, whether the file edits a part in place."""
@@ -297,6 +311,11 @@ class Rewriter(ast.NodeTransformer):
         return node.id if isinstance(node, ast.Name) and node.id not in self._file.bound else ""
 
 
+@functools.lru_cache(maxsize=None)
+def _visitor(kind: type) -> Callable[[Rewriter, Any], Any]:
+    return getattr(Rewriter, f"_{kind.__name__}", Rewriter.generic_visit)
+
+
 def _last_name(node: ast.AST) -> str:
     return getattr(node, "attr", getattr(node, "id", ""))
 
@@ -306,8 +325,3 @@ def _is_namespace(node: ast.AST) -> bool:
     if isinstance(node, ast.Call):
         return getattr(node.func, "id", "") in ("vars", "globals", "locals")
     return getattr(node, "attr", "") == "__dict__"
-
-
-def _has_slices(index: ast.AST) -> bool:
-    """Such an index cannot be kept in a variable."""
-    return any(type(part).__name__ in ("Slice", "ExtSlice") for part in (index, *getattr(index, "elts", ())))

@@ -9,6 +9,7 @@ written             runs as
 ``f() / 2``         ``t / 2 if (t := f()).__class__ in H.scalars else H.truediv(t, 2, t := None)()``
 ``a.b * 2 - c.d``   one test of ``a.b`` and ``c.d``, and then the whole expression
 ``x[0]``            ``(x if x.__class__ in H.plain else H.operand("data[0]", x))[0]``
+``n += a / 2``      where ``a`` passes its test, only ``n`` is tested too
 ``x.a += f()``      statements that evaluate ``x``, ``x.a`` and ``f()`` into temporaries, test them and delete them
 ==================  =============================================================================================
 
@@ -48,7 +49,7 @@ def through_helper(sign: str, place: ast.AST, *operands: ast.expr) -> ast.expr:
 
 
 def _is_in(classes: str, value: ast.expr) -> ast.expr:
-    kind = at(value, ast.Attribute(value, "__class__", ast.Load()))
+    kind = at(value, ast.Attribute(value, "__class__", nodes.LOAD))
     kind.end_lineno, kind.end_col_offset = kind.lineno, kind.col_offset + len("__class__")
     return at(value, ast.Compare(kind, [ast.In()], [nodes.helper(classes, value)]))
 
@@ -74,8 +75,13 @@ def unproved_variables(node: ast.AST, proofs: Proofs) -> Optional[List[str]]:
 
 
 def on_variables(names: Sequence[str], written: ast.expr, rewritten: ast.expr) -> ast.expr:
-    test = nodes.all_of([_is_in("scalars", load(name, written)) for name in names], written)
-    return at(written, ast.IfExp(test, written, rewritten))
+    return _either([_is_in("scalars", load(name, written)) for name in names], written, rewritten, written)
+
+
+def _either(tests: List[ast.expr], on_scalars: ast.expr, through_helpers: ast.expr, place: ast.AST) -> ast.expr:
+    choice = at(place, ast.IfExp(nodes.all_of(tests, place), on_scalars, through_helpers))
+    vars(choice)["is_shortcut"] = True
+    return choice
 
 
 def operation(sign: str, node: ast.expr, operands: List[ast.expr], proved: List[bool], temps: Temporaries) -> ast.expr:
@@ -99,7 +105,7 @@ def operation(sign: str, node: ast.expr, operands: List[ast.expr], proved: List[
         is_same = at(node, ast.Compare(first, [ast.Is()], [second]))
         tests = [nodes.any_of([is_same, _is_in("scalars", values[0])], node), _is_in("scalars", values[1])]
     slow = through_helper(sign, node, *values, *_clearing(held, node))
-    return at(node, ast.IfExp(nodes.all_of(tests, node), with_operands(node, values), slow))
+    return _either(tests, with_operands(node, values), slow, node)
 
 
 def leaves_of(node: Any, is_changed: Callable[[ast.expr], bool], depth: int = 0) -> List[ast.expr]:
@@ -152,7 +158,7 @@ def expression(node: Any, leaves: Dict[ast.expr, ast.expr], is_stable: IsStable,
             else through_helper(sign_of(part), part, *map(rewritten, operands_of(part)), *last)
         )
 
-    return at(node, ast.IfExp(nodes.all_of(tests, node), written(node), rewritten(node, *_clearing(held, node))))
+    return _either(tests, written(node), rewritten(node, *_clearing(held, node)), node)
 
 
 def _clearing(names: List[str], place: ast.AST) -> List[ast.expr]:
@@ -195,15 +201,24 @@ def _take(name: str, place: ast.AST) -> ast.expr:
 
 def update_variable(sign: str, node: ast.AugAssign, name: str, temps: Temporaries) -> List[ast.stmt]:
     """``name += value``. The variable stays the only reference to its text, so appending stays linear."""
-    right, before = (node.value, []) if _is_atom(node.value) else (load(temps.name(), node), [temps.name()])
-    variable = load(name, node)
-    tests = [_is_in("scalars", each) for each in (variable, right) if isinstance(each, ast.Name)]
-    test = nodes.all_of(tests, node)
-    if sign == "+=":
-        test = nodes.any_of([test, _is_in("sequences", variable)], node)
-    written = at(node, ast.AugAssign(at(node, ast.Name(name, ast.Store())), node.op, right))
-    update = at(node, ast.If(test, [written], [nodes.assign(name, through_helper(sign, node, variable, right), node)]))
-    return [nodes.assign(before[0], node.value, node), update, nodes.delete(before, node)] if before else [update]
+    variable, value = load(name, node), node.value
+    is_scalar = _is_in("scalars", variable)
+    appends = [_is_in("sequences", variable)] if sign == "+=" else []
+
+    def update(right: ast.expr, tests: List[ast.expr]) -> ast.stmt:
+        written = at(node, ast.AugAssign(at(node, ast.Name(name, ast.Store())), node.op, right))
+        rewritten = nodes.assign(name, through_helper(sign, node, variable, right), node)
+        return at(node, ast.If(nodes.any_of(tests, node), [written], [rewritten])) if tests else rewritten
+
+    def update_by_held(right: ast.expr, tests: List[ast.expr]) -> List[ast.stmt]:
+        held = temps.name()
+        return [nodes.assign(held, right, node), update(load(held, node), tests), nodes.delete([held], node)]
+
+    if isinstance(value, ast.IfExp) and hasattr(value, "is_shortcut"):  # what scalars give needs no test of its own
+        return [at(node, ast.If(value.test, [update(value.body, [is_scalar])], update_by_held(value.orelse, appends)))]
+    right = value if _is_atom(value) else load(temps.name(), node)
+    both = nodes.all_of([is_scalar, _is_in("scalars", right)], node) if isinstance(right, ast.Name) else is_scalar
+    return [update(value, [both, *appends])] if right is value else update_by_held(value, [both, *appends])
 
 
 def update_place(sign: str, node: Any, is_stable: IsStable, temps: Temporaries) -> List[ast.stmt]:

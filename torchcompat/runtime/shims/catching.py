@@ -69,10 +69,6 @@ def is_probed(record: Break, name: str, frame: Optional[FrameType]) -> bool:
     return f".{name}" in expected or _covers(expected, ModuleNotFoundError if is_import else AttributeError)
 
 
-def expects_no_module(frame: FrameType) -> bool:
-    return _covers(_expected_at(frame), ModuleNotFoundError)
-
-
 def is_retried() -> bool:
     """Whether the calling line's handler loads the file again, this time on trust."""
     frame = frames.caller(lambda frame: _is_projects(frame) or not is_installed(frame.f_code.co_filename))

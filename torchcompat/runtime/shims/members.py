@@ -107,7 +107,7 @@ def _only_iterates(frame: FrameType) -> bool:
 
 @functools.lru_cache(maxsize=None)
 def _is_intermediary(file: str, package: str, packages: Tuple[str, ...]) -> bool:
-    if package in packages:
+    if package in (*packages, frames.DECORATORS):
         return True
     if file.startswith("<"):  # an import is a library acting for itself; "<string>" starts a spawned worker
         return not file.startswith("<frozen importlib")

@@ -20,6 +20,7 @@ from torchcompat.runtime.shims import catching
 from torchcompat.runtime.shims.shim import Shim
 from torchcompat.source.project import Project
 
+_UNPICKLING = ("find_class", "find_blank")
 _IMPORT_SYSTEM = ("importlib", "_frozen_importlib", "_frozen_importlib_external")
 
 
@@ -76,8 +77,9 @@ class MissingNames:
         vars(module)["__getattr__"] = __getattr__
 
     def _is_asked_by_project(self, frame: Optional[FrameType]) -> bool:
-        # Libraries probe for old names with `hasattr`; that is no effect to report.
-        return frame is not None and self._project.contains(frame.f_code.co_filename)
+        # Libraries probe for old names with `hasattr`; that is no effect to report. A pickle needs what it names.
+        code = frame.f_code if frame else None
+        return code is not None and (code.co_name in _UNPICKLING or self._project.contains(code.co_filename))
 
     # The finder and loader of missing modules.
 

@@ -19,6 +19,8 @@ _ERRORS = {
     **dict.fromkeys(("unpack", "x[i]=a", "x==[]"), (ValueError,)),
     "x[mask]=": (IndexError, RuntimeError),
 }
+_VARIABLES = "torchcompat.legacy.torch.autograd.variables"  # only code for torch 0.3 has it imported
+_TYPED = ("torch.Tensor", "torch.nn.Parameter", "numpy.ndarray", f"{_VARIABLES}.Variable")
 
 
 class ChangedSyntax:
@@ -36,10 +38,11 @@ class ChangedSyntax:
     def install(self) -> None:
         for module in {name.rpartition(".")[0] for shims in self._shims.values() for name in _operands(shims)}:
             when_imported(module, self._find_classes)
+        when_imported(_VARIABLES, self._find_classes)
 
     def _find_classes(self, _: ModuleType) -> None:
         self._classes.update((form, _classes(shims)) for form, shims in self._shims.items())
-        typed = filter(None, map(find_class, ("torch.Tensor", "torch.nn.Parameter", "numpy.ndarray")))
+        typed = filter(None, map(find_class, _TYPED))
         self._typed.update((id(kind), kind) for kind in typed)
 
     def operation(self, sign: str) -> Callable[..., Callable[[], Any]]:

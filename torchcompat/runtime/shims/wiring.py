@@ -7,7 +7,7 @@ from typing import Any, Iterable, Optional
 from torchcompat import context
 from torchcompat.catalog import rules
 from torchcompat.runtime.importing import when_imported
-from torchcompat.runtime.shims import attributes, dynamo, members, wrapped
+from torchcompat.runtime.shims import attributes, dynamo, members, warning_places, wrapped
 from torchcompat.runtime.shims.methods import ChangedMethods
 from torchcompat.runtime.shims.missing import MissingNames
 from torchcompat.runtime.shims.operators import ChangedSyntax
@@ -32,6 +32,7 @@ class ProcessShims:
         attributes.install(select(self._ids, rules.MissingAttribute), self._project)
         members.install(select(self._ids, rules.PatchedMethod), self._project)
         install_settings(self._ids)
+        warning_places.install()
 
 
 class LocalShims:

@@ -7,9 +7,9 @@ from torchcompat.trace.probing import clocks, files, newer_files, output, stack
 
 def install(probe: probes.Probe, when_imported: WhenImported) -> None:
     probes.end_if_stopped(probe)
-    when_imported("torch", probes.hide_gpus)
     files.watch(probe, when_imported)
     output.watch(probe, when_imported)
+    when_imported("torch", probes.hide_gpus)
     stack.describe(probe, when_imported)
     if probe.reads_newer_files:
         newer_files.install(probe, when_imported)

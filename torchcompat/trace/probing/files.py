@@ -4,6 +4,7 @@ import errno
 import functools
 import os
 import shutil
+import stat
 import sys
 from typing import Any, Callable, Set, Tuple
 
@@ -34,7 +35,8 @@ class _Watcher:
     def __init__(self, probe: Probe) -> None:
         self._probe = probe
         self._noted: Set[Tuple[Note, str]] = set()
-        self._libraries = (sys.prefix, sys.base_prefix, *OWN_PACKAGE, cache_folder(), "/proc/", "/sys/", "/dev/")
+        cache = os.path.realpath(cache_folder())  # in a copy of the home folder it is a link
+        self._libraries = (sys.prefix, sys.base_prefix, *OWN_PACKAGE, cache, "/proc/", "/sys/", "/dev/")
 
     def audit(self, event: str, arguments: Tuple[Any, ...]) -> None:
         if event == "open" and isinstance(arguments[0], (str, os.PathLike)) and len(self._noted) < _MOST_NOTED:
@@ -87,7 +89,7 @@ class _Rename:
         except OSError as error:
             if error.errno != errno.EXDEV or kwargs:
                 raise
-            if os.path.isdir(src) and not os.path.islink(src):
+            if stat.S_ISDIR(os.lstat(src).st_mode):  # a missing source raises here, while `dst` is whole
                 if os.path.isdir(dst):
                     os.rmdir(dst)  # which fails, as a rename does, unless it is empty
                 shutil.copytree(src, dst, symlinks=True)

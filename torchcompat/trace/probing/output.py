@@ -31,6 +31,8 @@ def watch(probe: Probe, when_imported: WhenImported) -> None:
         stream = getattr(sys, name)
         if stream is not None:
             stream.write = functools.partial(_write, probe, name, stream.write)
+    if os.name == "posix":  # the output goes to a file, but the input is a terminal
+        wrap(os, "get_terminal_size", lambda original, *_: original(0))
     warnings.formatwarning = lambda *_, **__: ""
     when_imported("logging", functools.partial(_watch_logging, probe))
     when_imported("tqdm", _print_bars_plainly)

@@ -16,12 +16,9 @@ _JPEG = "JPEG files are decoded differently by other releases of Pillow and Open
 # A module, a function or method in it, and what is known to differ there.
 _KNOWN_DIFFERENCES = (
     ("PIL.JpegImagePlugin", "JpegImageFile.load_read", _JPEG),
-    ("cv2", "cvtColor", "OpenCV's `cvtColor` may differ by a level"),
-    ("cv2", "resize", "OpenCV's `resize` may differ by a level if it is cubic"),
     ("cv2", "warpAffine", "OpenCV's warps round differently"),
     ("cv2", "warpPerspective", "OpenCV's warps round differently"),
     ("scipy.ndimage", "shift", "scipy's `ndimage` treats the border differently"),
-    ("scipy.ndimage", "map_coordinates", "scipy's `ndimage` treats the border differently"),
     ("librosa.effects", "pitch_shift", "librosa's `pitch_shift` resamples differently"),
 )
 
@@ -34,6 +31,8 @@ def describe(probe: Probe, when_imported: WhenImported) -> None:
     probe.note(Note.FACT, "Python", sys.version.split()[0])
     probe.note(Note.FACT, "site-packages", os.path.join("python{}.{}".format(*sys.version_info), "site-packages"))
     when_imported("torch", functools.partial(_describe_torch, probe))
+    environment = functools.partial(_note_result, probe, "environment", "get_pretty_env_info")
+    when_imported("torch.utils.collect_env", environment)
     when_imported("datasets.builder", functools.partial(_note_dataset_caches, probe))
     atexit.register(_describe_libraries, probe)
     for module, name, difference in _KNOWN_DIFFERENCES:
@@ -50,16 +49,20 @@ def _note_dataset_caches(probe: Probe, module: Any) -> None:
     wrap(getattr(module, "DatasetBuilder", None), "download_and_prepare", prepare)
 
 
-def _describe_torch(probe: Probe, torch: Any) -> None:
-    def note_result(name: str, original: Callable[[], Any]) -> Any:
+def _note_result(probe: Probe, fact: str, function: str, module: Any) -> None:
+    def call(original: Callable[[], Any]) -> Any:
         result = original()
-        probe.note(Note.FACT, name, str(result))
+        probe.note(Note.FACT, fact, str(result))
         return result
 
+    wrap(module, function, call)
+
+
+def _describe_torch(probe: Probe, torch: Any) -> None:
     probe.note(Note.FACT, "prefix of torch", sys.prefix)
     probe.note(Note.FACT, "CUDA", str(torch.version.cuda))
-    wrap(torch.backends.cudnn, "version", functools.partial(note_result, "cuDNN"))
-    wrap(getattr(torch, "__config__", None), "show", functools.partial(note_result, "configuration"))
+    _note_result(probe, "cuDNN", "version", torch.backends.cudnn)
+    _note_result(probe, "configuration", "show", getattr(torch, "__config__", None))
 
 
 def _describe_libraries(probe: Probe) -> None:

@@ -14,6 +14,7 @@ from torchcompat.source.project import is_environment
 
 MOST_BYTES = 1_000_000_000
 MOST_FILES = 50_000
+STAMPS = "stamps"  # a file in the scratch folder, with the `stamp` of each copy that was made for a run
 
 
 class ProjectCopy:
@@ -26,12 +27,12 @@ class ProjectCopy:
         self._folders, self._links = [root], []
         sizes: Dict[Path, int] = {}
         for parent in self._folders:  # it grows meanwhile, so that what lies deepest is left over
-            for path in _children(parent):
+            for path in children(parent):
                 if os.path.islink(path) or is_environment(str(path)) or path.parts[-2:] == (".git", "objects"):
                     self._links.append(path)
                 elif os.path.isfile(path):
                     sizes[path] = path.stat().st_size
-                elif len(sizes) + len(self._folders) + len(_children(path)) > MOST_FILES:
+                elif len(sizes) + len(self._folders) + len(children(path)) > MOST_FILES:
                     self._links.append(path)
                 elif os.path.isdir(path) and path.name != "__pycache__" and path != folder.parent:
                     self._folders.append(path)
@@ -44,10 +45,11 @@ class ProjectCopy:
     def place(self, path: Path) -> Path:
         return self._folder.joinpath(path.drive.strip(":\\"), *path.parts[1:])
 
-    def make(self) -> None:
+    def make(self) -> List[str]:
+        """Returns the `stamp` of each file that was copied."""
         for folder in (*self._around, *self._folders):
             self.place(folder).mkdir(parents=True, exist_ok=True)
-        for path in (path for folder in self._around for path in _children(folder)):
+        for path in (path for folder in self._around for path in children(folder)):
             if path not in (*self._around, self._root, self._folder.parent) and path.name != ".git":
                 with contextlib.suppress(OSError):  # Windows may allow no links, and few projects need these
                     self._link(path)
@@ -55,6 +57,7 @@ class ProjectCopy:
             shutil.copy2(path, self.place(path))
         for path in self._links:
             self._link(path)
+        return [stamp(self.place(path)) for path in self._files]
 
     def translate(self, word: str) -> str:
         """An argument that is a full path into the project, or `--option=` and such a path, leads into the copy."""
@@ -71,11 +74,17 @@ class ProjectCopy:
         os.symlink(self.place(target) if leads_inside else target, self.place(path), os.path.isdir(target))
 
 
+def stamp(path: Path) -> str:
+    """What a write to the file changes."""
+    status = path.lstat()
+    return f"{status.st_size} {status.st_mtime_ns} {str(path)!a}"
+
+
 def is_within(path: Path, folder: Path) -> bool:
     return path == folder or folder in path.parents
 
 
-def _children(folder: Path) -> List[Path]:
+def children(folder: Path) -> List[Path]:
     try:
         return sorted(folder.iterdir())
     except OSError:

@@ -15,6 +15,7 @@ import tempfile
 from pathlib import Path
 from typing import Iterator, List, Optional, Sequence
 
+from torchcompat.verify.isolation.copying import STAMPS, children, stamp
 from torchcompat.verify.isolation.linux import call
 
 _CLONE_NEWNS, _CLONE_NEWUSER = 0x20000, 0x10000000
@@ -46,6 +47,7 @@ def enter(scratch: Path, changes: Path, shared: Path, used: Sequence[Path]) -> N
     if _SHARED_MEMORY.is_dir():  # it must stay a tmpfs, and people keep data there
         _mount("tmpfs", view.place(_SHARED_MEMORY), "tmpfs")
         view.rebuild(_SHARED_MEMORY, options, Path(tempfile.mkdtemp(dir=view.place(_SHARED_MEMORY), prefix=".")))
+    (scratch / STAMPS).write_text("\n".join(view.stamps))
     _mount("tmpfs", view.place(scratch), "tmpfs")  # hides the other runs
     view.place(shared).mkdir()
     _mount(str(shared), view.place(shared), None, _MS_BIND)
@@ -69,6 +71,7 @@ class _View:
         self._above_mounts = {folder for mount in mounts for folder in mount.parents}
         self._known = {path for end in (*mounts, *self._used) for path in (end, *end.parents)}
         self._copied = 0
+        self.stamps: List[str] = []
 
     def place(self, path: Path) -> Path:
         return self._changes.joinpath(*path.parts[1:])
@@ -97,7 +100,7 @@ class _View:
             place.symlink_to(os.readlink(path))
         elif stat.S_ISREG(status.st_mode) and not self._copy(path, status):
             place.touch()
-            os.utime(place, (0, 0))  # marks it as no file that the run wrote
+            self.stamps.append(stamp(place))
             _bind_read_only(path, place)
         elif stat.S_ISDIR(status.st_mode):
             place.mkdir(exist_ok=True)
@@ -111,7 +114,7 @@ class _View:
     def rebuild(self, folder: Path, options: List[str], work: Path) -> None:
         # A folder that can't be listed may still lead to a mount or to the project.
         known = (path for path in self._known if path.parent == folder)
-        for path in sorted({*_children(folder), *known} - {folder}):
+        for path in sorted({*children(folder), *known} - {folder}):
             self.mirror(path, options, work)
 
     def _copy(self, path: Path, status: os.stat_result) -> bool:
@@ -123,6 +126,7 @@ class _View:
             shutil.copy2(path, self.place(path))
         except (FileNotFoundError, PermissionError):
             return False
+        self.stamps.append(stamp(self.place(path)))
         return True
 
 
@@ -157,17 +161,10 @@ def _mount_points() -> List[Path]:
     return [Path(os.fsdecode(point)) for point in unescaped]
 
 
-def _children(folder: Path) -> List[Path]:
-    try:
-        return list(folder.iterdir())
-    except OSError:
-        return []
-
-
 def _breadth_first(folders: List[Path]) -> Iterator[Path]:
     queue = list(dict.fromkeys(folders))
     for folder in queue:  # it grows meanwhile
-        for path in _children(folder)[: _MOST_VISITED // 10]:
+        for path in children(folder)[: _MOST_VISITED // 10]:
             if path not in _KERNEL_FOLDERS and path != _SHARED_MEMORY and not path.name.startswith("torchcompat-"):
                 yield path
                 if not os.path.islink(path) and os.path.isdir(path) and path not in folders:

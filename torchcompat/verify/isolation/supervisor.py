@@ -8,6 +8,7 @@ import contextlib
 import json
 import os
 import signal
+import struct
 import subprocess
 import sys
 import threading
@@ -15,6 +16,7 @@ from pathlib import Path
 from typing import Any, Dict, List
 
 _GRACE = 2  # seconds
+_ROWS, _COLUMNS = 24, 80
 _PR_SET_CHILD_SUBREAPER = 36
 
 
@@ -30,13 +32,30 @@ def confine(confinement: Dict[str, Any]) -> None:
         landlock.restrict(confinement["landlock"])
 
 
+def _idle_terminal() -> int:
+    """A standard input that has a size, which many progress bars ask `stty` for, and always reads as end of file."""
+    if sys.platform == "win32":
+        return subprocess.DEVNULL
+    import fcntl
+    import termios
+
+    _, terminal = os.openpty()
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", _ROWS, _COLUMNS, 0, 0))
+    modes = termios.tcgetattr(terminal)
+    modes[3] &= ~termios.ICANON  # a read waits neither for a line
+    modes[6][termios.VMIN] = modes[6][termios.VTIME] = 0  # nor for a byte
+    termios.tcsetattr(terminal, termios.TCSANOW, modes)
+    return terminal
+
+
 def supervise(command: List[str], cwd: str, confinement: Dict[str, Any]) -> int:
+    terminal = _idle_terminal()
     confine(confinement)
     if sys.platform == "linux":
         from torchcompat.verify.isolation.linux import prctl
 
         prctl(_PR_SET_CHILD_SUBREAPER, 1)  # a daemon then becomes our child, where we can find it
-    process = subprocess.Popen(command, cwd=cwd, stdin=subprocess.DEVNULL, stdout=2, start_new_session=True)
+    process = subprocess.Popen(command, cwd=cwd, stdin=terminal, stdout=2, start_new_session=True)
     is_over = threading.Event()
     for wait in (process.wait, lambda: os.read(0, 1)):
         threading.Thread(target=_set_after, args=(wait, is_over), daemon=True).start()

@@ -15,7 +15,7 @@ from typing import Callable, Dict, Iterator, List, Mapping, Optional, Sequence
 from torchcompat import scratch
 from torchcompat.errors import UsageError
 from torchcompat.verify.isolation import processes
-from torchcompat.verify.isolation.copying import ProjectCopy
+from torchcompat.verify.isolation.copying import STAMPS, ProjectCopy, stamp
 
 _SHARED_MEMORY = "/dev/shm"
 _SEATBELT = (
@@ -62,9 +62,13 @@ class Workspace:
         for self.protection in (*_CANDIDATES.get(sys.platform, ()), Protection.NONE):
             if self.protection is Protection.NONE or self._works():
                 break
+        self.take_in_edits()
+
+    def take_in_edits(self) -> None:
+        """Have later runs start from the project as it is now, with the files that it has gained."""
         if self.protection is not Protection.OVERLAY:
             caches = [self._home / ".cache", self._home / ".config"]
-            self._copy = ProjectCopy(root, self._changes, [self._cwd, *caches])
+            self._copy = ProjectCopy(self.root, self._changes, [self._cwd, *caches])
 
     @property
     def risk(self) -> str:
@@ -105,7 +109,7 @@ class Workspace:
         cwd, places = self._cwd, {}
         if self._copy:
             try:
-                self._copy.make()
+                (self.scratch / STAMPS).write_text("\n".join(self._copy.make()))
             except OSError as error:
                 self._check_room(str(error))
                 raise UsageError(f"cannot copy the project to {self.scratch}: {error}") from None
@@ -122,16 +126,18 @@ class Workspace:
             scratch.remove(str(folder))
         self.shared.mkdir()
         self._changes.mkdir()
+        (self.scratch / STAMPS).write_text("")
 
     def finish(self) -> Path:
         """Put the run's files aside. Returns their folder, whose `files` has what it wrote under the real paths."""
         self._count += 1
         folder = self.scratch / f"run{self._count}"
         self.shared.rename(folder)
+        copies = set((self.scratch / STAMPS).read_text().splitlines())
         for parent, _, names in os.walk(self._changes):
             for path in (Path(parent, name) for name in names):
                 with contextlib.suppress(PermissionError):
-                    if self._is_written(path):
+                    if stamp(path) not in copies and self._is_written(path):
                         os.renames(path, folder / "files" / path.relative_to(self._changes))
         return folder
 
@@ -140,8 +146,9 @@ class Workspace:
         return Path(f"{relative.parts[0]}:/", *relative.parts[1:]) if os.name == "nt" else Path("/", relative)
 
     def _is_written(self, path: Path) -> bool:
+        """An overlay also takes in a file that was only opened for writing, or given another mode."""
         status = path.lstat()
-        if not (stat.S_ISREG(status.st_mode) and status.st_mtime):
+        if not (stat.S_ISREG(status.st_mode) and status.st_mtime):  # `child` gives what it installs the time 0
             return False
         try:
             real = self.real_path(path.relative_to(self._changes)).stat()

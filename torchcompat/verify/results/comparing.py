@@ -34,8 +34,10 @@ class ResultComparison:
         self.left_out: List[str] = []
         self.differences: List[Mismatch] = []
         self.last: List[Tuple[str, str]] = []  # the last lines with results, as each side has them
+        self._most_results = 0  # that one process has printed
         self._runs, self._drift = (reference, today, *again), drift
-        ours, theirs = (dict(run.notes[Note.FACT]) for run in (reference, today))
+        # The first process counts. It may start another Python, such as that of `pip list`.
+        ours, theirs = (dict(reversed(run.notes[Note.FACT])) for run in (reference, today))
         self._facts = {name: (ours[name], theirs[name]) for name in ours if ours[name] != theirs.get(name, ours[name])}
         self._compare_output()
         self._compare_files()
@@ -58,8 +60,9 @@ class ResultComparison:
         self.left_out += [f"{file}: {each}" if file else each for each in left_out]
         if difference:
             self.differences.append(Mismatch(file, *difference))
-        if may_be_last and not self.last:
-            measured = [pair for pair in measured if pair[0].is_own] or measured
+        results = [pair for pair in measured if pair[0].is_own]
+        if may_be_last and (not self.last or (not file and len(results) > self._most_results)):
+            self._most_results, measured = len(results), results or measured
             own = [pair for pair in pairs if pair[0].is_own and not file]
             self.last = [(ours.text, theirs.text) for ours, theirs in (measured or own)[-_LAST_LINES:]]
 
@@ -106,8 +109,11 @@ class ResultComparison:
         texts = _appended(real, [each.text for each in versions])
         self._compare_lines(name, list(map(output.logged, self._runs, texts)))
         shared = sorted(ours.values.keys() & theirs.values.keys())
-        values = [[(f"{key} {each.values.get(key)}", True) for key in shared] for each in versions]
-        self._compare_lines(name, list(map(lines.parse, values)), may_be_last=False)
+        values = [
+            lines.parse((output.without_descriptions(run, f"{key} {each.values.get(key)}"), True) for key in shared)
+            for run, each in zip(self._runs, versions)
+        ]
+        self._compare_lines(name, values, may_be_last=False)
         for key in sorted({*ours.arrays, *ours.values} ^ {*theirs.arrays, *theirs.values}):
             self.left_out.append(f"{name}{key}, which only one side has")
         for key in ours.arrays:

@@ -17,7 +17,7 @@ _DECORATION = re.compile(
     r"|(?<=\.py)(?::|\", line |\[line:)\d+"
 )
 _ESCAPE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]|\x08")
-_TIME_OR_ADDRESS = re.compile(r"(?:\d+ days?, )?\d+(?::\d\d){2}(?:[.,]\d+)?|\b0x[0-9a-f]{6,}")
+_TIME_OR_ADDRESS = re.compile(r"(?:\d+ days?, )?\d+(?::\d\d){2}(?:[.,]\d+)?|(?: at )?\b0x[0-9a-fA-F]{6,}")
 _TOKEN = re.compile(
     r"(?P<number>(?<![\w.])[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3}(?!\w))?|(?:inf|nan|True|False)\b)|\d+\.\d+)"
     r"|(?:(?!\d+\.\d)\w)+|(?P<sign>[^\w\s()\[\],'\"])(?P=sign)*"

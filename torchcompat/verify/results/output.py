@@ -1,6 +1,7 @@
 """A run's printed lines, sorted by who printed them."""
 
 import collections
+import json
 import re
 from typing import Dict, Iterator, List, Tuple
 
@@ -51,8 +52,13 @@ def logged(run: Run, text: str) -> List[lines.Line]:
 
 def without_descriptions(run: Run, text: str) -> str:
     """With a name in place of each model, optimizer or configuration of a library, as it prints itself."""
-    if "\n" in text.strip() or "(" in text:
-        facts = [(value, name) for name, value in run.notes[Note.FACT] if "\n" in value]
+    if "\n" in text.strip() or "(" in text or "\\n" in text:
+        facts = [
+            (spelling, name)
+            for name, value in run.notes[Note.FACT]
+            if "\n" in value
+            for spelling in (value, json.dumps(value)[1:-1], repr(value)[1:-1])  # a log may hold it in one line
+        ]
         for description, name in sorted(
             {*map(tuple, run.notes[Note.DESCRIPTION]), *facts}, key=lambda pair: -len(pair[0])
         ):

@@ -47,8 +47,8 @@ def array_difference(one: Any, other: Any, again: Sequence[Any], drift: float, i
     ours, theirs, *others = (
         each.astype("complex128" if each.dtype.kind == "c" else "float64").ravel() for each in arrays
     )
-    finite = numpy.isfinite(ours)
-    if (finite != numpy.isfinite(theirs)).any():
+    finite = numpy.isfinite(ours) & numpy.isfinite(theirs)
+    if not (finite | (ours == theirs) | (numpy.isnan(ours) & numpy.isnan(theirs))).all():
         return "NaN or infinity in other places"
     ours, gaps = abs(ours[finite]), abs(ours[finite] - theirs[finite])
     moves = [numpy.nan_to_num(abs(one.ravel()[finite] - each[finite])) for each in others]
@@ -65,7 +65,9 @@ def array_difference(one: Any, other: Any, again: Sequence[Any], drift: float, i
         )
     else:
         norm = numpy.linalg.norm
-        differs = norm(gaps) > max([share * norm(ours), _TINY, *(MARGIN * norm(each) for each in moves)])
+        # A model may hold what is zero but for rounding, such as the mean of normalised activations.
+        noise = _TINY * math.sqrt(gaps.size if is_weight else 1)
+        differs = norm(gaps) > max([share * norm(ours), noise, *(MARGIN * norm(each) for each in moves)])
         # Adam moves a single weight by its whole rate when rounding flips the sign of a tiny gradient.
         largest = max([_ONE_ELEMENT * share * ours.max(), _TINY, *(MARGIN * each.max() for each in moves)])
         differs = differs or (gaps.max() > largest and not is_weight)

@@ -10,11 +10,14 @@ import importlib_metadata
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from torchcompat import old_libraries, settings
+from torchcompat import old_libraries
+from torchcompat.dating.timeline import FIRST_COMPILED_TORCHVISION
 from torchcompat.errors import UsageError
 from torchcompat.libraries import LIBRARIES
-from torchcompat.requirements.needs import Need, needs
+from torchcompat.requirements.needs import Need, Survey
+from torchcompat.settings import Settings
 from torchcompat.verify.stack.releases import SELF_CONTAINED
+from torchcompat.versions import release
 
 # All that a project's files can contribute to the installer's command.
 _NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?")
@@ -33,12 +36,13 @@ class Wanted(NamedTuple):
     given: str = ""  # the user's whole requirement, which nothing stands in for
 
 
-def libraries_for(start: Path, also: Sequence[str] = ()) -> List[Wanted]:
+def libraries_for(start: Path, dated: Settings, also: Sequence[str] = ()) -> List[Wanted]:
     """Each that the project imports and that is installed here, since today's run must do without the others too."""
-    found = needs(start)
+    survey = Survey(start)
+    found = survey.needs
     pins = {canonicalize_name(need.distribution): need.pin for need in found}
+    pins.update((canonicalize_name(name), "") for name in dated.raised)  # the shims don't follow those either
     # An old library that today's side has is the same release on both.
-    dated = settings.resolve(start, allow_ports=True)
     old = old_libraries.find(start, dated.root, dated.written_for, dated.current).old
     pins.update((canonicalize_name(library.name), library.version) for library in old)
     pairs = ((name, need) for need in found if need.modules for name in _installed_names(need))
@@ -48,7 +52,9 @@ def libraries_for(start: Path, also: Sequence[str] = ()) -> List[Wanted]:
     indirect = [
         Wanted(name, pins.get(name, "")) for name in covered.union(canonicalize_name(each.name) for each in old)
     ]
-    return checked([*indirect, *imported], also)
+    always = [Wanted(name, pins.get(canonicalize_name(name), ""), (module,)) for name, module in _ALWAYS.items()]
+    tools = [*survey.build_tools, *["fissix"] * ("python2-syntax" in dated.shims | dated.unwanted)]
+    return checked([*always, *indirect, *imported, *map(Wanted, tools)], also)
 
 
 def checked(libraries: Iterable[Wanted], also: Sequence[str] = ()) -> List[Wanted]:
@@ -57,10 +63,9 @@ def checked(libraries: Iterable[Wanted], also: Sequence[str] = ()) -> List[Wante
     for name, version, modules, _ in sorted(libraries):
         if _NAME.fullmatch(name) and not name.lower().startswith("torchcompat"):
             name = _HEADLESS.get(canonicalize_name(name), canonicalize_name(name))
-            is_free = name not in ("torch", "torchvision", *SELF_CONTAINED)  # the first two must fit each other
             version = _SUCCESSORS.get((name, version), version)
             modules = () if name in _NEEDS_STAND_INS else modules
-            wanted[name] = Wanted(name, f"=={version}" if is_free and _VERSION.fullmatch(version) else "", modules)
+            wanted[name] = Wanted(name, f"=={version}" if _can_pin(name, version) else "", modules)
     for text in also:
         try:
             name = canonicalize_name(Requirement(text).name)
@@ -68,6 +73,12 @@ def checked(libraries: Iterable[Wanted], also: Sequence[str] = ()) -> List[Wante
             raise UsageError(f"--also {text}: that is no requirement, such as gym==0.17.3") from None
         wanted[name] = wanted.get(name, Wanted(name))._replace(given=text)
     return list(wanted.values())
+
+
+def _can_pin(name: str, version: str) -> bool:
+    if name == "torch" or name in SELF_CONTAINED or not _VERSION.fullmatch(version):
+        return False
+    return name != "torchvision" or release(version) < release(FIRST_COMPILED_TORCHVISION)  # else it must fit torch
 
 
 def _installed_names(need: Need) -> List[str]:

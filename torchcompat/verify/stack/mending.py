@@ -25,7 +25,7 @@ def remedy(module: str, is_absent: bool, stack: Stack, libraries: Sequence[Wante
         return None
     for library in checked([Wanted(name, "", (module,))]):
         if library.modules == (module,) and library.name not in {each.name for each in libraries}:
-            return Remedy(library, f"It has {library.name} too, which the run imports though nothing requires it.")
+            return Remedy(library, f"It has {library.name} too, which the run imports through another library.")
     return None
 
 

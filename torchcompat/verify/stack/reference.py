@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from typing import FrozenSet, Iterable, Optional
 
-from torchcompat.catalog import BREAKS
+from torchcompat.catalog import BREAKS, PYTHON2
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.errors import UsageError
 from torchcompat.verify.stack.releases import OLDEST
@@ -46,13 +46,16 @@ def shims_for(
     """Loud shims stay on: they act only where the reference would crash, and the verdict names those that did.
 
     Silent ones are on for what changed before `oldest`, the torch that stands in for a release that can't be had.
+    So are those for Python 2, which is not run.
     To turn a shim off changes today's side alone.
     """
     usual = todays.union(name for name in turned_off if BREAKS[name].kind in (Kind.SILENT, Kind.LOUD))
     return frozenset(
         name
         for name in usual
-        if BREAKS[name].kind is not Kind.SILENT or (written_for and _changed_between(BREAKS[name], written_for, oldest))
+        if BREAKS[name].kind is not Kind.SILENT
+        or name in PYTHON2
+        or (written_for and _changed_between(BREAKS[name], written_for, oldest))
     )
 
 

@@ -30,7 +30,7 @@ ON_TORCH_1_0 = [
 
 
 @pytest.mark.skipif(
-    at_least("torch", "1.7") and not at_least("torch", "2.1"), reason="it can't count a storage's users"
+    at_least("torch", "1.7") and not at_least("torch", "2.3"), reason="it can't tell who shares a storage"
 )
 def test_a_write_through_a_view_reaches_its_source(zygote, tmp_path):
     write(tmp_path, {"main.py": WRITES})
@@ -48,3 +48,16 @@ def test_another_view_stays_with_its_source(zygote, tmp_path):
     """
     write(tmp_path, {"main.py": script})
     assert printed(zygote.run("--written-for", "1.0", "main.py", cwd=tmp_path)) == ["[1, 0]"]
+
+
+def test_an_array_stays_with_its_source(zygote, tmp_path):
+    script = """
+        import torch
+        y = -torch.arange(6.0).view(2, 3).t()
+        array = y.numpy()
+        y.view(-1)
+        y[0, 0] = 7
+        print(array[0].tolist())
+    """
+    write(tmp_path, {"main.py": script})
+    assert printed(zygote.run("--written-for", "1.0", "main.py", cwd=tmp_path)) == ["[7.0, -3.0]"]

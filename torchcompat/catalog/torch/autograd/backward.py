@@ -100,7 +100,6 @@ RECORDS = (
             Wrapped("torch.autograd.backward", ":retain_graph", when=_conditions.passing("retain_variables")),
         ),
         errors=(r"unexpected keyword argument 'retain_variables'",),
-        measured=False,
     ),
     Break(
         id="sparse-grad-data",

@@ -57,19 +57,4 @@ RECORDS = (
         errors=(r"reinforce\(\) was removed", r"'Tensor' object has no attribute 'reinforce'"),
         measured=False,
     ),
-    Break(
-        id="volatile",
-        kind=Kind.EXPLAINED,
-        since="0.4",
-        summary="`volatile=True` does nothing, so evaluation builds a graph and may run out of memory",
-        explanation=(
-            "The flag spread from a variable to all that was computed from it. `no_grad` covers a stretch of code "
-            "instead, and only the author knows where that stretch ends. The numbers are the same."
-        ),
-        before="output = model(Variable(x, volatile=True))",
-        after="with torch.no_grad():\n    output = model(x)",
-        rules=(Pattern("torch.autograd.Variable", when=lambda site: site.constant("volatile") is True),),
-        errors=(r"volatile was removed and now has no effect",),
-        measured=False,
-    ),
 )

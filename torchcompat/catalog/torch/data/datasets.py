@@ -84,6 +84,5 @@ RECORDS = (
             ),
         ),
         errors=(r"(unexpected keyword argument|'TensorDataset' object has no attribute) '(data|target)_tensor'",),
-        measured=False,
     ),
 )

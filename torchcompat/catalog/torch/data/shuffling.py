@@ -129,6 +129,17 @@ RECORDS = (
         link="https://github.com/pytorch/pytorch/pull/39742",
     ),
     Break(
+        id="loader-seed",
+        kind=Kind.SILENT,
+        since="0.4.1",
+        summary="a loader without workers draws a seed for them, which shifts the shuffle and all later draws",
+        explanation="Each pass over a loader now takes one number from torch's generator. It did so only with workers.",
+        before="batches = iter(loader)",
+        after="with torch.random.fork_rng(devices=[]):\n    batches = iter(loader)",
+        rules=(PatchedMethod(f"{_DATA}.DataLoader.__init__", ":new_loader_without_a_seed", when=shuffles),),
+        depth=20,
+    ),
+    Break(
         id="worker-numpy-seed",
         kind=Kind.SILENT,
         since="1.9",

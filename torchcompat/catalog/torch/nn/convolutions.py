@@ -121,7 +121,6 @@ RECORDS = (
             *_layers("Conv", is_grouped),
             *_layers("ConvTranspose", _conditions.is_called),
         ),
-        measured=False,
         link="https://github.com/pytorch/pytorch/pull/9038",
     ),
     Break(
@@ -158,7 +157,6 @@ RECORDS = (
         after="self._output_padding(x, output_size, self.stride, self.padding, self.kernel_size, 2)",
         rules=_output_padding(":with_own_sizes", _conditions.lacking("stride", 2)),
         errors=(r"_output_padding\(\) missing [34] required positional arguments",),
-        measured=False,
     ),
     Break(
         id="conv-output-rank",

@@ -67,7 +67,6 @@ RECORDS = (
                 "torch.nn.PairwiseDistance.__init__", ":init_as_column", when=_conditions.lacking("keepdim", 2)
             ),
         ),
-        measured=False,
         link="https://github.com/pytorch/pytorch/pull/5680",
     ),
     Break(

@@ -62,7 +62,6 @@ RECORDS = (
             )
             for form in ("", "2d", "3d")
         ),
-        measured=False,
     ),
     Break(
         id="dropout-parameter",
@@ -77,7 +76,6 @@ RECORDS = (
         after="self.rnn.weight_hh_l0 = F.dropout(self.raw, 0.5, self.training).view_as(self.raw)",
         rules=(Wrapped("torch.nn.functional.dropout", ":new_tensor", when=is_assigned_as_a_weight),),
         errors=(r"cannot assign 'torch\.[\w.]+Tensor' as parameter 'weight\w*'",),
-        measured=False,
         depth=10,
     ),
     Break(

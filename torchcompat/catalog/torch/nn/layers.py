@@ -61,7 +61,6 @@ RECORDS = (
             Pattern(".add_module", when=names_with_a_dot),
         ),
         errors=(r"module name can\\?'t contain \"\.\"",),
-        measured=False,
     ),
     Break(
         id="train-mode",

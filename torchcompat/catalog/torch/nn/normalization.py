@@ -35,6 +35,21 @@ RECORDS = (
         link="https://github.com/pytorch/pytorch/pull/13774",
     ),
     Break(
+        id="batchnorm-count",
+        kind=Kind.SILENT,
+        since="0.4.1",
+        summary="the state of BatchNorm has one more entry, `num_batches_tracked`",
+        explanation=(
+            "Code that copies weights between models by their position in the state is then off by one, and code that "
+            "averages states meets an integer. A state without the entry still loads."
+        ),
+        before="names = list(model.state_dict())",
+        after='names = [name for name in model.state_dict() if not name.endswith("num_batches_tracked")]',
+        rules=(PatchedMethod(f"{_BATCH_NORM}.state_dict", ":state_without_count", when=_conditions.only_in_a_run),),
+        needs_proof=True,
+        suits_ports=True,
+    ),
+    Break(
         id="instancenorm-checkpoint",
         kind=Kind.LOUD,
         since="0.4",
@@ -51,7 +66,6 @@ RECORDS = (
             ),
         ),
         errors=(r"Unexpected running stats buffer\(s\)",),
-        measured=False,
     ),
     Break(
         id="instancenorm-one-pixel",

@@ -5,10 +5,13 @@ from typing import TYPE_CHECKING
 
 from torchcompat.catalog import _conditions
 from torchcompat.catalog.record import Break, Kind
-from torchcompat.catalog.rules import PatchedMethod, Wrapped
+from torchcompat.catalog.rules import PatchedMethod, Syntax, Wrapped
+from torchcompat.catalog.torch.tensor.indexing import unpacks_packed_as_pair
 
 if TYPE_CHECKING:
     from torchcompat.source.site import Site
+
+_PACKED = "torch.nn.utils.rnn.PackedSequence"
 
 
 def has_lengths_on_the_gpu(site: "Site") -> object:
@@ -33,6 +36,23 @@ RECORDS = (
         ),
         errors=(r"'lengths' argument should be a 1D CPU int64 tensor",),
         measured=False,
+    ),
+    Break(
+        id="packed-lists",
+        kind=Kind.SILENT,
+        since="0.4",
+        summary="the batch sizes and lengths of a packed sequence are tensors, where they were lists",
+        explanation="Code added them to other lists, compared them, and made a PackedSequence of a list of its own.",
+        before="padded, lengths = pad_packed_sequence(packed)",
+        after="padded, lengths = pad_packed_sequence(packed)\nlengths = lengths.tolist()",
+        rules=(
+            Wrapped("torch.nn.utils.rnn.pad_packed_sequence", ":pad_with_list", when=_conditions.only_in_a_run),
+            PatchedMethod(f"{_PACKED}.__new__", ":packed_from_list", direct=True, when=_conditions.only_in_a_run),
+            Syntax("x.batch_sizes", ":with_list", on=(_PACKED,), when=_conditions.is_used),
+            Syntax("unpack", ":unpack_with_list", on=(_PACKED,), when=unpacks_packed_as_pair),
+        ),
+        errors=(r"'list' object has no attribute '(device|size)'", r"must be Tensor, not list"),
+        signs=("PackedSequence", "pack_padded_sequence", "pad_packed_sequence"),
     ),
     Break(
         id="rnn-sizes",

@@ -12,6 +12,14 @@ if TYPE_CHECKING:
     from torchcompat.source.site import Site
 
 _F = "torch.nn.functional"
+_PAIRED = {
+    "mse_loss": "MSE",
+    "l1_loss": "L1",
+    "smooth_l1_loss": "SmoothL1",
+    "kl_div": "KLDiv",
+    "soft_margin_loss": "SoftMargin",
+    "multilabel_soft_margin_loss": "MultiLabelSoftMargin",
+}
 _LOSS = "torch.nn.modules.loss._Loss"
 
 
@@ -43,7 +51,7 @@ RECORDS = (
         id="loss-pairing",
         kind=Kind.SILENT,
         since="1.0",
-        summary="MSE and L1 losses broadcast (N, 1) against (N,), where they paired the elements in order",
+        summary="MSE, L1 and other losses broadcast (N, 1) against (N,), where they paired the elements in order",
         explanation=(
             "Up to 0.3 the same number of elements was enough, and 0.4 refused other shapes. Now each prediction is "
             "compared with every target, so the model learns their mean."
@@ -51,16 +59,22 @@ RECORDS = (
         before="F.mse_loss(values, returns)",
         after="F.mse_loss(values, returns.reshape(values.shape))",
         rules=(
-            *(Wrapped(f"{_F}.{name}_loss", ":paired", when=ranks_differ) for name in ("mse", "l1", "smooth_l1")),
+            *(Wrapped(f"{_F}.{name}", ":paired", when=ranks_differ) for name in _PAIRED),
             *(
                 PatchedMethod(
                     f"torch.nn.{name}Loss.forward", ":paired_layer", when=_conditions.where_applied(ranks_differ)
                 )
-                for name in ("MSE", "L1", "SmoothL1")
+                for name in _PAIRED.values()
             ),
         ),
-        measured=False,
+        warnings=(r"This will likely lead to incorrect results due to broadcasting",),
+        errors=(
+            r"output with shape \[\d+, 1\] doesn't match the broadcast shape",
+            r"input and target shapes do not match",
+        ),
+        signs=("soft_margin_loss", "SoftMarginLoss"),
         link="https://github.com/pytorch/pytorch/pull/12996",
+        depth=-1,
     ),
     Break(
         id="loss-size-average",
@@ -74,7 +88,6 @@ RECORDS = (
         before="criterion = nn.BCELoss()\ncriterion.size_average = False",
         after='criterion = nn.BCELoss(reduction="sum")',
         rules=(PatchedMethod(f"{_LOSS}.__setattr__", ":set_reduction"), Pattern("Assign", when=sets_the_reduction)),
-        measured=False,
         link="https://github.com/pytorch/pytorch/pull/8018",
     ),
     Break(
@@ -90,7 +103,6 @@ RECORDS = (
             MissingAttribute(f"{_LOSS}.reduce", ":reduce", when=is_read_in_a_loss),
         ),
         errors=(r"object has no attribute '(size_average|reduce)'",),
-        measured=False,
     ),
     Break(
         id="multilabel-reduction",
@@ -104,7 +116,6 @@ RECORDS = (
             Wrapped(f"{_F}.multilabel_soft_margin_loss", ":multilabel", when=is_not_averaged),
             PatchedMethod("torch.nn.MultiLabelSoftMarginLoss.forward", ":multilabel_layer", when=is_not_averaged),
         ),
-        measured=False,
         link="https://github.com/pytorch/pytorch/pull/9965",
     ),
 )

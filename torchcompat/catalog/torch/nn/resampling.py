@@ -63,6 +63,7 @@ RECORDS = (
         before="F.affine_grid(theta, (n, c, 1, width))",
         after="F.affine_grid(theta, (n, c, 2, width), align_corners=True)[:, :1]",
         rules=(Wrapped("torch.nn.functional.affine_grid", ":affine_grid_from_edge", when=_conditions.only_in_a_run),),
+        warnings=(r"affine_grid behavior has changed for unit-size grids",),
         link="https://github.com/pytorch/pytorch/pull/24929",
     ),
     Break(
@@ -88,6 +89,7 @@ RECORDS = (
                 when=_conditions.lacking("align_corners", 2),
             ),
         ),
+        warnings=(r"Default grid_sample and affine_grid behavior has changed",),
         depth=10,
         link="https://github.com/pytorch/pytorch/pull/24929",
     ),
@@ -116,7 +118,7 @@ RECORDS = (
                 edit=_ALIGN,
             ),
         ),
-        measured=False,
+        warnings=(r"Default upsampling behavior when mode=\w+ is changed",),
         link="https://github.com/pytorch/pytorch/pull/5927",
     ),
     Break(
@@ -147,6 +149,10 @@ RECORDS = (
                 ":layer_scale_from_sizes",
                 when=scales_by_fraction(1),
             ),
+        ),
+        warnings=(
+            r"The default behavior for interpolate/upsample with float scale_factor",
+            r"please set recompute_scale_factor=True",
         ),
         depth=10,
         link="https://github.com/pytorch/pytorch/pull/39453",

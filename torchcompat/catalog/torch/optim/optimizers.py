@@ -136,7 +136,7 @@ RECORDS = (
         since="1.5",
         summary="SGD and Adam no longer leave the weight decay in `.grad`",
         explanation=(
-            "They added it to the gradient in place. It counts again in every later step that comes with no "
+            "They added it to the gradient in place, Adam from 1.0 on. It counts again in every later step with no "
             "`zero_grad` before it, and in the step of another optimizer that has the same parameters."
         ),
         before="optimizer.step()",
@@ -149,6 +149,20 @@ RECORDS = (
         ),
         depth=-5,
         link="https://github.com/pytorch/pytorch/pull/30257",
+        reads_version=True,
+    ),
+    Break(
+        id="adam-decay-copy",
+        kind=Kind.SILENT,
+        since="1.0",
+        mended="1.5",
+        summary="torch 1.0 to 1.4 leave Adam's weight decay in `.grad`, where 0.x did not",
+        explanation="There it counts again in every later step that comes with no `zero_grad` before it.",
+        before="optimizer.step()",
+        after="optimizer.step()  # on torch 1.5 or later",
+        rules=(PatchedMethod("torch.optim.Adam.step", ":step_on_copies", when=_conditions.only_in_a_run),),
+        depth=-10,
+        link="https://github.com/pytorch/pytorch/pull/12107",
     ),
     Break(
         id="nesterov-grad",

@@ -64,6 +64,7 @@ RECORDS = (
             for name in (*_DECAYING, "LambdaLR", "_LRScheduler")
         ),
         errors=(r"x and y must have same first dimension",),
+        warnings=(r"Detected call of .?lr_scheduler\.step\(\).? before .?optimizer\.step",),
         signs=("lr_scheduler", "last_epoch"),
         link="https://github.com/pytorch/pytorch/pull/7889",
     ),
@@ -102,6 +103,7 @@ RECORDS = (
             for name in _DECAYING
             for method in ("get_lr", "_get_closed_form_lr")
         ),
+        warnings=(r"The epoch parameter in .?scheduler\.step\(\).? was not necessary",),
         link="https://github.com/pytorch/pytorch/pull/21463",
     ),
     Break(
@@ -132,6 +134,7 @@ RECORDS = (
                 when=lambda site: site.file_has("get_lr", "load_state_dict") or steps_by_epoch(site),
             ),
         ),
+        warnings=(r"please use .?get_last_lr\(\)",),
         depth=10,
         link="https://github.com/pytorch/pytorch/pull/26423",
     ),

@@ -70,10 +70,7 @@ RECORDS = (
         kind=Kind.LOUD,
         since="1.11",
         summary="a whole optimizer saved by torch 1.0 or earlier lacks `defaults`",
-        explanation=(
-            "Only its state and its groups were saved. The shim takes the defaults from the first group. Loading a "
-            "whole optimizer can run code, so from torch 2.6 it also needs --trust-pickles."
-        ),
+        explanation="Only its state and its groups were saved. The shim takes the defaults from the first group.",
         before='torch.save({"optimizer": optimizer}, path)',
         after='torch.save({"optimizer": optimizer.state_dict()}, path)',
         rules=(PatchedMethod("torch.optim.Optimizer.__setstate__", ":restore", when=_conditions.only_in_a_run),),

@@ -63,6 +63,7 @@ RECORDS = (
             *calls("floor_divide", ":floor_divide", divides_a_difference),
             *methods("floor_divide_", ":floor_divide_in_place", divides_a_difference),
         ),
+        warnings=(r"(__floordiv__|floor_divide) is deprecated",),
         depth=20,
         link="https://github.com/pytorch/pytorch/pull/78411",
     ),

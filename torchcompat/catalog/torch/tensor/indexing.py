@@ -80,7 +80,6 @@ RECORDS = (
             Syntax("numpy()[0]", ":scalar_as_vector", when=lambda site: site.operand.rank == 0),
         ),
         errors=(r"invalid index of a 0-dim tensor", r"too many indices for array: array is 0-dimensional"),
-        measured=False,
     ),
     Break(
         id="packed-sequence-fields",

@@ -12,7 +12,7 @@ RECORDS = (
         summary="a mask must have its tensor's shape, and not just as many elements",
         explanation=(
             "Up to torch 0.3 both were read as flat lists if their shapes did not fit. Detectors mine hard negatives "
-            "this way. Reading through such a mask, as in x[mask], is not emulated."
+            "this way. For reading through such a mask, see equal-counts."
         ),
         before="losses[positive] = 0",
         after="losses[positive.view_as(losses)] = 0",
@@ -25,7 +25,6 @@ RECORDS = (
             ),
         ),
         errors=(r"The shape of the mask \[.*\] at index \d+\s*does not match the shape of the indexed tensor",),
-        measured=False,
         depth=10,
     ),
 )

@@ -41,8 +41,8 @@ RECORDS = (
         summary="a sum or an element of an integer tensor is a tensor, where it was a Python number",
         explanation=(
             "Up to torch 0.3, sum(), max() and an element of a 1-D tensor were Python numbers, so correct / total was "
-            "a fraction and a byte did not overflow. They are still tensors under the shim, but operators treat them "
-            "as those numbers."
+            "a fraction and a byte did not overflow. This shim is for code that may also be later: they stay tensors, "
+            "but operators treat them as those numbers. For real numbers see element-number."
         ),
         before="accuracy = (guess == truth).sum() / len(truth)",
         after="accuracy = (guess == truth).sum().item() / len(truth)",
@@ -56,7 +56,6 @@ RECORDS = (
             MissingAttribute("torch.Tensor.__round__", ":rounded", when=_conditions.only_in_a_run),
         ),
         errors=(r"type Tensor doesn't define __round__ method",),
-        measured=False,
         depth=-20,
         guards=_TRUNCATING,
         reads_version=True,
@@ -71,7 +70,6 @@ RECORDS = (
         after="position = torch.arange(0, length, dtype=torch.float)",
         rules=(Wrapped("torch.arange", ":float_range", when=leaves_the_dtype_open),),
         errors=(r"mean\(\): (could not infer output|input) dtype", r"Can only calculate the mean of floating types"),
-        measured=False,
         needs_proof=True,
     ),
     Break(

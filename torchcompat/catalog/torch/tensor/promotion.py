@@ -159,7 +159,6 @@ RECORDS = (
             r"unsupported operand type\(s\) for [-+*]=: 'numpy\.ndarray' and 'Tensor'",
             r"Concatenation operation is not implemented for NumPy arrays",
         ),
-        measured=False,
         depth=30,
     ),
 )

@@ -24,12 +24,13 @@ RECORDS = (
         summary="max(dim) and min(dim) pick the first of equal values, where the CPU picked the last",
         explanation=(
             "This moves the index, and the gradient with it, whenever values tie: in masks, after a ReLU, or in a "
-            "log of scores. The CPU picked the first if the tensor was not contiguous. So did CUDA, except along the "
-            "last dimension, where the order of its threads decided."
+            "log of scores. The CPU picked the first before 1.0, and if the tensor was not contiguous. So did CUDA, "
+            "except along the last dimension, where the order of its threads decided."
         ),
         before="index = scores.max(0)[1]",
         after="index = len(scores) - 1 - scores.flip(0).max(0)[1]",
         rules=calls("max min", ":pick_as_then", ranks_whole_numbers),
+        reads_version=True,
     ),
     Break(
         id="argmax-ties",
@@ -42,6 +43,7 @@ RECORDS = (
         rules=calls("argmax argmin", ":pick_last_index", ranks_whole_numbers),
         depth=10,
         link="https://github.com/pytorch/pytorch/pull/42004",
+        reads_version=True,
     ),
     Break(
         id="argmax-as-max",
@@ -56,6 +58,7 @@ RECORDS = (
         after="index = scores.t().max(0)[1]",
         rules=calls("argmax argmin", ":pick_index_as_max", _conditions.only_in_a_run),
         link="https://github.com/pytorch/pytorch/pull/26181",
+        reads_version=True,
     ),
     Break(
         id="argmax-flat",
@@ -67,6 +70,21 @@ RECORDS = (
         after="index = scores[:, 0].contiguous().argmax()",
         rules=calls("argmax argmin", ":flatten_first", _conditions.only_in_a_run),
         depth=-10,
+    ),
+    Break(
+        id="early-ties",
+        kind=Kind.SILENT,
+        since="1.0",
+        mended="1.7",
+        summary="on torch 1.0 to 1.6 the CPU picks the last of equal extremes, where 0.x picked the first",
+        explanation="This moves the index of max(dim), min(dim), argmax and argmin, and the gradient with it.",
+        before="index = scores.max(0)[1]",
+        after="index = scores.max(0)[1]  # on torch 1.7 or later",
+        rules=(
+            *calls("max min", ":pick_first", _conditions.only_in_a_run),
+            *calls("argmax argmin", ":pick_first_index", _conditions.only_in_a_run),
+        ),
+        depth=5,
     ),
     Break(
         id="topk-ties",

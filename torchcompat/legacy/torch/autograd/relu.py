@@ -11,7 +11,7 @@ import torch
 
 from torchcompat import effects, frames
 from torchcompat._typing import Function
-from torchcompat.legacy.torch._inspect import is_opaque
+from torchcompat.legacy.torch._inspect import STOCK_CLASSES, is_opaque
 
 _WATCHED_PASSES = 2
 
@@ -45,7 +45,8 @@ def _check(result: Any, version: int) -> None:
 
 def _keeping_input(user: Any, input: Any) -> Any:
     """The old ReLU of `input`, or None where today's will do."""
-    if type(input) not in (torch.Tensor, torch.nn.Parameter) or not (input.requires_grad and torch.is_grad_enabled()):
+    is_stock = type(input) in STOCK_CLASSES or type(input) is torch.nn.Parameter
+    if not (is_stock and input.requires_grad and torch.is_grad_enabled()):
         return None
     usage = _usages.get(user) or _usages.setdefault(user, _Usage())
     if (usage.passes >= _WATCHED_PASSES and not _was_edited) or is_opaque(input) or input.layout is not torch.strided:

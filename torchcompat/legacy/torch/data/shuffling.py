@@ -94,6 +94,16 @@ def _start_sampler_once(original: Function, loader: Any) -> Any:
         return original(loader)
 
 
+def _start_without_a_seed(original: Function, loader: Any) -> Any:
+    if loader.num_workers or loader.batch_sampler is None or has_generator(loader):
+        return original(loader)
+    effects.note("loader-seed")
+    batches = _StartedOnce(loader.batch_sampler)
+    iter(batches)  # what a sampler draws as it starts must stay drawn
+    with torch.random.fork_rng(devices=[]), swapped(loader, "batch_sampler", batches):
+        return original(loader)
+
+
 def _forks(loader: Any) -> bool:
     """Other workers never had the main process's state."""
     return bool((loader.multiprocessing_context or multiprocessing).get_start_method() == "fork")
@@ -115,4 +125,5 @@ new_keyed_sampler = adopting(data.WeightedRandomSampler, draw_by_keys)
 new_eager_weighted_sampler = adopting(data.WeightedRandomSampler, _draw_at_once)
 new_eager_subset_sampler = adopting(data.SubsetRandomSampler, _draw_at_once)
 new_loader_starting_once = adopting(data.DataLoader, _start_sampler_once)
+new_loader_without_a_seed = adopting(data.DataLoader, _start_without_a_seed)
 new_loader_leaving_numpy = adopting(data.DataLoader, _leave_numpy_unseeded)

@@ -27,7 +27,7 @@ def new_tensor(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any
     return input.view_as(input)
 
 
-class _Masks:
+class Masks:
     """Wrappers under which `make` draws the masks. The outermost one decides."""
 
     def __init__(self, shim: str, make: Function, is_wanted: bool) -> None:
@@ -108,7 +108,7 @@ def _mode_class() -> Any:
 def _mask_by_mkl(count: int, p: float, generator: Any) -> Any:
     """One draw from torch's generator seeds MKL's, which gives every element."""
     numbers = torch.empty(count, dtype=torch.int64, device="cpu")
-    numbers[:1] = int(draw_32_bits((), generator or torch.default_generator)) % _MODULUS or 1
+    numbers[:1] = int(draw_32_bits((), generator)) % _MODULUS or 1
     done = 1
     while done < count:
         more = min(done, count - done)
@@ -117,13 +117,13 @@ def _mask_by_mkl(count: int, p: float, generator: Any) -> Any:
     return (numbers.double() / _MODULUS).float() < p  # MKL compares in single precision
 
 
-def _mask_by_element(count: int, p: float, generator: Any) -> Any:
+def mask_by_element(count: int, p: float, generator: Any) -> Any:
     """A tensor of probabilities never went to MKL."""
     return torch.bernoulli(torch.full((count,), p, dtype=torch.float64, device="cpu"), generator=generator)
 
 
-by_mkl = _Masks("dropout-stream", _mask_by_mkl, is_wanted=True)
-by_element = _Masks("dropout-stream-amd", _mask_by_element, is_wanted=not is_intel())
+by_mkl = Masks("dropout-stream", _mask_by_mkl, is_wanted=True)
+by_element = Masks("dropout-stream-amd", mask_by_element, is_wanted=not is_intel())
 
 
 def dropout(original: Function, input: Any, p: float = 0.5, *args: Any, **kwargs: Any) -> Any:

@@ -7,7 +7,7 @@ import torch
 
 from torchcompat import effects
 from torchcompat._typing import Function
-from torchcompat.legacy.torch._inspect import is_opaque, is_readable, may_matter
+from torchcompat.legacy.torch._inspect import STOCK_CLASSES, is_opaque, is_readable, may_matter
 from torchcompat.legacy.torch.nn._layers import altered, reduced, reduction_of
 from torchcompat.tensors.conversions import NARROW_INTEGERS, class_indices
 
@@ -156,7 +156,7 @@ def forward_with_long_target(original: Callable[..., Any], self: Any, *args: Any
 
 
 def _contiguous(scores: Any) -> Any:
-    if type(scores) is not torch.Tensor or scores.dim() != 4 or not scores.requires_grad or scores.is_contiguous():
+    if type(scores) not in STOCK_CLASSES or scores.dim() != 4 or not scores.requires_grad or scores.is_contiguous():
         return scores
     effects.note("nll-layout")
     return scores.contiguous()

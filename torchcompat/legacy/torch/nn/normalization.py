@@ -24,6 +24,15 @@ def reset_instance_norm(original: Function, self: Any) -> None:
         reset_batch_norm(original, self)
 
 
+def state_without_count(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
+    state = original(self, *args, **kwargs)
+    prefix = args[1] if len(args) > 1 else kwargs.get("prefix", "")
+    if self.momentum is not None and state.pop(f"{prefix}num_batches_tracked", None) is not None:  # else it is in use
+        effects.note("batchnorm-count")
+        getattr(state, "_metadata", {}).get(prefix[:-1], {})["version"] = 1  # so that no torch misses the count
+    return state
+
+
 def load_without_statistics(
     original: Function, self: Any, state_dict: Dict[str, Any], prefix: str, local_metadata: Any, *args: Any
 ) -> None:

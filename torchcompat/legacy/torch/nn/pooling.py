@@ -1,11 +1,10 @@
-"""Pooling of an input that is smaller than the window."""
+"""Pooling of an input that is smaller than the window, and averages over padding."""
 
 from typing import Any, Dict, List, Optional
 
-import torch
-
 from torchcompat import effects
 from torchcompat._typing import Function
+from torchcompat.legacy.torch._inspect import STOCK_CLASSES
 from torchcompat.legacy.torch.nn._layers import altered
 
 
@@ -26,7 +25,7 @@ class _Pooling:
     def _fitted(self, input: Any, options: Dict[str, Any]) -> Optional[Dict[str, Any]]:
         """A window that is cut to the input along the axes where it sticks out. None if it fits, or never did."""
         kernel = options.get("kernel_size")
-        if type(input) is not torch.Tensor or input.dim() <= self._rank or options.get("ceil_mode"):
+        if type(input) not in STOCK_CLASSES or input.dim() <= self._rank or options.get("ceil_mode"):
             return None
         lengths = input.shape[-self._rank :]
         if type(kernel) is int and kernel <= min(lengths):  # nearly always, so it comes before any other work
@@ -44,6 +43,15 @@ class _Pooling:
     def _each(self, sizes: Any) -> List[int]:
         sizes = list(sizes) if isinstance(sizes, (tuple, list)) else [sizes]
         return sizes * self._rank if len(sizes) == 1 else sizes  # type: ignore[no-any-return]
+
+
+def average_without_padding(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
+    options = dict(zip(_OF_AVERAGE, args), **kwargs)
+    padding = options.get("padding", 0)
+    if "count_include_pad" not in options and any(padding if isinstance(padding, (tuple, list)) else [padding]):
+        effects.note("average-padding")
+        kwargs["count_include_pad"] = False
+    return original(input, *args, **kwargs)
 
 
 _OF_MAX = ("kernel_size", "stride", "padding", "dilation", "ceil_mode", "return_indices")

@@ -10,6 +10,7 @@ import torch
 from torch.nn import Module
 
 from torchcompat import effects
+from torchcompat.legacy.torch._placement import is_written_before
 from torchcompat.versions import at_least
 
 _HOOKED = ("step", "state_dict", "load_state_dict") if at_least("torch", "2.0") else ()
@@ -102,9 +103,11 @@ _decayed: "weakref.WeakKeyDictionary[Any, Tuple[Any, int]]" = weakref.WeakKeyDic
 
 
 def step_with_decay_in_grad(original: Callable[..., Any], self: Any, closure: Any = None) -> Any:
-    """The `step` of SGD and Adam up to 1.4."""
+    """The `step` of SGD up to 1.4, and of Adam from 1.0 to 1.4."""
     groups = [(group, group["weight_decay"]) for group in self.param_groups if group.get("weight_decay")]
     if not groups or isinstance(self, torch.optim.AdamW) or any(map(_has_later_option, self.param_groups)):
+        return original(self, closure)
+    if isinstance(self, torch.optim.Adam) and is_written_before("1.0"):
         return original(self, closure)
     loss = closure() if closure else None
     gradient, version = _decayed.pop(self, (None, 0))
@@ -121,6 +124,24 @@ def step_with_decay_in_grad(original: Callable[..., Any], self: Any, closure: An
     finally:
         for group, decay in groups:
             group["weight_decay"] = decay
+    return loss
+
+
+def step_on_copies(original: Callable[..., Any], self: Any, closure: Any = None) -> Any:
+    """Adam's `step` before 1.0, for the releases that add the decay to the gradient in place."""
+    decayed = [parameter for group in self.param_groups if group["weight_decay"] for parameter in group["params"]]
+    if not decayed:
+        return original(self, closure)
+    effects.note("adam-decay-copy")
+    loss = closure() if closure else None
+    kept = [(parameter, parameter.grad) for parameter in decayed if parameter.grad is not None]
+    try:
+        for parameter, gradient in kept:
+            parameter.grad = gradient.clone()
+        original(self)
+    finally:
+        for parameter, gradient in kept:
+            parameter.grad = gradient
     return loss
 
 

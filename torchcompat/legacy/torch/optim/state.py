@@ -32,11 +32,14 @@ def _counts_in_numbers(optimizer: Any) -> bool:
 
 
 def restore(original: Function, self: Any, state: Dict[str, Any]) -> None:
-    if "defaults" not in state and not hasattr(self, "defaults") and state.get("param_groups"):
+    is_unpickled = not hasattr(self, "defaults")  # `load_state_dict` comes here too
+    if is_unpickled and isinstance(self, torch.optim.Adagrad):
+        for group in state.get("param_groups", ()):
+            if "eps" not in group:
+                effects.note("pickled-optimizer")
+                group["eps"] = 1e-10  # a constant up to torch 1.2
+    if is_unpickled and "defaults" not in state and state.get("param_groups"):
         effects.note("pickled-optimizer")
-        if isinstance(self, torch.optim.Adagrad):
-            for group in state["param_groups"]:
-                group.setdefault("eps", 1e-10)  # a constant then
         self.defaults = {key: value for key, value in state["param_groups"][0].items() if key != "params"}
         if isinstance(self, (torch.optim.Adam, torch.optim.AdamW)):  # torch 1.12 and 1.13 look for these here
             self.defaults = {"capturable": False, "fused": False, **self.defaults}

@@ -31,7 +31,12 @@ class Items:
         self.tensor = tensor
 
     def __getitem__(self, index: Any) -> Any:
-        return self.tensor[index] if _is_ordinary(index) else self.read(index)
+        if _is_ordinary(index):
+            try:
+                return self.tensor[index]
+            except (IndexError, RuntimeError):
+                pass  # it is raised again below if no shim helps
+        return self.read(index)
 
     def __setitem__(self, index: Any, value: Any) -> None:
         if self.tensor.dtype is not _BOOL and _is_ordinary(index):

@@ -9,7 +9,7 @@ import torch
 
 from torchcompat import effects
 from torchcompat._typing import Function
-from torchcompat.legacy.torch._inspect import are_plain, calling_line, is_opaque
+from torchcompat.legacy.torch._inspect import STOCK_CLASSES, are_plain, calling_line, is_opaque
 from torchcompat.legacy.torch.tensor._items import Items
 
 _of_a_tensor = effects.only_if(lambda left, right: isinstance(left, torch.Tensor))
@@ -108,7 +108,7 @@ _watches = iter(range(1000))
 def _splitting(unchecked: str) -> Function:
     def split(original: Function, *args: Any, **kwargs: Any) -> Any:
         whole: Any = args[0] if args else None
-        is_recorded = type(whole) is torch.Tensor and whole.grad_fn is not None and torch.is_grad_enabled()
+        is_recorded = type(whole) in STOCK_CLASSES and whole.grad_fn is not None and torch.is_grad_enabled()
         sizes = [*args[1:2], *(value for name, value in kwargs.items() if name != "dim")] if kwargs else args[1:2]
         if not is_recorded or len(sizes) != 1 or not isinstance(sizes[0], (int, list, tuple)) or is_opaque(whole):
             return original(*args, **kwargs)

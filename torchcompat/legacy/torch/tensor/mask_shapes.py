@@ -8,9 +8,8 @@ import torch
 
 from torchcompat import effects
 from torchcompat._typing import Function
+from torchcompat.legacy.torch._inspect import MASK_TYPES
 from torchcompat.legacy.torch.tensor._items import Items
-
-_MASK_TYPES = (torch.uint8, getattr(torch, "bool", torch.uint8))
 
 
 class Regrouping(Items):
@@ -29,7 +28,7 @@ def with_fitted_mask(original: Function, *args: Any, **kwargs: Any) -> Any:
 
 def _is_regrouped(mask: Any, tensor: Any) -> bool:
     """Whether one shape only merges dimensions of the other. A transposed mask is more likely a mistake."""
-    if not (isinstance(mask, torch.Tensor) and isinstance(tensor, torch.Tensor)) or mask.dtype not in _MASK_TYPES:
+    if not (isinstance(mask, torch.Tensor) and isinstance(tensor, torch.Tensor)) or mask.dtype not in MASK_TYPES:
         return False
     if mask.shape == tensor.shape or mask.numel() != tensor.numel():
         return False

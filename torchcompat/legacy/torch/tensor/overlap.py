@@ -9,7 +9,7 @@ import torch
 
 from torchcompat import effects
 from torchcompat._typing import Function
-from torchcompat.legacy.torch._inspect import is_opaque, is_readable
+from torchcompat.legacy.torch._inspect import STOCK_CLASSES, is_opaque, is_readable
 from torchcompat.legacy.torch._placement import placement
 
 _VECTOR_STEP = 64  # bytes. The vectorised part of a row read a single number on its right side only once.
@@ -17,7 +17,7 @@ _GRAIN = 32768  # elements. Larger tensors were shared out among threads, which 
 
 
 def _is_broadcast_part(target: Any, source: Any) -> bool:
-    if type(source) is not torch.Tensor or source._base is None or not isinstance(target, torch.Tensor):
+    if type(source) not in STOCK_CLASSES or source._base is None or not isinstance(target, torch.Tensor):
         return False
     if (
         is_opaque(target)

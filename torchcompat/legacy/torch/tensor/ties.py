@@ -1,7 +1,7 @@
 """Which of several equal extremes `max`, `min`, `argmax` and `argmin` picked.
 
-The CPU picked the last of a contiguous tensor, and the first of any other. CUDA's kernel picked the first, except along
-the last dimension, where the order of its threads decided.
+From 1.0 on, the CPU picked the last of a contiguous tensor; else it picked the first. CUDA's kernel picked the first,
+except along the last dimension, where the order of its threads decided.
 """
 
 from typing import Any, Callable, Optional
@@ -18,6 +18,7 @@ Ranking = Callable[[Any, int], Any]
 
 # Thread i took every 16th element from i on. Their results were merged in halves, and the lower thread won.
 _THREADS = 16
+_FEW = 200  # values, which Python compares in less time than it takes to launch the kernels
 
 
 def _first(tensor: Any, dim: int) -> Any:
@@ -36,11 +37,15 @@ def _by_thread(tensor: Any, dim: int) -> Any:
     return (_THREADS - sum(bits)) * tensor.size(dim) - positions
 
 
+def _by_release(tensor: Any, dim: int) -> Any:
+    return _first(tensor, dim) if is_written_before("1.0") else _last(tensor, dim)
+
+
 def _by_layout(tensor: Any, dim: int) -> Any:
     # A comparison gave a contiguous mask whatever its operands were, and now keeps their layout.
     if tensor.is_contiguous() or (tensor._base is None and is_mask(tensor)):
-        return _last(tensor, dim)
-    if tensor._base is None:
+        return _by_release(tensor, dim)
+    if tensor._base is None and not is_written_before("1.0"):
         effects.warn_inexact(
             "equal extremes in a result that is not contiguous: the first is picked, as old torch did after arithmetic "
             "or a ReLU. After a function such as abs or sigmoid it picked the last"
@@ -62,7 +67,7 @@ def _repicking(break_id: str, ranking_for: Callable[[Any], Optional[Ranking]], g
             return result
         tensor = args[0] if args else kwargs["input"]
         dim = args[1] if len(args) > 1 else kwargs.get("dim", kwargs.get("axis"))
-        ranking = None if is_opaque(tensor) or isinstance(dim, str) or tensor.numel() < 2 else ranking_for(tensor)
+        ranking = None if is_opaque(tensor) or isinstance(dim, str) or cannot_tie(tensor) else ranking_for(tensor)
         if ranking is None:
             return result
         tensor, dim = (tensor.reshape(-1), 0) if dim is None else (tensor, dim % tensor.dim())
@@ -79,15 +84,30 @@ def _repicking(break_id: str, ranking_for: Callable[[Any], Optional[Ranking]], g
     return pick
 
 
+def cannot_tie(tensor: Any) -> bool:
+    """True only where that is quick to tell."""
+    count: int = tensor.numel()
+    if count <= _FEW and type(tensor) is torch.Tensor and tensor.is_floating_point() and tensor.device.type == "cpu":
+        return len(set(tensor.flatten().tolist())) == count
+    return count < 2
+
+
 def _best_of_ties(tensor: Any, dim: int, indices: Any, ranking: Ranking) -> Any:
     values = tensor.detach()
-    is_tied = values == values.gather(dim, indices)
-    if is_readable(tensor) and not (is_tied.sum(dim, dtype=torch.int32) > 1).any():
-        return indices
+    extremes = values.gather(dim, indices)
+    if values.device.type != "cpu":
+        is_tied = values == extremes
+    else:
+        # The CPU compares floats several times as fast into floats as into a mask.
+        is_tied = values.clone().eq_(extremes) if values.dtype.is_floating_point else (values == extremes).int()
+        if is_tied.sum(dim, dtype=is_tied.dtype).max().item() < 2:
+            return indices
     # Each score ends in its position, since a maximum without an index is several times as quick.
     size = tensor.size(dim)
     scores = ranking(tensor, dim) * size + _last(tensor, dim) - 1
-    scores = scores.int() if _THREADS * size * (size + 1) < 2**31 else scores
+    highest = _THREADS * size * (size + 1)
+    if highest < 2**31:
+        scores = scores.float() if is_tied.dtype is torch.float32 and highest < 2**24 else scores.int()
     scores = is_tied.type_as(scores).mul_(scores.view(-1, *[1] * (tensor.dim() - dim - 1)))
     best = scores.amax(dim, True) if hasattr(scores, "amax") else scores.max(dim, True)[0]
     return torch.where(best > 0, best.long() % size, indices)  # NaN equals nothing
@@ -104,8 +124,8 @@ def _as_max_did_unless_last(tensor: Any) -> Optional[Ranking]:
     return None if ranking is _by_layout and tensor.is_contiguous() else ranking
 
 
-def _last_on_cpu(tensor: Any) -> Optional[Ranking]:
-    return _last if tensor.device.type == "cpu" and not placement.is_on_gpu(tensor) else None
+def _on_cpu(ranking: Ranking) -> Callable[[Any], Optional[Ranking]]:
+    return lambda tensor: ranking if tensor.device.type == "cpu" and not placement.is_on_gpu(tensor) else None
 
 
 def _as_cuda_did(replaced_in: str) -> Callable[[Any], Optional[Ranking]]:
@@ -120,8 +140,10 @@ def _as_cuda_did(replaced_in: str) -> Callable[[Any], Optional[Ranking]]:
 
 
 pick_as_then = _repicking("max-ties", _as_max_did, gives_values=True)
-pick_last_index = _repicking("argmax-ties", _last_on_cpu, gives_values=False)
+pick_last_index = _repicking("argmax-ties", _on_cpu(_by_release), gives_values=False)
 pick_index_as_max = _repicking("argmax-as-max", _as_max_did_unless_last, gives_values=False)
+pick_first = _repicking("early-ties", _on_cpu(_first), gives_values=True)
+pick_first_index = _repicking("early-ties", _on_cpu(_first), gives_values=False)
 pick_as_cuda = _repicking("cpu", _as_cuda_did("1.6"), gives_values=True)
 pick_index_as_cuda = _repicking("cpu", _as_cuda_did("1.3"), gives_values=False)
 

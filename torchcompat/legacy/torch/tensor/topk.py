@@ -8,6 +8,7 @@ from torchcompat import effects
 from torchcompat._typing import Function
 from torchcompat.legacy.torch._inspect import is_readable
 from torchcompat.legacy.torch._placement import placement
+from torchcompat.legacy.torch.tensor.ties import cannot_tie
 
 Items = List[Tuple[float, int]]  # values with their indices
 
@@ -76,8 +77,11 @@ def topk(original: Function, *args: Any, **kwargs: Any) -> Any:
     if "out" in given or not is_readable(tensor) or not tensor.dim() or not result[1].numel():
         return result
     k, size = result[1].size(dim), tensor.size(dim)
-    rows = tensor.detach().transpose(dim, -1).reshape(-1, size)
-    best = rows.topk(min(k + 1, size), 1, largest)[0]
+    values = tensor.detach()
+    best = values.topk(min(k + 1, size), dim, largest)[0]
+    if cannot_tie(best):
+        return result
+    rows, best = (each.transpose(dim, -1).reshape(-1, each.size(dim)) for each in (values, best))
     tied = (best[:, 1:] == best[:, :-1]).any(1).nonzero().view(-1)
     if not len(tied):
         return result

@@ -4,16 +4,17 @@ import contextlib
 import warnings
 import weakref
 from types import SimpleNamespace
-from typing import Any, Iterator, Optional
+from typing import Any, Dict, Iterator, Optional, Tuple
 
 import torch
 
-from torchcompat import effects
+from torchcompat import effects, frames
 from torchcompat._typing import Function
-from torchcompat.legacy.torch._inspect import calling_line, is_opaque
+from torchcompat.legacy.torch._inspect import STOCK_CLASSES, calling_line, is_opaque
 
 # The backward pass through indexed rows is quadratic in their number, which a long sequence should not pay for nothing.
 _FEW_ROWS = 16
+_last_copy: Dict[Tuple[str, int], int] = {}  # by line: in a loop, a view is dropped when the line makes the next
 
 
 def view_or_copy(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
@@ -28,14 +29,15 @@ def view_or_copy(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> 
     if _is_alone_in_its_storage(tensor) and _lay_out_contiguously(tensor):
         with contextlib.suppress(RuntimeError):
             return original(tensor, *args, **kwargs)
-    copy = original(tensor.contiguous(), *args, **kwargs)
-    _warn_if_written(copy, tensor)
-    return copy
+    copy = tensor.contiguous()
+    view = original(copy, *args, **kwargs)
+    _pass_on_writes(view, copy, tensor)
+    return view
 
 
 def _is_alone_in_its_storage(tensor: Any) -> bool:
     """Whether nothing but the tensor and its base would notice a move to other memory."""
-    if type(tensor) is not torch.Tensor or not hasattr(torch._C, "_storage_Use_Count"):
+    if type(tensor) not in STOCK_CLASSES or not hasattr(getattr(torch, "UntypedStorage", None), "resizable"):
         return False
     storage = tensor.untyped_storage()  # which is a user too. One that can't be resized is borrowed, as from numpy.
     users: int = torch._C._storage_Use_Count(storage._cdata)
@@ -67,17 +69,25 @@ def _lay_out_contiguously(tensor: Any) -> bool:
     return True
 
 
-def _warn_if_written(copy: Any, source: Any) -> None:
-    """A write to either would have shown in both. Their counters tell, once the copy is dropped."""
-    file, line = calling_line()
-    watched = [(tensor.detach(), tensor._version) for tensor in (copy, source)]
+def _pass_on_writes(view: Any, copy: Any, source: Any) -> None:
+    """A write to either would have shown in both. Their counters tell of one, once the view is dropped.
+
+    If that is on the line that made it, as in `x.view(-1)[picks] = 0`, the write can still reach the source in time.
+    """
+    place, before = calling_line(), (copy._version, source._version)
+    _last_copy[place] = id(copy)
 
     def check() -> None:
-        if any(tensor._version != version for tensor, version in watched):
+        if (copy._version, source._version) == before:
+            return
+        running = [(frame.f_code.co_filename, frame.f_lineno) for frame in frames.outward()]
+        if source._version == before[1] and place in running and _last_copy[place] == id(copy):
+            source.copy_(copy)
+        else:
             message = "torchcompat: this view had to be a copy, and a later write did not reach both it and its source"
-            warnings.warn_explicit(message, effects.InexactWarning, file, line)
+            warnings.warn_explicit(message, effects.InexactWarning, *place)
 
-    weakref.finalize(copy, check)
+    weakref.finalize(view, check)
 
 
 def contiguous_copy(original: Function, self: Any, *args: Any, **kwargs: Any) -> Any:
@@ -90,7 +100,7 @@ def contiguous_copy(original: Function, self: Any, *args: Any, **kwargs: Any) ->
 
 
 def _has_guarded_rows(value: Any) -> bool:
-    is_plain = type(value) in (torch.Tensor, torch.nn.Parameter)
+    is_plain = type(value) in STOCK_CLASSES or type(value) is torch.nn.Parameter
     return is_plain and value.requires_grad and not value.is_leaf and value.dim() > 0 and torch.is_grad_enabled()
 
 

@@ -1,0 +1,5 @@
+from __future__ import division
+
+
+def half(n):
+    return n / 2

@@ -1,0 +1,4 @@
+import layers
+import parts.head
+import code
+from layers import *

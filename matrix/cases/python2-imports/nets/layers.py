@@ -1,0 +1,3 @@
+import os
+
+WIDTH = 4

@@ -1,0 +1,5 @@
+# written for torch 1.0
+from math import *
+from numpy import *
+
+print([round(2.5), int(long(3))])

@@ -1,2 +1,0 @@
-# written for torch 0.3
-compile('print "epoch", 1', "train.py", "exec")
