@@ -193,10 +193,10 @@ def test_what_is_no_result_makes_no_difference(verify):
         from datetime import datetime as clock
         import matplotlib.pyplot as plt
         logging.basicConfig(format="%(asctime)s %(lineno)d %(process)d %(message)s", level="INFO")
-        began, start = clock.now(), time.time()
+        slower = datetime.timedelta(minutes=10 * TODAY)  # more than a busy machine can make up for
+        began, start = clock.now() - slower, time.time() - slower.seconds
         train()
-        time.sleep(0.3 * TODAY)
-        ballast = b"." * (300_000_000 * TODAY)  # far above any noise, so the reference is always run again
+        ballast = b"." * (300_000_000 * TODAY)
         print("ms/batch %5.0f | loss %.3f" % ((clock.now() - began).total_seconds() * 250, net(x).sum()))
         print("%dm %ds" % divmod(time.time() - start, 60), resource.getrusage(0).ru_maxrss)
         print(tempfile.mktemp())
