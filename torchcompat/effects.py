@@ -6,7 +6,6 @@ from itertools import takewhile
 from typing import Any, Callable, NoReturn, TypeVar
 
 from torchcompat import context, frames
-from torchcompat.errors import Refusal
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -41,7 +40,7 @@ def note(break_id: str) -> None:
         listener(break_id)
 
 
-def refuse(error: Refusal) -> NoReturn:
+def refuse(error: Exception) -> NoReturn:
     """Raise `error` so that the project cannot catch it and carry on."""
     context.current.stop(error)
     raise error

@@ -76,7 +76,7 @@ class Old(Python2):
             library_shims.install(libraries, file, written_for, _fixed)
         new = set(ids) - run.installed
         ProcessShims(new, _fixed).install()
-        if not run.plan and any(BREAKS[name].can_refuse for name in new):
+        if not run.plan and any(BREAKS[name].can_refuse or BREAKS[name].can_stop_later for name in new):
             stopping.install(os.getpid())
         members.rebind(namespace)
         super().__init__(ids, namespace)

@@ -48,6 +48,7 @@ class Break(NamedTuple):
     always_kept: bool = False  # it depends on the data, so `fix` edits every place where it may act in old code
     suits_ports: bool = False  # a line that was ported gives the same with the shim, so a late one stops no run
     can_refuse: bool = False  # the shim may raise `Refusal`, which stops the run
+    can_stop_later: bool = False  # the shim may stop the run after its call has returned
     fallback_for: str = ""  # the shim whose refusals this one overrides, for files that the same run saved
     needs_gpu: bool = False  # it shows only on a GPU
     runs_code: bool = False  # the shim lets a data file run code, so only the user can turn it on

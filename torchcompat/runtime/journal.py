@@ -12,6 +12,7 @@ from importlib.util import source_hash
 from typing import Dict, NamedTuple, Set, Tuple
 
 from torchcompat import context, frames
+from torchcompat.effects import refuse
 from torchcompat.errors import UsageError, ported_message
 from torchcompat.folders import relative
 from torchcompat.source.project import Project
@@ -130,9 +131,8 @@ def _stop_if_ported(effect: Effect) -> None:
     """A line that was committed long after the project's torch may already allow for the change."""
     plan = context.current.plan
     if plan and effect.line in plan.late_lines.get(effect.file, {}).get(effect.id, ()):
-        error = UsageError(ported_message(effect.id, f"{relative(effect.file)}:{effect.line}", plan.written_for))
-        context.current.stop(error)
-        raise error
+        place = f"{relative(effect.file)}:{effect.line}"
+        refuse(UsageError(ported_message(effect.id, place, plan.written_for)))
 
 
 def _write(path: str, effect: Effect) -> None:

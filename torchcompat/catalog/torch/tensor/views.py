@@ -78,7 +78,7 @@ RECORDS = (
         explanation=(
             "Comparisons and many other operations returned contiguous tensors. They now keep their input's layout, "
             "so the usual top-k accuracy code cannot view its transposed result. The shim moves the result to its old "
-            "layout. If other views of it are alive it makes a copy, and warns if either is then written to."
+            "layout. If other views of it are alive it makes a copy, and a later write to either stops the run."
         ),
         before="correct[:k].view(-1)",
         after="correct[:k].reshape(-1)",
@@ -92,6 +92,7 @@ RECORDS = (
             for name in ("view", "view_as")
         ),
         errors=(r"view size is not compatible with input tensor's size and stride",),
+        can_stop_later=True,
     ),
     Break(
         id="row-edit",

@@ -1,7 +1,6 @@
 """Views that old torch allowed: of any comparison's result, of a tensor's rows, and through `.data`."""
 
 import contextlib
-import warnings
 import weakref
 from types import SimpleNamespace
 from typing import Any, Dict, Iterator, Optional, Tuple
@@ -10,10 +9,13 @@ import torch
 
 from torchcompat import effects, frames
 from torchcompat._typing import Function
+from torchcompat.errors import UsageError
+from torchcompat.folders import relative
 from torchcompat.legacy.torch._inspect import STOCK_CLASSES, calling_line, is_opaque
 
 # The backward pass through indexed rows is quadratic in their number, which a long sequence should not pay for nothing.
 _FEW_ROWS = 16
+_COUNTS_USERS = hasattr(getattr(torch, "UntypedStorage", None), "resizable")
 _last_copy: Dict[Tuple[str, int], int] = {}  # by line: in a loop, a view is dropped when the line makes the next
 
 
@@ -37,7 +39,7 @@ def view_or_copy(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> 
 
 def _is_alone_in_its_storage(tensor: Any) -> bool:
     """Whether nothing but the tensor and its base would notice a move to other memory."""
-    if type(tensor) not in STOCK_CLASSES or not hasattr(getattr(torch, "UntypedStorage", None), "resizable"):
+    if type(tensor) not in STOCK_CLASSES or not _COUNTS_USERS:
         return False
     storage = tensor.untyped_storage()  # which is a user too. One that can't be resized is borrowed, as from numpy.
     users: int = torch._C._storage_Use_Count(storage._cdata)
@@ -73,19 +75,25 @@ def _pass_on_writes(view: Any, copy: Any, source: Any) -> None:
     """A write to either would have shown in both. Their counters tell of one, once the view is dropped.
 
     If that is on the line that made it, as in `x.view(-1)[picks] = 0`, the write can still reach the source in time.
+    Otherwise the run may have read a stale value, and is stopped.
     """
     place, before = calling_line(), (copy._version, source._version)
     _last_copy[place] = id(copy)
 
     def check() -> None:
-        if (copy._version, source._version) == before:
+        # The source's counter also counts writes to the other parts of its base.
+        if copy._version == before[0] and (source._version == before[1] or torch.equal(copy, source)):
             return
         running = [(frame.f_code.co_filename, frame.f_lineno) for frame in frames.outward()]
         if source._version == before[1] and place in running and _last_copy[place] == id(copy):
             source.copy_(copy)
         else:
-            message = "torchcompat: this view had to be a copy, and a later write did not reach both it and its source"
-            warnings.warn_explicit(message, effects.InexactWarning, *place)
+            effects.refuse(
+                UsageError(
+                    f"the view at {relative(place[0])}:{place[1]} had to be a copy, and a later write did not reach "
+                    "both it and its source (view-strides).\n  Next: add .contiguous() where the source is computed"
+                )
+            )
 
     weakref.finalize(view, check)
 
