@@ -7,6 +7,7 @@ import builtins
 import codecs
 import functools
 import io
+import os
 import sys
 from typing import Any, Dict, List, Optional
 
@@ -165,14 +166,15 @@ class StringIO(_Binary, io.BytesIO):
 
 
 def open(name: Any, mode: str = "r", buffering: int = -1) -> Any:
+    newline = None if "U" in mode or os.name == "nt" else "\n"  # elsewhere a line kept its "\r"
     mode = mode.replace("U", "").replace("t", "").replace("rw", "r") or "r"
     if mode == "r":
-        return builtins.open(name, encoding=_UTF_8[0], errors=_UTF_8[1])
+        return builtins.open(name, encoding=_UTF_8[0], errors=_UTF_8[1], newline=newline)
     kind: Any = _Updater if "+" in mode else _Reader if "r" in mode else _Writer
     raw = io.FileIO(name, mode)
     if "b" in mode:
         return kind(raw, 1 if buffering == 0 else io.DEFAULT_BUFFER_SIZE)
-    stream: Any = _TextWriter(kind.__bases__[1](raw), *_UTF_8, line_buffering=buffering in (0, 1))
+    stream: Any = _TextWriter(kind.__bases__[1](raw), *_UTF_8, newline, line_buffering=buffering in (0, 1))
     stream.mode = mode
     return stream
 
