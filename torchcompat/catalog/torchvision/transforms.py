@@ -4,7 +4,7 @@ import ast
 from typing import TYPE_CHECKING
 
 from torchcompat.catalog import _conditions
-from torchcompat.catalog._shorthand import wrapped
+from torchcompat.catalog._shorthand import named, wrapped
 from torchcompat.catalog.record import Break, Kind
 from torchcompat.catalog.rules import Missing, MissingModule, PatchedMethod, Rename, Wrapped
 
@@ -59,6 +59,13 @@ RECORDS = (
             r"module 'torchvision\.transforms[\w.]*' has no attribute '(Scale|RandomSizedCrop|scale)'",
             r"cannot import name '(Scale|RandomSizedCrop|scale)' from 'torchvision",
         ),
+    ),
+    named(
+        "torchvision-scale-order",
+        "0.2",
+        "`Scale` takes a pair for height and width, where it took it for width and height",
+        "transforms.Scale((128, 256))",
+        lambda text: PatchedMethod(f"{_TRANSFORMS}.Resize.__init__", ":naming_size_order", given=(text,)),
     ),
     Break(
         id="torchvision-functional-modules",

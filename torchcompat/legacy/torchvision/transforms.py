@@ -30,6 +30,17 @@ def _interpolation(pillow_filter: int) -> Any:
     return InterpolationMode(("nearest", "lanczos", "bilinear", "bicubic", "box", "hamming")[pillow_filter])
 
 
+def naming_size_order(text: str) -> Function:
+    """`Scale` is `Resize` now, and a swap would harm code of the same months that was written for the latter."""
+
+    def wrapper(original: Function, self: Any, *args: Any, **kwargs: Any) -> None:
+        original(self, *args, **kwargs)
+        if isinstance(self.size, (list, tuple)) and len(set(self.size)) == 2:
+            effects.note_inexact(text)
+
+    return wrapper
+
+
 def save_image(original: Function, *args: Any, **kwargs: Any) -> Any:
     if "filename" in kwargs:
         effects.note("torchvision-arguments")
