@@ -38,15 +38,14 @@ _ELSEWHERE = (
 
 def in_prose(lines: Sequence[str], libraries: Sequence[str]) -> Iterator[Mention]:
     # What it says of a library with shims, such as numpy, is no pin.
+    text = "".join(lines).lower()
     for library in libraries:
-        if library == "torch" or distributions.normalised(library) in distributions.DATED:
-            yield from _of_library(lines, library)
+        word = library.lower().rpartition("-")[2]
+        if word in text and (library == "torch" or distributions.normalised(library) in distributions.DATED):
+            yield from _of_library(lines, library, word)
 
 
-def _of_library(lines: Sequence[str], library: str) -> Iterator[Mention]:
-    word = library.lower().rpartition("-")[2]
-    if word not in "".join(lines).lower():
-        return
+def _of_library(lines: Sequence[str], library: str, word: str) -> Iterator[Mention]:
     heading, lead_in, table_head, is_code = "", "", "", False
     for number, line in enumerate(lines, 1):
         following = lines[number] if number < len(lines) else ""

@@ -15,7 +15,7 @@ from torchcompat._typing import Function
 from torchcompat.legacy.torchvision._caller import drops_result
 
 Box = Tuple[int, int, int, int]  # top, left, height, width
-
+Placing = Callable[[int, int, int, int], Box]
 Range = Optional[Sequence[float]]
 
 _ATTEMPTS = 10
@@ -61,21 +61,20 @@ def choose_angle(original: Function, degrees: Sequence[float]) -> float:
 
 
 def choose_crop(original: Function, img: Any, output_size: Sequence[int]) -> Any:
+    return _crop(original, img, output_size, _place, "torchvision-random-transforms")
+
+
+def choose_crop_left_first(original: Function, img: Any, output_size: Sequence[int]) -> Any:
+    return _crop(original, img, output_size, _place_left_first, "torchvision-crop-order")
+
+
+def _crop(original: Function, img: Any, output_size: Sequence[int], place: Placing, break_id: str) -> Any:
     height, width = _size(img)
     rows, columns = output_size
     if rows > height or columns > width or (rows, columns) == (height, width):
         return original(img, output_size)  # an error, or nothing to choose
-    effects.note("torchvision-random-transforms")
-    return _place(rows, columns, height, width)
-
-
-def choose_crop_left_first(original: Function, img: Any, output_size: Sequence[int]) -> Any:
-    height, width = _size(img)
-    rows, columns = output_size
-    if rows > height or columns > width or (rows, columns) == (height, width):
-        return original(img, output_size)
-    effects.note("torchvision-crop-order")
-    return _place_left_first(rows, columns, height, width)
+    effects.note(break_id)
+    return place(rows, columns, height, width)
 
 
 def choose_resized_crop(original: Function, img: Any, scale: Sequence[float], ratio: Sequence[float]) -> Box:
@@ -94,22 +93,20 @@ def choose_resized_crop(original: Function, img: Any, scale: Sequence[float], ra
 
 def choose_turned_crop(original: Function, img: Any, scale: Sequence[float], ratio: Sequence[float]) -> Box:
     effects.note("torchvision-crop-aspect")
-    return _turned_crop(img, scale, ratio, turns_freely=False)
+    return _turned_crop(img, scale, ratio, _place, turns_freely=False)
 
 
 def choose_freely_turned_crop(original: Function, img: Any, scale: Sequence[float], ratio: Sequence[float]) -> Box:
     effects.note("torchvision-crop-turn")
-    return _turned_crop(img, scale, ratio, turns_freely=True)
+    return _turned_crop(img, scale, ratio, _place, turns_freely=True)
 
 
 def choose_turned_crop_left_first(original: Function, img: Any, scale: Sequence[float], ratio: Sequence[float]) -> Box:
     effects.note("torchvision-crop-order")
-    return _turned_crop(img, scale, ratio, turns_freely=True, is_left_first=True)
+    return _turned_crop(img, scale, ratio, _place_left_first, turns_freely=True)
 
 
-def _turned_crop(
-    img: Any, scale: Sequence[float], ratio: Sequence[float], turns_freely: bool, is_left_first: bool = False
-) -> Box:
+def _turned_crop(img: Any, scale: Sequence[float], ratio: Sequence[float], place: Placing, turns_freely: bool) -> Box:
     height, width = _size(img)
     for _ in range(_ATTEMPTS):
         area, aspect = random.uniform(*scale) * (height * width), random.uniform(*ratio)
@@ -117,7 +114,7 @@ def _turned_crop(
         if random.random() < 0.5 and (turns_freely or min(ratio) <= rows / columns <= max(ratio)):
             rows, columns = columns, rows
         if rows <= height and columns <= width:
-            return (_place_left_first if is_left_first else _place)(rows, columns, height, width)
+            return place(rows, columns, height, width)
     side = min(height, width)
     return (height - side) // 2, (width - side) // 2, side, side
 
