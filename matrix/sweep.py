@@ -3,7 +3,7 @@
     python matrix/sweep.py [--again] [--keep] [--tests torch|cases|all] [RELEASE...]
 
 Stop it whenever you like: the next call goes on from the first release that has not passed on this source.
-Where tests failed and the package has not changed since, it runs only those. Needs tox on PATH.
+Needs tox on PATH.
 """
 
 import argparse
@@ -33,8 +33,7 @@ def environments():
     return {folder.name[len("torch") :]: folder for folder in folders}
 
 
-def try_release(folder, scope, earlier):
-    """`earlier` is the result whose failures are to be run again, if any."""
+def try_release(folder, scope):
     python = folder / "bin" / "python"
     # No cache: uv's would keep every wheel that deleting the environment is meant to free.
     if tox("run", "-e", folder.name, "--notest", env={**os.environ, "UV_NO_CACHE": "1"}).returncode:
@@ -45,18 +44,14 @@ def try_release(folder, scope, earlier):
     subprocess.run([python, "matrix/names.py"], cwd=CHECKOUT, check=True)
     with tempfile.TemporaryDirectory() as scratch:
         junit = Path(scratch, "junit.xml")
-        tests = ["-q", f"--junitxml={junit}", "-o", f"cache_dir={folder}.pytest_cache", *SCOPES[scope]]
-        tests.append("--last-failed" if earlier else "--cache-clear")
+        tests = ["-q", f"--junitxml={junit}", *SCOPES[scope]]
         code = tox("run", "-e", folder.name, "--skip-pkg-install", "--", *tests).returncode
         counts = ElementTree.parse(junit).find("testsuite").attrib if junit.exists() else {}
     failed, skipped = int(counts.get("failures", 0)) + int(counts.get("errors", 0)), int(counts.get("skipped", 0))
     if code and not failed:
         return {"problem": "the tests did not finish"}
     torch, python_version = versions.stdout.split()
-    if int(counts["tests"]) > earlier.get("failed", 0):  # pytest runs all when it can't find those that failed
-        earlier = {}
-    passed = int(counts["tests"]) - failed - skipped + earlier.get("passed", 0)
-    tally = {"passed": passed, "failed": failed, "skipped": skipped + earlier.get("skipped", 0)}
+    tally = {"passed": int(counts["tests"]) - failed - skipped, "failed": failed, "skipped": skipped}
     return {"torch": torch, "python": python_version, "commit": source_commit(), "tests": scope, **tally}
 
 
@@ -87,11 +82,11 @@ def as_numbers(release):
     return [int(number) for number in release.split(".")]
 
 
-def current_result(release, scope):
-    """That of a run on this source, of at least these tests."""
+def has_passed(release, scope):
+    """On this source, with at least these tests."""
     result, order = read_results().get(release, {}), list(SCOPES)
     is_current = result.get("commit") == source_commit() and order.index(result["tests"]) >= order.index(scope)
-    return result if is_current else {}
+    return is_current and not result["failed"]
 
 
 def main():
@@ -106,15 +101,14 @@ def main():
         parser.error(f"tox.ini has no environment for {unknown}")
     releases = options.releases or sorted(folders, key=as_numbers)
     for release in releases:
-        earlier = {} if options.again else current_result(release, options.tests)
-        if earlier.get("failed") != 0:
+        if options.again or not has_passed(release, options.tests):
             was_there = folders[release].exists()
             try:
-                save(release, try_release(folders[release], earlier.get("tests", options.tests), earlier))
+                save(release, try_release(folders[release], options.tests))
             finally:
                 if not options.keep and not was_there:
                     shutil.rmtree(folders[release], ignore_errors=True)
-    return 0 if all(current_result(release, options.tests).get("failed") == 0 for release in releases) else 1
+    return 0 if all(has_passed(release, options.tests) for release in releases) else 1
 
 
 if __name__ == "__main__":
