@@ -136,6 +136,7 @@ OTHER_SAMPLES = {
     "array-index": {"adjacency": "torch.zeros(3, 3)", "edges": "np.array([[0, 1], [1, 2]])"},
     "assigned-dtype": {"chosen": "torch.arange(4) > 1", "box": "torch.ones(5)"},
     "attention-byte-mask": {"attention": "nn.MultiheadAttention(4, 2)", "is_padding": "torch.zeros(4).byte()"},
+    "bce-number-weight": {"target": "torch.rand(4, 4)"},
     "bce-shapes": {"labels": "torch.ones(16)"},
     "clamp-in-place": {"grid": "torch.ones(4)", "rows": "torch.arange(4)"},
     "configparser-names": {"file": "io.StringIO('[a]')"},

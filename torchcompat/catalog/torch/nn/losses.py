@@ -27,6 +27,11 @@ def has_narrow_target(site: "Site") -> bool:
     return target.small_int and not target.byte
 
 
+def is_weighted_by_a_number(site: "Site") -> bool:
+    weights = site.value("weight", 2), site.value("pos_weight", 6)
+    return any(weight.builtin and (weight.floating or weight.integer) for weight in weights)
+
+
 RECORDS = (
     Break(
         id="class-targets",
@@ -119,6 +124,18 @@ RECORDS = (
         ),
         errors=(r"all elements of target should be between 0 and 1",),
         depth=20,
+    ),
+    Break(
+        id="bce-number-weight",
+        kind=Kind.LOUD,
+        since="1.0",
+        summary="`binary_cross_entropy_with_logits` refuses a number as `weight` or `pos_weight`",
+        explanation="It was written in Python, and multiplied by whatever it was given.",
+        before="F.binary_cross_entropy_with_logits(scores, target, pos_weight=3.0)",
+        after="F.binary_cross_entropy_with_logits(scores, target, pos_weight=scores.new_tensor(3.0))",
+        rules=(Wrapped(f"{_BCE}_with_logits", ":with_tensor_weights", when=is_weighted_by_a_number),),
+        errors=(r"binary_cross_entropy_with_logits\(\): argument '(pos_)?weight' .*must be Tensor",),
+        measured=False,
     ),
     Break(
         id="all-targets-ignored",

@@ -1,6 +1,7 @@
 """Losses with the inputs that they once took, and the values that they gave at the edges."""
 
 import math
+import numbers
 from typing import Any, Callable, Optional
 
 import torch
@@ -79,6 +80,18 @@ def bce_layer_old_floor(original: Function, self: Any, input: Any, target: Any) 
     return bce_old_floor(
         lambda *_: original(self, input, target), input, target, self.weight, None, None, self.reduction
     )
+
+
+def with_tensor_weights(original: Function, input: Any, *args: Any, **kwargs: Any) -> Any:
+    def converted(name: str, value: Any) -> Any:
+        if name not in ("weight", "pos_weight") or not isinstance(value, numbers.Real):
+            return value
+        effects.note("bce-number-weight")
+        return input.new_tensor(float(value))
+
+    names = ("target", "weight", "size_average", "reduce", "reduction", "pos_weight")
+    given = [*map(converted, names, args), *args[len(names) :]]
+    return original(input, *given, **{name: converted(name, value) for name, value in kwargs.items()})
 
 
 def _unless_weightless(loss_for: Function, reduction: str, target: Any, weight: Any, ignore_index: int) -> Any:
