@@ -226,9 +226,10 @@ def test_write_through_a_view_that_had_to_copy_is_never_lost_in_silence(run_old)
                 print(row.sum().item())
     """
     run = run_old(script)
-    at_once, later = printed(run)
+    at_once, later = run.stdout.splitlines()
     assert at_once == "[1.0, 7.0] [[1.0, 1.0, 1.0], [0.0, 1.0, 1.0]]"
-    assert (later == "1") != ("main.py:10: InexactWarning" in run.stderr)
+    is_stopped = "main.py:10 had to be a copy" in run.stderr
+    assert (later, run.returncode, is_stopped) in (("1", 0, False), ("0", 2, True))
 
 
 def test_a_number_that_is_assigned_does_not_hide_the_index(run_old):
