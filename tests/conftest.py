@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.zygote import Fresh, Zygote
+from torchcompat import context
 
 # Python 3.14's default would have to pickle the tests' lambdas. The zygote keeps that default.
 if hasattr(os, "fork"):
@@ -33,6 +34,15 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session", autouse=True)
 def cache_folder(tmp_path_factory):
     os.environ["TORCHCOMPAT_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(autouse=True)
+def no_stopper_is_left():
+    """It would stop later tests at a refusal that they expect, and which ones depends on the order."""
+    before = context.current.stop
+    yield
+    left, context.current.stop = context.current.stop, before
+    assert left == before, "this test changes its process; run the code with the `zygote` fixture"
 
 
 @pytest.fixture(scope="session")

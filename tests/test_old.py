@@ -48,13 +48,19 @@ def test_fixed_code_gets_each_old_behaviour_once(zygote, tmp_path, flags):
     assert done.stdout == PRINTED, done.stderr
 
 
-def test_other_objects_are_as_they_were():
-    class Window:
-        def view(self, size):
-            return size
+def test_other_objects_are_as_they_were(zygote, tmp_path):
+    script = """
+        from torchcompat.old import Old
 
-    old = Old("view-strides", "integer-division")
-    assert old(Window()).view(3) == 3 and old(len)("ab") == 2 and old.itruediv(1, 2) == 0.5
+        class Window:
+            def view(self, size):
+                return size
+
+        old = Old("view-strides", "integer-division")
+        print(old(Window()).view(3), old(len)("ab"), old.itruediv(1, 2))
+    """
+    write(tmp_path, {"main.py": script})
+    assert printed(zygote.python("main.py", cwd=tmp_path)) == ["3 2 0.5"]
 
 
 @pytest.mark.parametrize("shim", ["no-such-shim", "ambiguous-truth"])
