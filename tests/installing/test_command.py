@@ -210,6 +210,22 @@ def test_extensions_are_built_after_asking(make):
 
 
 @pytest.mark.slow
+def test_a_newer_library_of_another_environment_is_replaced(make):
+    env = make()
+    env.add_real_libraries()
+    script = "from setuptools import *\nsetup(ext_modules=[Extension('one', ['one.c'])])"
+    files = {"requirements.txt": "torch==1.0.1", "main.py": "import torch", "setup.py": script, "one.c": "int one;"}
+    assert env.setup(files, "--yes").returncode == 0
+    library = env.project / f"one{EXTENSION_SUFFIXES[0]}"
+    library.write_text("for another torch")
+    os.utime(library, (2**31 - 1, 2**31 - 1))
+    os.utime(env.project / "one.c", (0, 0))
+    done = env.setup({}, "--yes")
+    assert done.returncode == 0 and library.read_bytes() != b"for another torch", done.stdout
+    assert [path.read_text() for path in env.project.rglob("*.orig")] == ["for another torch"]
+
+
+@pytest.mark.slow
 @pytest.mark.skipif(not versions.at_least("torch", "1.5"), reason="the shim is for later releases")
 def test_under_run_pip_lets_the_setup_py_of_an_extension_see_the_environment(make):
     env = make(has_pip=True)

@@ -350,7 +350,8 @@ def test_usage_errors(verify, flags, expected):
 
 
 @pytest.mark.parametrize(("answer", "remark"), [("2", "has its own build of one."), ("two", "one.c:2:")])
-def test_the_reference_builds_the_projects_extension_for_itself(verify, project, zygote, answer, remark):
+@pytest.mark.parametrize("tools", ["setuptools", "distutils.core"])
+def test_the_reference_builds_the_projects_extension_for_itself(verify, project, zygote, tools, answer, remark):
     source = """#include <Python.h>
     static PyObject* get(PyObject* self, PyObject* none) { return PyLong_FromLong(ANSWER); }
     static PyMethodDef methods[] = {{"get", get, METH_NOARGS}, {NULL}};
@@ -359,10 +360,11 @@ def test_the_reference_builds_the_projects_extension_for_itself(verify, project,
     """
     ops = project / "ops"
     ops.mkdir()
-    (ops / "setup.py").write_text("from setuptools import *\nsetup(ext_modules=[Extension('one', ['one.c'])])")
+    (ops / "setup.py").write_text(f"from {tools} import *\nsetup(ext_modules=[Extension('one', ['one.c'])])")
     (ops / "one.c").write_text(source.replace("ANSWER", "1"))
     assert zygote.python("setup.py", "build_ext", "--inplace", cwd=ops).returncode == 0
     (ops / "one.c").write_text(source.replace("ANSWER", answer))  # so that the two builds can be told apart
+    os.utime(ops / "one.c", (0, 0))  # today's build looks up to date
     before = {path: path.read_bytes() for path in ops.rglob("*") if path.is_file()}
     code, printed = verify("from ops import one\nassert one.get() == (1 if TODAY else 2)\ntrain()")
     assert remark in printed and code == (answer == "two"), printed

@@ -49,7 +49,8 @@ class build_each(Command):
         command.ensure_finalized()
         file = os.path.abspath(command.get_ext_fullpath(extension.name))
         os.makedirs(os.path.dirname(file), exist_ok=True)  # the package may be one that only `install` would make
-        with keeping_library(Path(file), Path(command.build_temp, "last")):
+        with keeping_library(Path(file), Path(command.build_temp, "last")) as is_foreign:
+            command.force = command.force or is_foreign  # it may be newer than its sources, and for another torch
             command.run()
         ctypes.CDLL(file)  # a library links even if it lacks symbols
         return file

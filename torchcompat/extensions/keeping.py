@@ -32,13 +32,13 @@ def keeping_generated(root: Path) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def keeping_library(file: Path, last: Path) -> Iterator[None]:
-    """Leave a copy of `file` as FILE.orig if the build changes it, unless it equals `last`, our own earlier build."""
-    copy = _free_name(file)
-    if file.exists() and not _same(file, last):
+def keeping_library(file: Path, last: Path) -> Iterator[bool]:
+    """Yield whether `file` is another build than `last`, our own. If so, and it changes, leave a copy as FILE.orig."""
+    copy, is_foreign = _free_name(file), file.exists() and not _same(file, last)
+    if is_foreign:
         shutil.copy2(file, copy)
     try:
-        yield
+        yield is_foreign
         last.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, last)
     finally:
