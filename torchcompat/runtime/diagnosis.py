@@ -54,7 +54,7 @@ class _Failure:
             [*format_tb(error.__traceback__)[self._launcher_depth :], *format_exception_only(type(error), error)]
         )
         causes = [cause for cause in explaining.causes(text) if self._is_possible(cause)]
-        records = sorted((cause.record for cause in causes), key=lambda record: record.id in self._plan.shims)
+        records = sorted((cause.record for cause in causes), key=self._has_no_flag_left)
         library = self._too_new() if all(record.id in self._plan.shims for record in records) else None
         if library:
             cause = f"the error{self._where} comes from {library}, which is much later than the project"
@@ -108,15 +108,21 @@ class _Failure:
         if record.id in plan.shims:
             if self._unshimmed_package():
                 return f"add --root {self._unshimmed_package()}, so that the shim reaches that package"
-            wider = next((each for each in BREAKS.values() if record.id in each.implies and self._calls(each)), None)
-            if wider and wider.id not in plan.shims:
-                return f"add --{wider.id}"
-            return f"{edit}; the shim is on, but does not cover this"
+            wider = self._wider_shim(record)
+            return f"add --{wider}" if wider else f"{edit}; the shim is on, but does not cover this"
         if record.kind is Kind.OPTIONAL:
             return f"add --{record.id}"
         if record.kind is Kind.SILENT and plan.oldest != plan.written_for and not record.is_for_python2:
             return f"add --written-for VERSION; code for a torch before {record.torch_since} then gets the shim"
         return f"add --with {record.switch}"
+
+    def _has_no_flag_left(self, record: Break) -> bool:
+        return record.id in self._plan.shims and not self._wider_shim(record)
+
+    def _wider_shim(self, record: Break) -> str:
+        """One that is off, implies the record's, and would have taken the failed call."""
+        off = (each for each in BREAKS.values() if each.id not in self._plan.shims)
+        return next((each.id for each in off if record.id in each.implies and self._calls(each)), "")
 
     def _calls(self, record: Break) -> bool:
         """Whether the failed call is one that the record's shim would have taken."""
