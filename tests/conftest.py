@@ -12,7 +12,7 @@ from torchcompat import context
 if hasattr(os, "fork"):
     multiprocessing.set_start_method("fork", force=True)
 else:
-    collect_ignore = ["legacy/loader/test_faults.py"]  # they are made with POSIX's signals and limits
+    collect_ignore = ["legacy/loader/test_faults.py", "verify/test_isolation.py"]  # they need POSIX's signals
 
 
 def pytest_itemcollected(item):
