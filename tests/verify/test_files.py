@@ -173,7 +173,7 @@ def test_only_what_was_appended_to_a_log_is_compared(compare, tmp_path, monkeypa
 
 def test_reading_a_pickle_calls_nothing_that_it_names(compare, tmp_path):
     def save(path, value):
-        path.write_bytes(b"\x80\x02cos\nmkdir\n(V" + str(tmp_path / value).encode("raw-unicode-escape") + b"\ntR.")
+        path.write_bytes(b"\x80\x02cos\nmkdir\n(V" + (tmp_path / value).as_posix().encode() + b"\ntR.")
 
     assert compare("a.pkl", save, "one", "two").files == ["a.pkl"]
     assert not (tmp_path / "one").exists()
