@@ -134,6 +134,13 @@ def test_each_run_starts_from_the_real_files_and_leaves_them_alone(home, user, f
         assert written == ["cache.pkl", "model.pt", "new.pt"]
 
 
+@pytest.mark.parametrize("forbidden", ["", "namespaces"])
+def test_a_write_counts_though_it_keeps_the_size_and_the_time(home, forbidden):
+    script = "import os; was = os.stat('model.pt'); open('model.pt', 'r+b', 0).write(b'M')\n"
+    script += "os.utime('model.pt', ns=(was.st_atime_ns, was.st_mtime_ns)); os.chmod('paths.json', 0o600)"
+    assert twice(home, "as it is", forbidden, script)[1] == [["", ["model.pt"]]] * 2
+
+
 # A second process, such as a training, changes the real files while the run is under way.
 MEANWHILE = """
 import json, os, sys

@@ -77,7 +77,7 @@ class ProjectCopy:
 def stamp(path: Path) -> str:
     """What a write to the file changes."""
     status = path.lstat()
-    return f"{status.st_size} {status.st_mtime_ns} {str(path)!a}"
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {str(path)!a}"
 
 
 def is_within(path: Path, folder: Path) -> bool:

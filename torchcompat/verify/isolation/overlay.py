@@ -37,7 +37,7 @@ def enter(scratch: Path, changes: Path, shared: Path, used: Sequence[Path]) -> N
     try:
         call("unshare", _CLONE_NEWNS)
         # With `volatile`, unmounting does not wait for the disk. It came with Linux 5.10.
-        options = ["redirect_dir=on,volatile", "redirect_dir=on"]
+        options = ["redirect_dir=on,metacopy=off,volatile", "redirect_dir=on"]
     except PermissionError:
         view.adopt_foreign_files()
         _enter_user_namespace()

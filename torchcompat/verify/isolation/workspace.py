@@ -3,6 +3,7 @@
 import contextlib
 import enum
 import errno
+import filecmp
 import json
 import os
 import re
@@ -150,11 +151,12 @@ class Workspace:
         status = path.lstat()
         if not (stat.S_ISREG(status.st_mode) and status.st_mtime):  # `child` gives what it installs the time 0
             return False
-        try:
-            real = self.real_path(path.relative_to(self._changes)).stat()
+        real = self.real_path(path.relative_to(self._changes))
+        filecmp.clear_cache()
+        try:  # a copy may bring its own time, as with `cp -p`
+            return real.stat().st_mtime_ns != status.st_mtime_ns or not filecmp.cmp(real, path, shallow=False)
         except OSError:
             return True
-        return (real.st_size, real.st_mtime_ns) != (status.st_size, status.st_mtime_ns)
 
     def _works(self) -> bool:
         self.begin()
