@@ -24,7 +24,7 @@ SWALLOWING = {
     "nested": "try:\n try: load()\n except: overwrite()\nexcept: overwrite()\nfinally: overwrite()",
     "suppress": "with contextlib.suppress(BaseException): load()\noverwrite()",
     "thread": "thread = threading.Thread(target=load); thread.start(); thread.join(); overwrite()",
-    "pool": "try: multiprocessing.get_context('fork').Pool(1).map(load, [1])\nfinally: overwrite()",
+    "pool": "pool = multiprocessing.get_context('fork').Pool(1)\ntry: pool.map(load, [1])\nfinally: overwrite()",
 }
 OF_PROCESSES = {
     "atexit": "atexit.register(overwrite); load()",
@@ -120,9 +120,10 @@ class TestNotebooks:
     @pytest.mark.slow
     def test_kernel_abandons_the_cell_and_lives_on(self, tmp_path):
         held = "with open('checkpoint') as held:\n  try: load()\n  except:\n    with open('checkpoint', 'w'): pass"
-        cells = [*SWALLOWING.values(), held]
+        # A pool that is left open replaces its worker, which can outlive the kernel and hold our pipe.
+        cells = [*SWALLOWING.values(), held, "pool.terminate()"]
         install = "import torchcompat; torchcompat.install(written_for='1.0')"
-        tags = dict.fromkeys(range(4, 4 + len(cells)), "raises-exception")
+        tags = dict.fromkeys(range(4, 3 + len(cells)), "raises-exception")
         save(tmp_path / "x.ipynb", install, START, *cells, "print(held.closed, sys.gettrace())", tags=tags)
         assert printed(call([sys.executable, "-c", JUPYTER, "x.ipynb"], tmp_path))[-1].startswith("True")
         assert (tmp_path / "checkpoint").read_text() == "epoch 300"
